@@ -1,0 +1,62 @@
+//! A contest's input as words, each with its line.
+
+use std::fmt::Display;
+
+use crate::error::{Error, Result, quoted};
+
+pub(super) struct Scanner<'a> {
+    rest: &'a str,
+    /// The line of the last word, from 1.
+    line: usize,
+    /// The case being read, from 1, for messages. It is 0 before the first.
+    pub case: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Scanner<'a> {
+        Scanner { rest: text.trim_start_matches('\u{feff}'), line: 1, case: 0 }
+    }
+
+    /// The line of the last word.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Whether only white space, or an old end-of-file mark, is left.
+    pub fn is_finished(&self) -> bool {
+        self.rest.chars().all(is_blank)
+    }
+
+    /// The next word. `what` names it, should the input end first.
+    pub fn word(&mut self, what: &str) -> Result<&'a str> {
+        let text = self.rest.trim_start_matches(is_blank);
+        if text.is_empty() {
+            return Err(self.error(format!("the input is cut off before {what}")));
+        }
+        let skipped = &self.rest.as_bytes()[..self.rest.len() - text.len()];
+        let ends_line =
+            |at: usize| skipped[at] == b'\n' || (skipped[at] == b'\r' && skipped.get(at + 1) != Some(&b'\n'));
+        self.line += (0..skipped.len()).filter(|&at| ends_line(at)).count();
+        let word;
+        (word, self.rest) = text.split_at(text.find(is_blank).unwrap_or(text.len()));
+        Ok(word)
+    }
+
+    /// The next word, as a whole number.
+    pub fn number(&mut self, what: &str) -> Result<usize> {
+        let word = self.word(what)?;
+        word.parse().map_err(|_| self.error(format!("expected {what}, a whole number, and found {}", quoted(word))))
+    }
+
+    /// An error that names the case, and the line of the last word.
+    pub fn error(&self, cause: impl Display) -> Error {
+        match self.case {
+            0 => Error::at_line(self.line, cause),
+            case => Error::at_line(self.line, format!("case {case}: {cause}")),
+        }
+    }
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{1a}'
+}

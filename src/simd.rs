@@ -1,0 +1,44 @@
+//! The instruction set that kernels run on, chosen when the program runs.
+
+use fearless_simd::Level;
+
+/// Runs `$body` with `$simd` bound to a token for `$level`, compiled for that instruction set.
+///
+/// Whatever the body calls must be `#[inline(always)]` to share its instructions. Unlike fearless_simd's own
+/// dispatch this has no SSE4.2 copy, which would cost build time and gain bitwise kernels nothing.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $body:expr) => {{
+        let level: ::fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some(token) = level.as_avx512() {
+            $crate::simd::dispatch!(@with token, $simd => $body)
+        } else if let Some(token) = level.as_avx2() {
+            $crate::simd::dispatch!(@with token, $simd => $body)
+        } else {
+            let token = level.as_sse2().expect("every x86-64 processor has SSE2");
+            $crate::simd::dispatch!(@with token, $simd => $body)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = ::fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
+    (@with $token:ident, $simd:pat => $body:expr) => {{
+        let $simd = $token;
+        ::fearless_simd::Simd::vectorize($token, #[inline(always)] || $body)
+    }};
+}
+pub(crate) use dispatch;
+
+/// The widest instruction set that this processor has.
+pub(crate) fn best() -> Level {
+    Level::new()
+}
+
+/// Every path of [`dispatch`] that this processor can run.
+#[cfg(test)]
+pub(crate) fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend([best().as_avx2().map(Level::Avx2), best().as_avx512().map(Level::Avx512)].into_iter().flatten());
+    levels
+}
