@@ -1,0 +1,152 @@
+//! The pattern whose ancestors are sought, and the problems that can be posed about it.
+
+use super::{Edges, Problem, Scope, Site, Want};
+use crate::grid::Topology;
+use crate::pattern::{Cells, Point, Rect};
+use crate::{Budget, Error, Limit, Pattern, Result};
+
+/// The most cells that a problem may have, over all its generations.
+const MOST_CELLS: u128 = 1 << 26;
+
+/// Coordinates count from [`Pattern::board_origin`]: the grid's corner along a finite side, and the box's
+/// along an infinite one.
+pub(crate) struct Target<'a> {
+    pattern: &'a Pattern,
+    origin: Point,
+    frame: Rect,
+    live: Cells,
+    unspecified: Cells,
+    generations: usize,
+}
+
+impl<'a> Target<'a> {
+    pub(crate) fn new(pattern: &'a Pattern, generations: usize) -> Result<Self> {
+        if generations == 0 {
+            return Err(Error::invalid("an ancestor is at least 1 generation back"));
+        }
+        let frame = pattern.frame_on_board()?;
+        let unspecified = pattern.unspecified().clone().translated(frame.x, frame.y);
+        let live = pattern.cells_on_board()?;
+        Ok(Self { pattern, origin: pattern.board_origin(), frame, live, unspecified, generations })
+    }
+
+    pub(crate) fn generations(&self) -> usize {
+        self.generations
+    }
+
+    /// Whether the grid has no infinite side.
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.pattern.grid().size().is_some()
+    }
+
+    /// The box, or the whole of each finite side.
+    pub(crate) fn frame(&self) -> Rect {
+        self.fitted(self.frame)
+    }
+
+    /// The live cells' bounds, or the whole of each finite side.
+    pub(crate) fn live_bounds(&self) -> Rect {
+        self.fitted(self.live.bounds().unwrap_or_default())
+    }
+
+    /// The margin that a scope stands for, if any.
+    pub(crate) fn margin(&self, scope: Scope) -> Option<u32> {
+        match scope {
+            Scope::Auto if !self.is_bounded() => Some(1),
+            Scope::Margin(margin) => Some(margin),
+            Scope::Auto | Scope::Window => None,
+        }
+    }
+
+    /// The problem that a scope stands for when ancestors are counted or listed.
+    pub(crate) fn problem(&self, scope: Scope, budget: &Budget) -> Result<Problem> {
+        if self.is_bounded() && scope != Scope::Auto {
+            let grid = self.pattern.grid();
+            return Err(Error::invalid(format!(
+                "on the bounded grid {grid} a parent is a whole board; a margin or a window needs the plane"
+            )));
+        }
+        match scope {
+            Scope::Window => self.window(self.frame, budget),
+            _ => self.within(self.frame.grown(self.margin(scope).unwrap_or(0).into()), budget),
+        }
+    }
+
+    /// Ancestors inside `free`, which must hold the live cells, that give the target and nothing else.
+    pub(crate) fn within(&self, free: Rect, budget: &Budget) -> Result<Problem> {
+        let board = self.board_around(free, budget)?;
+        Ok(self.pose(board, self.fitted(free), board))
+    }
+
+    /// Patches that give the target inside `matched`, whatever happens outside.
+    pub(crate) fn window(&self, matched: Rect, budget: &Budget) -> Result<Problem> {
+        let board = self.board_around(matched, budget)?;
+        Ok(self.pose(board, board, self.fitted(matched)))
+    }
+
+    /// The pattern that has a problem's given cells live, in place and at the ancestors' generation.
+    pub(crate) fn ancestor(&self, problem: &Problem, live: &[Site]) -> Pattern {
+        let now = self.pattern.generation();
+        let generation = now - now.clone().min(self.generations.into());
+        let cells = live.iter().map(|&site| problem.position(site)).collect();
+        let mut ancestor = self.pattern.with_cells(cells, &self.origin).at_generation(generation);
+        (ancestor.name, ancestor.comments) = (None, Vec::new());
+        ancestor
+    }
+
+    /// The target's cells inside `frame`, with `?` wherever `matters` is false.
+    pub(crate) fn excerpt(&self, frame: Rect, matters: impl Fn(i64, i64) -> bool) -> Result<Pattern> {
+        let is_specified = |x, y| matters(x, y) && !self.unspecified.contains(x, y);
+        let live = self.live.iter().filter(|&(x, y)| frame.contains(x, y) && is_specified(x, y)).collect();
+        let unspecified: Cells = frame.cells().filter(|&(x, y)| !is_specified(x, y)).collect();
+        Pattern::new(live, &self.origin, frame)
+            .with_unspecified(unspecified.translated(-frame.x, -frame.y))
+            .with_rule(self.pattern.rule())
+            .placed_on(self.pattern.grid())
+    }
+
+    /// `rect`, stretched or cut to the whole of each finite side.
+    pub(crate) fn fitted(&self, rect: Rect) -> Rect {
+        let grid = self.pattern.grid();
+        let (x, width) = grid.width().map_or((rect.x, rect.width), |width| (0, width as i64));
+        let (y, height) = grid.height().map_or((rect.y, rect.height), |height| (0, height as i64));
+        Rect { x, y, width, height }
+    }
+
+    fn board_around(&self, rect: Rect, budget: &Budget) -> Result<Rect> {
+        let board = self.fitted(rect.grown(self.generations.min(MOST_CELLS as usize) as i64));
+        let Rect { width, height, .. } = board;
+        let area = width as u128 * height as u128;
+        if area.saturating_mul(self.generations as u128) > MOST_CELLS {
+            return Err(Error::gave_up(
+                Limit::Reach,
+                format!(
+                    "the question covers {width}x{height} cells for {} generation(s), and the limit is {MOST_CELLS} \
+                     cells in all",
+                    self.generations
+                ),
+            ));
+        }
+        budget.afford(area as u64, format_args!("a {width}x{height} board"))?;
+        Ok(board)
+    }
+
+    fn pose(&self, board: Rect, free: Rect, matched: Rect) -> Problem {
+        let want = |(x, y)| if matched.contains(x, y) { Want::Dead } else { Want::Any };
+        let mut wants: Vec<Want> = board.cells().map(want).collect();
+        for (cells, want) in [(&self.live, Want::Live), (&self.unspecified, Want::Any)] {
+            for (x, y) in cells.iter().filter(|&(x, y)| matched.contains(x, y)) {
+                wants[((y - board.y) * board.width + x - board.x) as usize] = want;
+            }
+        }
+        let (grid, rule) = (self.pattern.grid(), self.pattern.rule());
+        let edges = match grid.topology() {
+            Topology::Walled => Edges::Plain { wraps: [false; 2] },
+            _ if grid.is_plain_torus() => Edges::Plain { wraps: [grid.width().is_some(), grid.height().is_some()] },
+            _ => Edges::Twisted(grid),
+        };
+        // A rule numbers a block's cells from the opposite corner.
+        let fates = std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)));
+        Problem { rule, fates, generations: self.generations, board, free, edges, wants }
+    }
+}
