@@ -1,1 +1,299 @@
-//! Not built yet.
+//! The unbounded plane, as tiles of 32x32 cells that sleep when still or of period 2.
+//!
+//! Each tile holds its latest even and its latest odd generation. The odd one is displaced by a cell to the
+//! south-east, as in Tomas Rokicki's QuickLife, so a step reads only three neighbours: east and south from an even
+//! generation, west and north from an odd one. A step overwrites the generation before last. If that changes
+//! nothing, whoever reads this tile would only repeat what it did two generations ago, and need not run. So only
+//! a change wakes a tile, and a neighbour only if it is in the two columns or rows that the neighbour reads.
+//!
+//! Each phase keeps its tiles' populations, so sleeping tiles cost nothing even when every generation is counted.
+
+mod rows;
+mod store;
+mod sweep;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+pub(crate) use rows::{Rows, SIDE};
+use store::{Phase, Store, TileIndex};
+use sweep::{Share, Source, Swept, sweep};
+
+use crate::forward::kernel::Kernel;
+use crate::pattern::{Cells, CellsBuilder, set_bits};
+use crate::{Budget, Error, Limit, Result, Rule, simd};
+
+/// The fewest awake tiles that keep a thread busy for longer than it takes to hand them over.
+const TILES_A_THREAD: u64 = 384;
+
+/// The tiles stepped between two looks at the budget: a fraction of a millisecond.
+const WORK_BETWEEN_CHECKS: u64 = 1 << 13;
+
+/// A pattern running on the plane.
+#[derive(Clone)]
+pub(crate) struct Tiles {
+    level: Level,
+    kernel: Kernel,
+    store: Store,
+    generation: u64,
+    /// Whether the stored populations are right. Steps that nobody counts do not keep them so.
+    counted: bool,
+    /// The most threads to use, whatever the budget allows.
+    most_threads: usize,
+    /// The tiles stepped in the last generation.
+    awake: u64,
+    unchecked_work: u64,
+    spilled: Vec<(TileIndex, [bool; 3])>,
+}
+
+impl Tiles {
+    /// An empty plane that stays on the calling thread, for running many small patterns.
+    pub fn empty(rule: &Rule) -> Tiles {
+        Tiles {
+            level: simd::best(),
+            kernel: Kernel::new(rule),
+            store: Store::new(),
+            generation: 0,
+            counted: true,
+            most_threads: 1,
+            awake: 0,
+            unchecked_work: 0,
+            spilled: Vec::new(),
+        }
+    }
+
+    pub fn new(cells: &Cells, rule: &Rule, budget: &Budget) -> Result<Tiles> {
+        let mut tiles = Tiles { most_threads: usize::MAX, ..Tiles::empty(rule) };
+        for (index, (x, y, bits)) in cells.words().enumerate() {
+            if index % 1024 == 0 {
+                tiles.check(budget)?;
+            }
+            tiles.flip(x, y, bits);
+        }
+        tiles.awake = tiles.phase().due.iter().map(|word| u64::from(word.count_ones())).sum();
+        Ok(tiles)
+    }
+
+    /// Goes back to an empty plane at generation 0, keeping the memory.
+    pub fn clear(&mut self) {
+        self.store.clear();
+        (self.generation, self.counted, self.awake) = (0, true, 0);
+    }
+
+    /// Flips the cell `(x + i, y)` for each set bit `i`.
+    pub fn flip(&mut self, x: i64, y: i64, bits: u64) {
+        let parity = self.parity();
+        let (x, y) = (x - parity as i64, y - parity as i64);
+        let (row, wide) = (y.rem_euclid(SIDE) as usize, u128::from(bits) << x.rem_euclid(SIDE));
+        for (column, bits) in (x.div_euclid(SIDE)..).zip([wide as u32, (wide >> 32) as u32, (wide >> 64) as u32]) {
+            if bits == 0 {
+                continue;
+            }
+            let tile = self.store.tile((column, y.div_euclid(SIDE)));
+            let phase = &mut self.store.phases[parity];
+            let cells = phase.rows[tile as usize].get_mut(row);
+            let growth = (bits & !*cells).count_ones() as i16 - (bits & *cells).count_ones() as i16;
+            *cells ^= bits;
+            phase.populations[tile as usize] = phase.populations[tile as usize].wrapping_add_signed(growth);
+            phase.population = phase.population.wrapping_add_signed(growth.into());
+            // The second step from now must undo the flip even if what it reads has not changed.
+            self.store.phases.iter_mut().for_each(|phase| phase.wake(tile));
+            let (beside, level) = if parity == 0 { (bits & 3 != 0, row < 2) } else { (bits >> 30 != 0, row >= 30) };
+            for link in (0..3).filter(|&link| [beside, level, beside && level][link]) {
+                self.store.wake_neighbour(tile, 1 - parity, link);
+            }
+        }
+    }
+
+    /// The generations run so far.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The tiles that the last generation stepped. Each takes about 25 ns under B3/S23.
+    pub fn awake(&self) -> u64 {
+        self.awake
+    }
+
+    /// Whether every generation from now on equals the one two before it.
+    pub fn is_asleep(&self) -> bool {
+        self.store.phases.iter().all(|phase| phase.due.iter().all(|&word| word == 0))
+    }
+
+    /// The memory taken, at most.
+    pub fn bytes(&self) -> u64 {
+        self.store.len() as u64 * Store::TILE_BYTES
+    }
+
+    pub fn population(&self) -> u64 {
+        let count = || self.phase().rows.iter().map(|rows| u64::from(rows.population())).sum();
+        if self.counted { self.phase().population } else { count() }
+    }
+
+    /// Goes on by `generations`. If that fails, the plane is whole, at [`Tiles::generation`].
+    pub fn advance(&mut self, generations: u64, budget: &Budget) -> Result<()> {
+        self.counted &= generations == 0;
+        self.run(generations, &mut [], budget)
+    }
+
+    /// Goes on by `populations.len()` generations, and records each one's population.
+    pub fn advance_counting(&mut self, populations: &mut [u64], budget: &Budget) -> Result<()> {
+        if !std::mem::replace(&mut self.counted, true) {
+            for phase in &mut self.store.phases {
+                phase.populations = phase.rows.iter().map(Rows::population).collect();
+                phase.population = phase.populations.iter().copied().map(u64::from).sum();
+            }
+        }
+        self.run(populations.len() as u64, populations, budget)
+    }
+
+    /// Each tile as the position of its top left cell and its rows, in no order. Some are empty.
+    pub fn tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
+        (1..self.store.len()).map(|tile| self.tile(tile))
+    }
+
+    /// Like [`Tiles::tiles`], but it may leave out tiles that are as they were two generations ago.
+    pub fn changed_tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
+        let words = self.phase().due.iter().enumerate();
+        words.flat_map(move |(word, &due)| set_bits(due).map(move |bit| self.tile(64 * word + bit as usize)))
+    }
+
+    pub fn cells(&self) -> Cells {
+        let mut tiles: Vec<_> = self.tiles().filter(|(_, rows)| !rows.is_empty()).collect();
+        tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
+        let mut cells = CellsBuilder::default();
+        for band in tiles.chunk_by(|((_, a), _), ((_, b), _)| a == b) {
+            for row in 0..SIDE {
+                band.iter().for_each(|&((x, y), rows)| cells.bits(x, y + row, rows.get(row as usize).into()));
+            }
+        }
+        cells.finish()
+    }
+
+    fn tile(&self, tile: usize) -> ((i64, i64), &Rows) {
+        let ((column, row), offset) = (self.store.positions[tile], self.parity() as i64);
+        ((column * SIDE + offset, row * SIDE + offset), &self.phase().rows[tile])
+    }
+
+    fn parity(&self) -> usize {
+        (self.generation % 2) as usize
+    }
+
+    fn phase(&self) -> &Phase {
+        &self.store.phases[self.parity()]
+    }
+
+    fn check(&self, budget: &Budget) -> Result<()> {
+        budget.check()?;
+        // One generation can at most quadruple the tiles, which must still have an index each.
+        if self.store.len() > TileIndex::MAX as usize / 8 {
+            return Err(Error::gave_up(Limit::Reach, "the pattern covers more than 2^29 tiles of 32x32 cells"));
+        }
+        budget.afford(self.bytes(), "the pattern's live area")
+    }
+
+    /// The threads that the next generation can keep busy.
+    fn threads(&self, budget: &Budget) -> usize {
+        match ((self.awake / TILES_A_THREAD) as usize).min(self.most_threads) {
+            0 | 1 => 1,
+            busy => busy.min(budget.threads()),
+        }
+    }
+
+    /// Goes on by `generations`, and records as many populations as there is room for.
+    fn run(&mut self, generations: u64, populations: &mut [u64], budget: &Budget) -> Result<()> {
+        let start = self.generation;
+        let end = start.checked_add(generations).ok_or_else(|| Error::invalid("tiles run under 2^64 generations"))?;
+        while self.generation < end {
+            let rest = populations.get_mut((self.generation - start) as usize..).unwrap_or_default();
+            if self.awake == 0 && self.is_asleep() {
+                for (population, parity) in rest.iter_mut().zip(self.parity() + 1..) {
+                    *population = self.store.phases[parity % 2].population;
+                }
+                self.generation = end;
+            } else if self.threads(budget) == 1 {
+                self.run_while(false, end, rest, budget)?;
+            } else {
+                budget.install(|| self.run_while(true, end, rest, budget))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs towards generation `end` for as long as anything is awake, and threads pay or do not, as `threaded` says.
+    fn run_while(&mut self, threaded: bool, end: u64, populations: &mut [u64], budget: &Budget) -> Result<()> {
+        let mut populations = populations.iter_mut();
+        let mut threads = self.threads(budget);
+        while self.generation < end && (threads > 1) == threaded {
+            if self.unchecked_work >= WORK_BETWEEN_CHECKS {
+                self.check(budget)?;
+                self.unchecked_work = 0;
+            }
+            self.step(threads);
+            if let Some(population) = populations.next() {
+                *population = self.phase().population;
+            }
+            if self.awake == 0 {
+                break;
+            }
+            threads = self.threads(budget);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step(&mut self, threads: usize) {
+        let parity = self.parity();
+        let [even, odd] = &mut self.store.phases;
+        let (from, to) = if parity == 0 { (even, odd) } else { (odd, even) };
+        let (level, kernel, counting) = (self.level, &self.kernel, self.counted);
+        let source = Source { level, kernel, forward: parity == 0, counting, rows: &from.rows, links: &from.links };
+        let Phase { rows, populations, due: woken, .. } = to;
+        let whole = Share { first: 0, due: &mut from.due, rows, populations, woken, spilled: &mut self.spilled };
+        let swept = if threads == 1 { sweep(&source, whole) } else { sweep_in_parts(&source, whole, threads) };
+        to.population = to.population.wrapping_add_signed(swept.growth);
+        self.awake = swept.tiles;
+        self.unchecked_work += swept.tiles + from.due.len() as u64;
+        self.generation += 1;
+        while let Some((tile, wakes)) = self.spilled.pop() {
+            (0..3).filter(|&link| wakes[link]).for_each(|link| self.store.wake_neighbour(tile, parity, link));
+        }
+        self.store.collect_if_due();
+    }
+}
+
+/// Sweeps on `threads` threads, each with as many due tiles as the others.
+fn sweep_in_parts(source: &Source, whole: Share, threads: usize) -> Swept {
+    let Share { mut first, mut due, mut rows, mut populations, woken, spilled } = whole;
+    let quota = due.iter().map(|word| word.count_ones() as usize).sum::<usize>().div_ceil(threads).max(1);
+    let mut parts = Vec::with_capacity(threads);
+    while !due.is_empty() {
+        let mut taken = 0;
+        let last = due.iter().position(|word| {
+            taken += word.count_ones() as usize;
+            taken >= quota
+        });
+        let words = last.filter(|_| parts.len() + 1 < threads).map_or(due.len(), |last| last + 1);
+        let tiles = rows.len().min(64 * words);
+        let slices = (due.split_off_mut(..words), rows.split_off_mut(..tiles), populations.split_off_mut(..tiles));
+        let (Some(due), Some(rows), Some(populations)) = slices else { unreachable!("each part is in range") };
+        parts.push((first, due, rows, populations));
+        first += tiles;
+    }
+    let words = woken.len();
+    let results = parts.into_par_iter().map(|(first, due, rows, populations)| {
+        let (mut woken, mut spilled) = (vec![0; words], Vec::new());
+        let swept = sweep(source, Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
+        (swept, woken, spilled)
+    });
+    let mut sum = Swept::default();
+    for (swept, part_woken, part_spilled) in results.collect::<Vec<_>>() {
+        sum = Swept { tiles: sum.tiles + swept.tiles, growth: sum.growth + swept.growth };
+        woken.iter_mut().zip(part_woken).for_each(|(all, part)| *all |= part);
+        spilled.extend(part_spilled);
+    }
+    sum
+}
+
+#[cfg(test)]
+mod tests;

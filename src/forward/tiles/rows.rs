@@ -1,0 +1,38 @@
+//! The cells of one tile.
+
+/// A tile's width and height.
+pub(crate) const SIDE: i64 = 32;
+
+/// 32 rows of 32 cells, with bit 0 on the left.
+///
+/// Row `y` is lane `y / 4` of vector `y % 4`, so the rows above and below a vector's rows are mostly just other
+/// vectors, and few lanes have to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Rows(pub(super) [[u32; 8]; 4]);
+
+impl Rows {
+    #[inline]
+    pub fn get(&self, y: usize) -> u32 {
+        self.0[y % 4][y / 4]
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, y: usize) -> &mut u32 {
+        &mut self.0[y % 4][y / 4]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
+    }
+
+    pub fn population(&self) -> u16 {
+        self.0.as_flattened().iter().map(|row| row.count_ones() as u16).sum()
+    }
+
+    /// Combines each row with the same row of `other`.
+    #[inline]
+    pub fn zip(&self, other: &Rows, combine: impl Fn(u32, u32) -> u32) -> Rows {
+        Rows(std::array::from_fn(|k| std::array::from_fn(|lane| combine(self.0[k][lane], other.0[k][lane]))))
+    }
+}

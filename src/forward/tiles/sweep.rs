@@ -1,0 +1,160 @@
+//! The inner loop: one generation of the tiles that are due.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u32x8};
+
+use super::rows::Rows;
+use super::store::{Links, TileIndex};
+use crate::forward::kernel::{Kernel, Logic, with_logic};
+use crate::simd::dispatch;
+
+/// What every thread reads during one generation.
+pub(super) struct Source<'a> {
+    pub level: Level,
+    pub kernel: &'a Kernel,
+    /// Whether the links point east and south, as they do from an even generation.
+    pub forward: bool,
+    pub counting: bool,
+    pub rows: &'a [Rows],
+    pub links: &'a [Links],
+}
+
+/// One thread's share of a generation: the tiles from `first` on, where `first` is a multiple of 64.
+pub(super) struct Share<'a> {
+    pub first: usize,
+    /// A bit for each tile of the share, cleared as the tile is stepped.
+    pub due: &'a mut [u64],
+    /// The tiles as they were a generation before the source, to be overwritten.
+    pub rows: &'a mut [Rows],
+    pub populations: &'a mut [u16],
+    /// A bit for each tile of the plane, set if it must be stepped in the next generation.
+    pub woken: &'a mut [u64],
+    /// Tiles that woke a neighbour that does not exist, with which of their links they woke.
+    pub spilled: &'a mut Vec<(TileIndex, [bool; 3])>,
+}
+
+/// What a share amounted to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Swept {
+    pub tiles: u64,
+    /// The rise in population over two generations, if counting.
+    pub growth: i64,
+}
+
+pub(super) fn sweep(source: &Source, share: Share) -> Swept {
+    with_logic!(source.kernel, logic => if source.forward {
+        dispatch!(source.level, simd => sweep_with::<_, _, true>(simd, logic, source, share))
+    } else {
+        dispatch!(source.level, simd => sweep_with::<_, _, false>(simd, logic, source, share))
+    })
+}
+
+#[inline(always)]
+fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source: &Source, share: Share) -> Swept {
+    let Share { first, due, rows: targets, populations, woken, spilled } = share;
+    let (rows, counting) = (source.rows, source.counting);
+    let (links, populations) = (&source.links[..rows.len()], &mut populations[..targets.len()]);
+    // The two columns that the neighbour on the linked side reads.
+    let margin: u32 = if FORWARD { 3 << 30 } else { 3 };
+    let mut swept = Swept::default();
+    for (word, due) in due.iter_mut().enumerate() {
+        if *due == 0 {
+            continue;
+        }
+        let (mut waiting, mut changed) = (std::mem::take(due), 0);
+        swept.tiles += u64::from(waiting.count_ones());
+        while waiting != 0 {
+            let bit = waiting.trailing_zeros();
+            waiting &= waiting - 1;
+            let local = 64 * word + bit as usize;
+            let (own, linked) = (&rows[first + local], links[first + local]);
+            let [beside, level, diagonal] = linked;
+            let around = [own, &rows[beside as usize], &rows[level as usize], &rows[diagonal as usize]];
+            let next = step::<S, L, FORWARD>(simd, logic, around);
+
+            let target = &mut targets[local];
+            let upper = (next[0] ^ load(simd, target, 0)) | (next[1] ^ load(simd, target, 1));
+            let lower = (next[2] ^ load(simd, target, 2)) | (next[3] ^ load(simd, target, 3));
+            for (vector, rows) in next.iter().zip(&mut target.0) {
+                vector.store_slice(rows);
+            }
+            let edge = if FORWARD { lower[7] } else { upper[0] };
+            let wakes = [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0];
+            changed |= u64::from(any(simd, upper | lower)) << bit;
+            for (tile, wake) in linked.into_iter().zip(wakes) {
+                woken[tile as usize / 64] |= u64::from(wake) << (tile % 64);
+            }
+            if woken[0] & 1 != 0 {
+                woken[0] &= !1;
+                spilled.push(((first + local) as TileIndex, wakes));
+            }
+            if counting {
+                let population = population(next);
+                swept.growth += i64::from(population) - i64::from(populations[local]);
+                populations[local] = population;
+            }
+        }
+        woken[first / 64 + word] |= changed;
+    }
+    swept
+}
+
+/// The next generation of a tile, from itself and its neighbours: beside it, above or below it, and diagonal.
+#[inline(always)]
+fn step<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, around: [&Rows; 4]) -> [u32x8<S>; 4] {
+    let [own, beside, level, diagonal] = around;
+    macro_rules! inner {
+        ($k:literal) => {
+            row::<S, L, FORWARD>(logic, load(simd, own, $k), load(simd, beside, $k))
+        };
+    }
+    // The rows four further on, of which the last comes from the next tile.
+    macro_rules! outer {
+        ($k:literal) => {
+            row::<S, L, FORWARD>(
+                logic,
+                slide::<S, FORWARD>(load(simd, own, $k), load(simd, level, $k)),
+                slide::<S, FORWARD>(load(simd, beside, $k), load(simd, diagonal, $k)),
+            )
+        };
+    }
+    let [a, b, c, d, e, f] = if FORWARD {
+        [inner!(0), inner!(1), inner!(2), inner!(3), outer!(0), outer!(1)]
+    } else {
+        [outer!(2), outer!(3), inner!(0), inner!(1), inner!(2), inner!(3)]
+    };
+    [logic.next(a, b, c), logic.next(b, c, d), logic.next(c, d, e), logic.next(d, e, f)]
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, rows: &Rows, vector: usize) -> u32x8<S> {
+    u32x8::from_slice(simd, &rows.0[vector])
+}
+
+#[inline(always)]
+fn slide<S: Simd, const FORWARD: bool>(own: u32x8<S>, other: u32x8<S>) -> u32x8<S> {
+    if FORWARD { own.slide::<1>(other) } else { other.slide::<7>(own) }
+}
+
+#[inline(always)]
+fn row<S: Simd, L: Logic, const FORWARD: bool>(logic: &L, own: u32x8<S>, beside: u32x8<S>) -> L::Row<u32x8<S>> {
+    if FORWARD {
+        logic.row(own, (own >> 1) | (beside << 31), (own >> 2) | (beside << 30))
+    } else {
+        logic.row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
+    }
+}
+
+#[inline(always)]
+fn any<S: Simd>(simd: S, cells: u32x8<S>) -> bool {
+    cells.simd_eq(u32x8::splat(simd, 0)).to_bitmask() != 0xff
+}
+
+#[inline(always)]
+fn population<S: Simd>([a, b, c, d]: [u32x8<S>; 4]) -> u16 {
+    let bytes = a.to_bytes().count_ones() + b.to_bytes().count_ones() + c.to_bytes().count_ones();
+    let bytes: u32x8<S> = (bytes + d.to_bytes().count_ones()).bitcast();
+    // Eight lanes of a byte can reach 256, so the bytes are paired into halves first.
+    let halves = ((bytes & 0x00ff_00ff) + ((bytes >> 8) & 0x00ff_00ff)).reduce_sum();
+    (halves + (halves >> 16)) as u16
+}
