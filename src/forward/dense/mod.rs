@@ -1,67 +1,158 @@
-//! Bounded grids.
+//! The engine for bounded grids: every cell is stepped, a bit a cell, in SIMD and on threads.
 
-use num_bigint::BigUint;
+mod board;
+mod cycles;
+mod layout;
+mod seams;
+mod stepper;
+mod window;
+
+use std::hash::BuildHasher;
+
+use fearless_simd::Level;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::ToPrimitive;
+use rustc_hash::FxBuildHasher;
 
-use crate::pattern::{Bitmap, Cells, Rect};
-use crate::rule::OFFSETS;
-use crate::{Budget, Error, Pattern, Result};
+use board::Board;
+pub(crate) use cycles::run;
+use window::{Window, wrapped};
 
-/// `pattern`, which is not on the plane, `generations` later. Cycles are skipped.
-pub(crate) fn run(pattern: &Pattern, generations: &BigUint, budget: &Budget) -> Result<Pattern> {
-    let mut dense = Dense::new(pattern, budget)?;
-    dense.advance(generations.to_u64().ok_or_else(|| Error::invalid("not built yet"))?, budget)?;
-    Ok(dense.pattern())
-}
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::pattern::{Cells, Pattern, Point, Rect};
+use crate::simd;
 
 /// A pattern running on any grid but the plane.
 #[derive(Clone)]
 pub(crate) struct Dense {
-    pattern: Pattern,
+    /// The pattern as given, for its rule, grid and notes.
+    start: Pattern,
+    /// Where the grid's (0, 0) lies on the plane.
+    origin: Point,
+    window: Window,
+    board: Board,
+    level: Level,
+    stepped: u64,
+    /// The value of `stepped` when the window was fitted.
+    fitted: u64,
+    skipped: BigUint,
 }
 
 impl Dense {
-    pub fn new(pattern: &Pattern, _budget: &Budget) -> Result<Dense> {
-        Ok(Dense { pattern: pattern.clone() })
+    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Dense> {
+        Dense::with_level(pattern, simd::best(), budget)
+    }
+
+    fn with_level(pattern: &Pattern, level: Level, budget: &Budget) -> Result<Dense> {
+        let (window, board) = fit(pattern, pattern.cells_on_board()?, (0, 0), level, budget)?;
+        let (start, origin) = (pattern.clone(), pattern.board_origin());
+        Ok(Dense { start, origin, window, board, level, stepped: 0, fitted: 0, skipped: BigUint::ZERO })
     }
 
     /// Goes on by `generations`.
     pub fn advance(&mut self, generations: u64, budget: &Budget) -> Result<()> {
-        let (grid, rule) = (self.pattern.grid(), self.pattern.rule());
-        for _ in 0..generations {
-            budget.check()?;
-            let cells = self.pattern.cells_on_board()?;
-            let area = grid.size().map_or(cells.bounds().unwrap_or_default().grown(1), |(w, h)| Rect::sized(w, h));
-            let live = |x, y| grid.resolve(x, y).is_some_and(|(x, y)| cells.contains(x, y));
-            let around = |x, y| (0..9).map(|i| usize::from(live(x + OFFSETS[i].0, y + OFFSETS[i].1)) << i).sum();
-            let area = area.cells().filter_map(|(x, y)| grid.resolve(x, y));
-            let next: Cells = area.filter(|&(x, y)| rule.next(around(x, y))).collect();
-            let generation = self.pattern.generation() + 1u8;
-            self.pattern = self.pattern.with_cells(next, &self.pattern.board_origin()).at_generation(generation);
-        }
-        Ok(())
+        self.go(generations, &mut [], budget)
     }
 
     /// Goes on by `populations.len()` generations, and records each one's population.
     pub fn advance_counting(&mut self, populations: &mut [u64], budget: &Budget) -> Result<()> {
-        for population in populations {
-            self.advance(1, budget)?;
-            *population = self.population();
+        budget.check()?;
+        self.go(populations.len() as u64, populations, budget)
+    }
+
+    fn go(&mut self, generations: u64, populations: &mut [u64], budget: &Budget) -> Result<()> {
+        let mut done = 0;
+        while done < generations {
+            let lifetime = self.window.lifetime.map_or(u64::MAX, |lifetime| lifetime - (self.stepped - self.fitted));
+            if lifetime == 0 {
+                budget.check()?;
+                self.board.rest();
+                let Rect { x, y, .. } = self.window.area;
+                (self.window, self.board) = fit(&self.start, self.board.cells(), (x, y), self.level, budget)?;
+                self.fitted = self.stepped;
+                continue;
+            }
+            let count = lifetime.min(generations - done);
+            let populations = populations.get_mut(done as usize..).unwrap_or_default();
+            self.board.advance(count, populations, &mut self.stepped, budget)?;
+            done += count;
         }
         Ok(())
     }
 
     pub fn population(&self) -> u64 {
-        self.pattern.cells().map_or(0, |cells| cells.population())
+        self.board.population()
     }
 
-    /// Whether both hold the same cells, up to a shift along an infinite side.
+    /// The live cells from their own top left, and where that lies on the grid.
+    fn shape(&self) -> (Cells, (i64, i64)) {
+        let (cells, area) = (self.board.cells(), self.window.area);
+        let Some(Rect { x, y, .. }) = cells.bounds() else { return (cells, (0, 0)) };
+        (cells.translated(-x, -y), (area.x + x, area.y + y))
+    }
+
+    fn fingerprint(&self) -> u64 {
+        match self.window.lifetime {
+            None => self.board.fingerprint(),
+            Some(_) => FxBuildHasher.hash_one(self.shape().0),
+        }
+    }
+
+    /// How far the cells have moved since `earlier`, if they are the same but for a shift that the grid ignores.
+    fn drift_from(&self, earlier: &Dense) -> Option<(i64, i64)> {
+        if self.window.lifetime.is_none() && self.window == earlier.window {
+            return self.board.same_cells(&earlier.board).then_some((0, 0));
+        }
+        if self.population() != earlier.population() {
+            return None;
+        }
+        let ((cells, (x, y)), (old_cells, (old_x, old_y))) = (self.shape(), earlier.shape());
+        let grid = self.start.grid();
+        let ignored = |shift: i64, side: Option<u64>| shift == 0 || side.is_none() || grid.is_plain_torus();
+        let (dx, dy) = (x - old_x, y - old_y);
+        (cells == old_cells && ignored(dx, grid.width()) && ignored(dy, grid.height())).then_some((dx, dy))
+    }
+
+    /// Whether both hold the same cells, perhaps shifted in a way that leaves their futures alike.
     pub fn same_shape(&self, other: &Dense) -> bool {
-        self.pattern.cells().ok() == other.pattern.cells().ok()
+        self.drift_from(other).is_some()
+    }
+
+    /// Jumps over `laps` of a cycle that moves the cells by `(dx, dy)` each `period`.
+    fn skip(&mut self, laps: &BigUint, period: u64, (dx, dy): (i64, i64)) {
+        self.skipped += laps * period;
+        let (grid, area) = (self.start.grid(), &mut self.window.area);
+        let axes =
+            [(dx, grid.width(), &mut area.x, &mut self.origin.0), (dy, grid.height(), &mut area.y, &mut self.origin.1)];
+        for (shift, side, corner, origin) in axes {
+            let distance = BigInt::from(laps.clone()) * shift;
+            match side {
+                Some(side) => *corner += distance.mod_floor(&side.into()).to_i64().expect("it is less than a side"),
+                None => *origin += distance,
+            }
+        }
     }
 
     /// The pattern now, with its generation.
     pub fn pattern(&self) -> Pattern {
-        self.pattern.clone()
+        let (grid, area) = (self.start.grid(), self.window.area);
+        let cells = wrapped(self.board.cells(), (area.x, area.y), (grid.width(), grid.height()));
+        let generation = self.start.generation() + &self.skipped + self.stepped;
+        self.start.with_cells(cells, &self.origin).at_generation(generation)
     }
 }
+
+/// A window and its board for `cells`, which count from `(x, y)` on `pattern`'s grid.
+fn fit(pattern: &Pattern, cells: Cells, (x, y): (i64, i64), level: Level, budget: &Budget) -> Result<(Window, Board)> {
+    let grid = pattern.grid();
+    let middle = Rect { x: -grid.corner().0, y: -grid.corner().1, width: 0, height: 0 };
+    let window =
+        Window::fit(&grid, cells.bounds().map_or(middle, |live| Rect { x: live.x + x, y: live.y + y, ..live }));
+    let size = (window.area.width as usize, window.area.height as usize);
+    Ok((window, Board::new(&window.take(cells, (x, y)), size, window.edges, &pattern.rule(), level, budget)?))
+}
+
+#[cfg(test)]
+mod tests;

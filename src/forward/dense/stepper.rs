@@ -1,0 +1,99 @@
+//! One generation of a stack of rows, in SIMD.
+
+use fearless_simd::{Level, prelude::*};
+
+use super::layout::Layout;
+use crate::forward::kernel::{Kernel, Logic, with_logic};
+use crate::rule::Rule;
+use crate::simd::dispatch;
+
+/// How much of the source one downward sweep covers, so that the next column finds it in the first-level cache.
+const SWEEP_BYTES: usize = 12 << 10;
+/// Each sweep sums two rows that it does not step, so shorter ones waste work.
+const LEAST_SWEEP_ROWS: usize = 12;
+
+#[derive(Clone)]
+pub(super) struct Stepper {
+    pub layout: Layout,
+    pub masks: Vec<u64>,
+    /// Whether each row's ends are joined to each other.
+    pub joined: bool,
+    kernel: Kernel,
+    level: Level,
+}
+
+/// The number of words in a vector.
+pub(super) fn lanes(level: Level) -> usize {
+    fn of<S: Simd>(_: S) -> usize {
+        S::u64s::LEN
+    }
+    dispatch!(level, simd => of(simd))
+}
+
+impl Stepper {
+    pub fn new(layout: Layout, joined: bool, rule: &Rule, level: Level) -> Stepper {
+        Stepper { layout, masks: layout.masks(), joined, kernel: Kernel::new(rule), level }
+    }
+
+    /// Steps `source`, whose rows are sealed, into `target`, which lacks its first and last row, and seals those.
+    pub fn step(&self, source: &[u64], target: &mut [u64]) {
+        with_logic!(&self.kernel, logic => dispatch!(self.level, simd => self.step_with(simd, logic, source, target)));
+    }
+
+    #[inline(always)]
+    fn step_with<S: Simd, L: Logic>(&self, simd: S, logic: &L, source: &[u64], target: &mut [u64]) {
+        let (layout, lanes) = (self.layout, S::u64s::LEN);
+        let stride = layout.stride;
+        let sweep = (SWEEP_BYTES / 8 / stride).max(LEAST_SWEEP_ROWS) / 3 * 3 * stride;
+        for (index, target) in target.chunks_mut(sweep).enumerate() {
+            let source = &source[index * sweep..][..target.len() + 2 * stride];
+            for column in (0..layout.words).step_by(lanes) {
+                sweep_column(simd, logic, &source[column..], &mut target[column + 1..], stride);
+            }
+            for row in target.chunks_exact_mut(stride) {
+                layout.seal_plainly(row, self.joined);
+            }
+        }
+    }
+
+    pub fn population(&self, rows: &[u64]) -> u64 {
+        dispatch!(self.level, simd => self.population_with(simd, rows))
+    }
+
+    #[inline(always)]
+    fn population_with<S: Simd>(&self, simd: S, rows: &[u64]) -> u64 {
+        let lanes = S::u64s::LEN;
+        let mut sums = S::u64s::splat(simd, 0);
+        for row in rows.chunks_exact(self.layout.stride) {
+            for (words, masks) in row[1..].chunks_exact(lanes).zip(self.masks.chunks_exact(lanes)) {
+                sums += (S::u64s::from_slice(simd, words) & S::u64s::from_slice(simd, masks)).count_ones();
+            }
+        }
+        sums.as_slice().iter().sum()
+    }
+}
+
+/// Steps one vector of each row, from the top down. `source` starts a word before the column.
+#[inline(always)]
+fn sweep_column<S: Simd, L: Logic>(simd: S, logic: &L, source: &[u64], target: &mut [u64], stride: usize) {
+    let lanes = S::u64s::LEN;
+    macro_rules! row {
+        ($words:expr) => {{
+            let words = &$words[..lanes + 2];
+            let (west, centre) =
+                (S::u64s::from_slice(simd, &words[..lanes]), S::u64s::from_slice(simd, &words[1..=lanes]));
+            logic.row(west, centre, S::u64s::from_slice(simd, &words[2..]))
+        }};
+    }
+    let (mut above, mut middle) = (row!(source), row!(source[stride..]));
+    let source = &source[2 * stride..];
+    // One bound for both slices lets the compiler drop its checks from the loop.
+    let end = (source.len() - (lanes + 2)).min(target.len() - lanes);
+    let mut at = 0;
+    while at <= end {
+        let below = row!(source[at..]);
+        logic.next(above, middle, below).store_slice(&mut target[at..][..lanes]);
+        (above, middle) = (middle, below);
+        at += stride;
+    }
+}

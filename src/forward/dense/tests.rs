@@ -1,0 +1,104 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::reference::{self, same_cells};
+use crate::{Grid, Limit, Rule};
+
+/// A soup of at most `most` cells a side, somewhere on `grid`.
+fn soup_on(random: &mut Rng, grid: Grid, most: i64) -> Pattern {
+    let mut place = |side: Option<u64>, corner: i64| {
+        let side = side.unwrap_or(50) as i64;
+        (side.min(most), corner + [0, random.i64(0..=side - side.min(most))][random.usize(..4).min(1)])
+    };
+    let ((width, x), (height, y)) = (place(grid.width(), grid.corner().0), place(grid.height(), grid.corner().1));
+    let cells = reference::soup(random, width, height, 0.4);
+    let pattern = Pattern::new(cells, &(x.into(), y.into()), Rect::sized(width, height));
+    pattern.with_rule(reference::random_rule(random)).placed_on(grid).unwrap()
+}
+
+fn assert_matches_reference(pattern: &Pattern, generations: usize) {
+    let mut wanted = pattern.clone();
+    let mut populations = Vec::new();
+    for _ in 0..generations {
+        wanted = reference::run(&wanted, 1);
+        populations.push(wanted.cells().unwrap().population());
+    }
+    for (level, threads) in simd::levels().into_iter().flat_map(|level| [(level, 1), (level, 3)]) {
+        let budget = Budget::default().with_threads(threads);
+        let case = format!("{} on {}, {level:?}, {threads} threads", pattern.rule(), pattern.grid());
+        let mut counting = Dense::with_level(pattern, level, &budget).unwrap();
+        let (mut silent, mut counted) = (counting.clone(), vec![0; generations]);
+        counting.advance_counting(&mut counted, &budget).unwrap();
+        silent.advance(generations as u64, &budget).unwrap();
+        assert_eq!(counted, populations, "{case}");
+        assert!(same_cells(&silent.pattern(), &wanted) && silent.same_shape(&counting), "{case}");
+        assert_eq!(silent.pattern().generation(), wanted.generation());
+    }
+}
+
+#[test]
+fn full_boards_match_the_reference() {
+    let mut random = Rng::with_seed(5);
+    let small = (0..150).map(|_| (random.u64(1..12), random.u64(1..12))).collect::<Vec<_>>();
+    let large = [(128, 5), (256, 3), (257, 4), (512, 2), (4200, 2), (3, 200), (9, 140), (60, 70)];
+    for (width, height) in small.into_iter().chain(large.repeat(5)) {
+        let grid = reference::random_grid(&mut random, width, height);
+        if grid.height() == Some(height) || width < 12 {
+            assert_matches_reference(&soup_on(&mut random, grid, 9999), random.usize(0..36));
+        }
+    }
+}
+
+#[test]
+fn windows_match_the_reference() {
+    let mut random = Rng::with_seed(6);
+    for _ in 0..60 {
+        let sides = [(0, 7), (9, 0), (70, 5), (3, 90), (66, 66), (0, 80)][random.usize(..6)];
+        let grid = match sides {
+            (0, _) | (_, 0) if random.bool() => Grid::torus(sides.0, sides.1).unwrap(),
+            (0, _) | (_, 0) => Grid::walled(sides.0, sides.1).unwrap(),
+            (width, height) => reference::random_grid(&mut random, width, height),
+        };
+        assert_matches_reference(&soup_on(&mut random, grid, 6), 24);
+    }
+}
+
+fn drawn(rows: &[&str], grid: &str) -> Pattern {
+    let live = |x: u32, y: u32| Some(rows[y as usize].as_bytes()[x as usize] == b'O');
+    Pattern::from_fn(rows[0].len() as u32, rows.len() as u32, live).unwrap().with_overrides(None, Some(grid)).unwrap()
+}
+
+const GLIDER: [&str; 3] = [".O.", "..O", "OOO"];
+
+#[test]
+fn skipping_cycles_agrees_with_stepping() {
+    let (mut random, budget) = (Rng::with_seed(7), Budget::default().with_threads(1));
+    let gliders = ["T7,9", "T70,9", "T70,300", "T0,11", "P900,900", "K100*,100"].map(|grid| drawn(&GLIDER, grid));
+    let grids = [(); 10].map(|()| reference::random_grid(&mut random, 8, 6));
+    for pattern in gliders.into_iter().chain(grids.map(|grid| soup_on(&mut random, grid, 9).with_rule(Rule::LIFE))) {
+        let mut stepped = Dense::new(&pattern, &budget).unwrap();
+        stepped.advance(9001, &budget).unwrap();
+        let skipped = run(&pattern, &9001u32.into(), &budget).unwrap();
+        assert!(same_cells(&skipped, &stepped.pattern()), "{}", pattern.grid());
+    }
+}
+
+#[test]
+fn a_glider_goes_any_distance() {
+    let far = BigUint::from(10u8).pow(30);
+    for (grid, moved) in
+        [("T10,8", BigInt::ZERO), ("T1000000000,1000000000", BigInt::ZERO), ("T0,10", far.clone().into())]
+    {
+        let glider = drawn(&GLIDER, grid);
+        let end = run(&glider, &(&far * 4u8), &Budget::default()).unwrap();
+        let (from, to) = (glider.bounds().unwrap(), end.bounds().unwrap());
+        assert_eq!((to.x - from.x, to.y, end.generation()), (moved, from.y, &(&far * 4u8)), "{grid}");
+    }
+}
+
+#[test]
+fn a_board_too_large_for_the_budget_is_refused() {
+    let corners = Pattern::from_fn(2000, 2000, |x, y| Some(x == y)).unwrap().with_overrides(None, Some("torus"));
+    let error = Dense::new(&corners.unwrap(), &Budget::default().with_memory(1 << 19)).err().unwrap();
+    assert_eq!(error.limit(), Some(Limit::Memory));
+}
