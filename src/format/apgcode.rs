@@ -1,0 +1,54 @@
+//! Catagolue's apgcodes, such as `xq4_153`: strips five cells high, with a character for each column.
+
+use super::draft::Draft;
+use super::source::Source;
+use crate::error::{Result, quoted};
+use crate::pattern::CellsBuilder;
+
+const STRIP_HEIGHT: i64 = 5;
+
+/// Whether `text` has the shape of an apgcode, even of one that holds no cells.
+pub(super) fn is_apgcode(text: &str) -> bool {
+    let Some((prefix, data)) = text.split_once('_') else { return false };
+    let has_number = |start| prefix.strip_prefix(start).is_some_and(|number: &str| number.parse::<u64>().is_ok());
+    let is_word = data.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_word && (["xs", "xp", "xq", "yl"].into_iter().any(has_number) || matches!(prefix, "zz" | "ov"))
+}
+
+pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
+    let code = source.text.trim();
+    let fault = |cause: String| source.fault(0, format!("the apgcode {} {cause}", quoted(code)));
+    let Some((prefix, data)) =
+        code.split_once('_').filter(|(prefix, data)| prefix.starts_with('x') && !data.is_empty())
+    else {
+        return Err(fault("holds no cells; only those that start with xs, xp or xq do".into()));
+    };
+    let mut cells = CellsBuilder::default();
+    let (mut x, mut top) = (0, 0);
+    let mut symbols = data.chars();
+    let digit = |symbol: char| symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
+    while let Some(symbol) = symbols.next() {
+        match symbol {
+            'w' => x += 2,
+            'x' => x += 3,
+            'y' => {
+                x += 4 + i64::from(
+                    symbols.next().and_then(digit).ok_or_else(|| fault("lacks a digit after a `y`".into()))?,
+                )
+            }
+            'z' => (x, top) = (0, top + STRIP_HEIGHT),
+            _ => {
+                let column = digit(symbol).ok_or_else(|| fault(format!("has the unknown symbol `{symbol}`")))?;
+                (0..STRIP_HEIGHT).for_each(|row| cells.bits(x, top + row, u64::from(column >> row & 1)));
+                x += 1;
+            }
+        }
+    }
+    draft.cells = cells.finish();
+    let population = draft.cells.population();
+    if let Some(stated) = prefix.strip_prefix("xs").filter(|stated| stated.parse() != Ok(population)) {
+        return Err(fault(format!("says that it has {stated} cells, but holds {population}")));
+    }
+    draft.name = Some(code.to_owned());
+    Ok(())
+}

@@ -1,0 +1,200 @@
+//! What a reader has learnt from a file, and how that becomes a pattern.
+//!
+//! Comments and placement mean the same in every format, so they are handled here.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::ReadOptions;
+use super::limits::{MAX_COMMENTS, MAX_GENERATION_DIGITS, MAX_POSITION_DIGITS};
+use super::rule_text::{RuleText, States};
+use super::source::strip_prefix_any_case;
+use crate::error::{Error, Result, quoted};
+use crate::pattern::{Cells, Point, Rect, Tree};
+use crate::{Grid, Pattern, Rule};
+
+/// Starts the comment that RLE writes as `#O`.
+pub(super) const AUTHOR: &str = "Author: ";
+
+#[derive(Default)]
+pub(super) struct Draft<'a> {
+    pub cells: Cells,
+    /// Stands for `cells`, and has its own position.
+    pub tree: Option<Tree>,
+    pub unspecified: Cells,
+    /// The width and height that the file gives its box.
+    pub declared: Option<(u64, u64)>,
+    /// Where the (0, 0) of `cells` lies.
+    pub position: Option<Point>,
+    pub name: Option<String>,
+    /// A position from `#R` or `#P`, which yields to any other.
+    offset: Option<Point>,
+    generation: BigUint,
+    comments: Vec<String>,
+    rule: Rule,
+    grid: Grid,
+    states: States,
+    /// The line that gave the rule and grid.
+    rule_line: Option<usize>,
+    rule_override: Option<RuleText<'a>>,
+    grid_override: Option<&'a str>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        let rule_override = options.rule.as_deref().map(RuleText::split);
+        let grid_override = options.grid.as_deref().or(rule_override.as_ref().and_then(|text| text.grid));
+        Draft { rule_override, grid_override, ..Draft::default() }
+    }
+
+    pub fn states(&self) -> States {
+        match &self.rule_override {
+            Some(text) if self.states == States::Two => text.states,
+            _ => self.states,
+        }
+    }
+
+    /// Takes the file's rule and grid. One that is overridden need not be supported.
+    pub fn set_rule(&mut self, text: &str, line: usize) -> Result<()> {
+        let text = RuleText::split(text);
+        if self.rule_override.is_none() {
+            self.rule = text.rule.parse().map_err(|error| Error::at_line(line, error))?;
+        }
+        self.grid = match text.grid.map_or(Ok(Grid::PLANE), str::parse) {
+            Err(error) if self.grid_override.is_none() => return Err(Error::at_line(line, error)),
+            grid => grid.unwrap_or_default(),
+        };
+        (self.states, self.rule_line) = (text.states, Some(line));
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &str, line: usize) -> Result<()> {
+        self.generation = number(&text.replace(',', ""), MAX_GENERATION_DIGITS, "a generation", line)?;
+        Ok(())
+    }
+
+    /// Takes a line of RLE's preamble, or a line starting with `#` in another format.
+    pub fn hash_line(&mut self, text: &str, line: usize) -> Result<()> {
+        let Some(tagged) = text.strip_prefix('#') else {
+            return if text.is_empty() { Ok(()) } else { self.remark(text, line) };
+        };
+        if let Some(fields) = strip_prefix_any_case(tagged, "CXRLE") {
+            return self.extended_rle(fields, line);
+        }
+        let (tag, rest) = tagged.split_once([' ', '\t']).unwrap_or((tagged, ""));
+        let is_offset = rest.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count() == 2
+            && !rest.contains(|symbol: char| symbol.is_alphabetic() || symbol == '/');
+        match tag {
+            "N" if self.name.is_none() && !rest.trim().is_empty() => self.name = Some(printable(rest.trim())),
+            "O" => self.comment(&format!("{AUTHOR}{}", rest.trim())),
+            "R" | "P" if is_offset => self.offset = Some(point(rest, line)?),
+            "R" | "r" => self.set_rule(rest, line)?,
+            "N" | "C" | "c" | "D" | "" => self.comment(rest),
+            _ => self.comment(tagged),
+        }
+        Ok(())
+    }
+
+    /// Takes a title, or a comment of plaintext, which may give the name or the rule.
+    pub fn remark(&mut self, text: &str, line: usize) -> Result<()> {
+        match (labelled(text, "name"), labelled_rule(text)) {
+            (Some(name), _) if self.name.is_none() => self.name = Some(printable(name)).filter(|name| !name.is_empty()),
+            (_, Some(rule)) if self.rule_line.is_none() => self.set_rule(rule, line)?,
+            _ => self.comment(text.strip_prefix(' ').unwrap_or(text)),
+        }
+        Ok(())
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        if self.comments.len() < MAX_COMMENTS {
+            self.comments.push(printable(text.trim_end()));
+        }
+    }
+
+    /// Reads `Pos=x,y Gen=n`, however it is spaced.
+    fn extended_rle(&mut self, fields: &str, line: usize) -> Result<()> {
+        let lower = fields.to_ascii_lowercase();
+        let value = |key: &str| {
+            let rest = lower.split_once(key)?.1.trim_start().strip_prefix('=')?;
+            // The value ends where the next key starts.
+            Some(
+                rest.split_once('=')
+                    .map_or(rest, |(value, _)| value.trim_end().trim_end_matches(char::is_alphabetic))
+                    .trim(),
+            )
+        };
+        if let Some(position) = value("pos") {
+            self.position = Some(point(position, line)?);
+        }
+        value("gen").map_or(Ok(()), |generation| self.set_generation(generation, line))
+    }
+
+    pub fn finish(mut self) -> Result<Pattern> {
+        let (width, height) = self.declared.unwrap_or_default();
+        let mut pattern = match self.tree.take() {
+            Some(tree) => Pattern::from_tree(tree),
+            None => {
+                let origin = self.position.take().or(self.offset.take()).unwrap_or_else(|| self.default_position());
+                Pattern::new(self.cells, &origin, Rect::sized(width as i64, height as i64))
+                    .with_unspecified(self.unspecified)
+            }
+        };
+        (pattern.rule, pattern.generation, pattern.name, pattern.comments) =
+            (self.rule, self.generation, self.name, self.comments);
+        if !self.grid.is_plane() {
+            match (pattern.clone().placed_on(self.grid), self.rule_line) {
+                (Ok(placed), _) => pattern = placed,
+                (Err(_), _) if self.grid_override.is_some() => {}
+                (Err(Error::Invalid(cause)), Some(line)) => return Err(Error::at_line(line, cause)),
+                (Err(other), _) => return Err(other),
+            }
+        }
+        pattern.with_overrides(self.rule_override.map(|text| text.rule), self.grid_override)
+    }
+
+    /// As in Golly: on a bounded grid, a declared box that fits is centred, and any other starts in the corner.
+    fn default_position(&self) -> Point {
+        let fits = |side: u64, room: Option<u64>| side > 0 && room.is_none_or(|room| side <= room);
+        let (x, y) = match self.declared {
+            Some((width, height))
+                if !self.grid.is_plane() && fits(width, self.grid.width()) && fits(height, self.grid.height()) =>
+            {
+                (-(width as i64 / 2), -(height as i64 / 2))
+            }
+            _ => self.grid.corner(),
+        };
+        (x.into(), y.into())
+    }
+}
+
+/// The value in a remark such as `Name: Glider`.
+pub(super) fn labelled<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    Some(strip_prefix_any_case(text.trim_start(), label)?.trim_start().strip_prefix([':', '='])?.trim())
+}
+
+/// The rule in a remark such as `Rule: B36/S23`, unless what follows the label is prose.
+pub(super) fn labelled_rule(text: &str) -> Option<&str> {
+    labelled(text, "rule").filter(|rule| !rule.is_empty() && (!rule.contains(' ') || RuleText::split(rule).is_valid()))
+}
+
+/// Reads two coordinates, with spaces or a comma between them.
+pub(super) fn point(text: &str, line: usize) -> Result<Point> {
+    let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    let coordinate = |word| number::<BigInt>(word, MAX_POSITION_DIGITS, "a coordinate", line);
+    match (words.next(), words.next(), words.next()) {
+        (Some(x), Some(y), None) => Ok((coordinate(x)?, coordinate(y)?)),
+        _ => Err(Error::at_line(line, format!("expected two coordinates, x and y, not {}", quoted(text.trim())))),
+    }
+}
+
+fn number<T: std::str::FromStr>(text: &str, most_digits: usize, what: &str, line: usize) -> Result<T> {
+    let text = text.trim();
+    if text.len() > most_digits {
+        return Err(Error::at_line(line, format!("{what} is past the limit of {most_digits} digits")));
+    }
+    text.parse().map_err(|_| Error::at_line(line, format!("expected {what} as a whole number, not {}", quoted(text))))
+}
+
+/// Keeps a file's text from steering a terminal, or breaking a line, when it is written again.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

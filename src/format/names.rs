@@ -1,0 +1,96 @@
+//! Well-known patterns of B3/S23, by name.
+
+/// Still lifes, oscillators, spaceships, methuselahs and guns, each as RLE runs.
+#[rustfmt::skip]
+const PATTERNS: [(&str, &str); 41] = [
+    ("block", "2o$2o!"),
+    ("beehive", "b2o$o2bo$b2o!"),
+    ("loaf", "b2o$o2bo$bobo$2bo!"),
+    ("boat", "2o$obo$bo!"),
+    ("ship", "2o$obo$b2o!"),
+    ("tub", "bo$obo$bo!"),
+    ("pond", "b2o$o2bo$o2bo$b2o!"),
+    ("barge", "bo$obo$bobo$2bo!"),
+    ("snake", "2obo$ob2o!"),
+    ("eater", "2o$obo$2bo$2b2o!"),
+    ("aircraft-carrier", "2o$o2bo$2b2o!"),
+    ("blinker", "3o!"),
+    ("toad", "b3o$3o!"),
+    ("beacon", "2o$o$3bo$2b2o!"),
+    ("clock", "2bo$obo$bobo$bo!"),
+    ("pulsar", "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!"),
+    ("octagon", "3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"),
+    ("figure-eight", "3o$3o$3o$3b3o$3b3o$3b3o!"),
+    ("koks-galaxy", "6ob2o$6ob2o$7b2o$2o5b2o$2o5b2o$2o5b2o$2o$2ob6o$2ob6o!"),
+    ("tumbler", "bo5bo$obo3bobo$o2bobo2bo$2bo3bo$2b2ob2o!"),
+    ("pentadecathlon", "2bo4bo$2ob4ob2o$2bo4bo!"),
+    ("queen-bee-shuttle", "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"),
+    ("glider", "bo$2bo$3o!"),
+    ("lwss", "bo2bo$o$o3bo$4o!"),
+    ("mwss", "3bo$bo3bo$o$o4bo$5o!"),
+    ("hwss", "3b2o$bo4bo$o$o5bo$6o!"),
+    ("loafer", "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!"),
+    ("copperhead", "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"),
+    ("weekender", "bo12bo$bo12bo$obo10bobo$bo12bo$bo12bo$2bo3b4o3bo$6b4o$2b4o4b4o2$4bo6bo$5b2o2b2o!"),
+    ("r-pentomino", "b2o$2o$bo!"),
+    ("b-heptomino", "ob2o$3o$bo!"),
+    ("pi-heptomino", "3o$obo$obo!"),
+    ("herschel", "o$3o$obo$2bo!"),
+    ("thunderbird", "3o2$bo$bo$bo!"),
+    ("diehard", "6bo$2o$bo3b3o!"),
+    ("acorn", "bo$3bo$2o2b3o!"),
+    ("rabbits", "o3b3o$3o2bo$bo!"),
+    ("bunnies", "o5bo$2bo3bo$2bo2bobo$bobo!"),
+    ("lidka", "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"),
+    ("gosper-glider-gun", "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"),
+    ("simkin-glider-gun", "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
+];
+
+const ALIASES: [(&str, &str); 9] = [
+    ("eater-1", "eater"),
+    ("fishhook", "eater"),
+    ("galaxy", "koks-galaxy"),
+    ("glider-gun", "gosper-glider-gun"),
+    ("gosper-gun", "gosper-glider-gun"),
+    ("heavyweight-spaceship", "hwss"),
+    ("lightweight-spaceship", "lwss"),
+    ("middleweight-spaceship", "mwss"),
+    ("octagon-2", "octagon"),
+];
+
+/// The names of the built-in patterns.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PATTERNS.iter().map(|&(name, _)| name)
+}
+
+/// The proper name and the runs of a built-in pattern. Case, spaces and punctuation do not matter.
+pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = squeeze(name);
+    let alias = ALIASES.iter().find(|(alias, _)| squeeze(alias) == wanted);
+    let wanted = alias.map_or(wanted, |(_, name)| squeeze(name));
+    PATTERNS.into_iter().find(|(name, _)| squeeze(name) == wanted)
+}
+
+/// Up to three names that `mistake` may have meant, the nearest first.
+pub(super) fn near(mistake: &str) -> Vec<&'static str> {
+    const LONGEST: usize = 64;
+    const NEAR_ENOUGH: f64 = 0.6;
+    let mistake = squeeze(mistake);
+    if mistake.len() > LONGEST {
+        return Vec::new();
+    }
+    let likeness = |name: &str| {
+        let name = squeeze(name);
+        let is_part = mistake.len() > 2 && (name.contains(&mistake) || (name.len() > 4 && mistake.contains(&name)));
+        let spelling = strsim::normalized_damerau_levenshtein(&mistake, &name);
+        if is_part { spelling.max(NEAR_ENOUGH) } else { spelling }
+    };
+    let mut ranked: Vec<_> =
+        names().map(|name| (likeness(name), name)).filter(|&(score, _)| score >= NEAR_ENOUGH).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.into_iter().take(3).map(|(_, name)| name).collect()
+}
+
+fn squeeze(name: &str) -> String {
+    name.chars().filter(|symbol| !" -_'’".contains(*symbol)).flat_map(char::to_lowercase).collect()
+}

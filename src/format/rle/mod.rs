@@ -1,0 +1,77 @@
+//! Run-length encoding, the usual format: comments, a header, then runs of cells.
+
+mod header;
+mod runs;
+mod write;
+
+use super::canvas::Canvas;
+use super::draft::Draft;
+use super::source::Source;
+use crate::error::Result;
+pub(super) use header::find_header;
+use runs::Runs;
+pub(super) use write::write;
+
+/// How much a line looks like the runs of an RLE file.
+pub(super) enum Resemblance {
+    None,
+    /// It has the right letters, but so could a row of a text grid.
+    Possible,
+    Certain,
+}
+
+pub(super) fn resemblance(line: &str) -> Resemblance {
+    let (runs, has_bang) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
+    let runs = runs.as_bytes();
+    let is_plain = runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '));
+    let has_states =
+        || runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'A'..=b'X' | b'x' | b'y'));
+    let has_run = || runs.windows(2).any(|pair| matches!(pair, [b'2'..=b'9', b'b' | b'o']));
+    let has_cells = || runs.iter().any(|byte| !matches!(byte, b'0'..=b'9' | b'$' | b' '));
+    if is_plain && has_cells() && (has_bang || runs.contains(&b'$') || has_run()) {
+        Resemblance::Certain
+    } else if !is_plain && !has_states() {
+        Resemblance::None
+    } else if runs.contains(&b'$') && (has_bang || has_cells()) {
+        Resemblance::Certain
+    } else {
+        Resemblance::Possible
+    }
+}
+
+/// Reads the comments in `preamble`, then the header, if any, and the runs in `rest`.
+pub(super) fn read(preamble: Source<'_>, rest: Source<'_>, draft: &mut Draft) -> Result<()> {
+    let is_joined = !preamble.text.trim_end_matches([' ', '\t']).ends_with('\n');
+    for line in preamble.lines() {
+        let mut text = line.text.trim();
+        if is_joined && line.offset + line.text.len() == preamble.text.len() {
+            while let Some(next) = next_joined_comment(text) {
+                draft.hash_line(text[..next].trim_end(), line.number)?;
+                text = &text[next..];
+            }
+        }
+        draft.hash_line(text, line.number)?;
+    }
+    let header = header::read(rest, draft)?;
+    let body = rest.after(header.end);
+    let mut canvas = Canvas::default();
+    let end = Runs::new(body, draft.states(), header.upper_case, &mut canvas).read()?;
+    draft.cells = canvas.finish();
+    match draft.declared {
+        Some((_, height)) if !end.has_bang && end.rows < height => {
+            let cause =
+                format!("the pattern is cut off: it has no final `!`, and only {} of its {height} rows", end.rows);
+            Err(body.fault(end.offset, cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Where the second comment starts, in a line of them that a paste has joined.
+fn next_joined_comment(text: &str) -> Option<usize> {
+    let is_tag = |rest: &str| {
+        matches!(rest.as_bytes(), [b'#', b'C' | b'c' | b'N' | b'O' | b'P' | b'R' | b'r', b' ', ..])
+            || rest.starts_with("#CXRLE")
+    };
+    text.match_indices('#').map(|(at, _)| at).find(|&at| at > 0 && is_tag(&text[at..]))
+}
