@@ -1,1 +1,140 @@
-//! Not built yet.
+//! The exact number of a pattern's parents.
+//!
+//! | Engine | Serves | Cost |
+//! |---|---|---|
+//! | `ring` | a torus | up to 16^width a row |
+//! | `open` | walled grids, margins and windows | 4^width a row |
+//! | `frontier` | every grid | the states that are reached |
+//! | `listing` | every grid | the parents, through the SAT solver |
+//!
+//! All read one [`Problem`], and `choice` picks among them.
+
+mod answer;
+mod checkpoint;
+mod choice;
+mod frontier;
+mod listing;
+mod open;
+mod residues;
+mod ring;
+mod strip;
+
+use std::path::PathBuf;
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+use sha2::{Digest, Sha256};
+
+use self::answer::SavedTally;
+pub use self::answer::{Count, PopulationCount, merge_counts};
+use self::checkpoint::Checkpoint;
+use super::problem::{Edges, Problem, Scope, Target};
+use crate::{Budget, Error, Pattern, Result, Shard, simd};
+
+/// Of checkpoints and shards. It must change with their layout, and with how a torus is pruned, cut or batched.
+const VERSION: u32 = 1;
+
+/// The name of a finished count in a checkpoint.
+const ANSWER: &str = "answer";
+
+/// The number of parents with each population, or one entry for them all.
+type Tally = Vec<BigUint>;
+
+/// What [`count`] counts.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CountOptions {
+    /// Where parents may lie on the plane. The default is a margin of 1.
+    pub scope: Scope,
+    /// Whether to count the parents with each number of live cells as well.
+    pub by_population: bool,
+    /// On a torus, counts only this part of the parents. [`merge_counts`] adds up the parts.
+    pub shard: Option<Shard>,
+    /// A folder in which progress is kept, and from which the same count resumes.
+    pub checkpoint: Option<PathBuf>,
+}
+
+/// Counts the patterns that step to `pattern`, exactly.
+///
+/// Gives up within seconds on a board that is too large for the budget's memory, or that would take
+/// over a day when the budget has no timeout.
+///
+/// ```
+/// use efil::backward::{CountOptions, count};
+/// use efil::{Budget, Grid, Pattern};
+///
+/// let rows = [".O.", "..O", "OOO"];
+/// let glider = Pattern::from_fn(3, 3, |x, y| Some(rows[y as usize].as_bytes()[x as usize] == b'O'))?;
+/// let parents = count(&glider.with_grid(Grid::torus(6, 6)?)?, &CountOptions::default(), &Budget::default())?;
+/// assert_eq!(parents.count, 129_489u32.into());
+/// # Ok::<(), efil::Error>(())
+/// ```
+pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Result<Count> {
+    let target = Target::new(pattern, 1)?;
+    let problem = target.problem(options.scope, budget)?;
+    if options.shard.is_some() && !is_torus(&problem) {
+        return Err(Error::invalid("only a count on a finite torus with no shift splits into shards"));
+    }
+    let job = Job::new(&problem, options, budget)?;
+    let tally = match job.checkpoint.load::<SavedTally>(ANSWER)? {
+        Some(saved) => saved.into_tally(),
+        None => budget.install(|| choice::count(&job))?,
+    };
+    job.checkpoint.save(ANSWER, &SavedTally::new(&tally))?;
+    let count = Count::new(tally, options.by_population, target.margin(options.scope));
+    Ok(match options.shard {
+        Some(shard) => count.into_shard(shard, fingerprint(&problem, options.by_population)),
+        None => count,
+    })
+}
+
+/// One count, as the engines see it.
+struct Job<'a> {
+    problem: &'a Problem,
+    /// The number of free cells.
+    cells: usize,
+    by_population: bool,
+    shard: Shard,
+    checkpoint: Checkpoint,
+    budget: &'a Budget,
+    level: Level,
+}
+
+impl<'a> Job<'a> {
+    fn new(problem: &'a Problem, options: &CountOptions, budget: &'a Budget) -> Result<Self> {
+        let (by_population, shard) = (options.by_population, options.shard.unwrap_or(Shard::WHOLE));
+        let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), &fingerprint(problem, by_population), shard)?;
+        let cells = (problem.free().width * problem.free().height) as usize;
+        Ok(Self { problem, cells, by_population, shard, checkpoint, budget, level: simd::best() })
+    }
+
+    /// The length of a tally.
+    fn entries(&self) -> usize {
+        if self.by_population { self.cells + 1 } else { 1 }
+    }
+
+    fn no_parents(&self) -> Tally {
+        vec![BigUint::ZERO; self.entries()]
+    }
+}
+
+fn is_torus(problem: &Problem) -> bool {
+    matches!(problem.edges(), Edges::Plain { wraps: [true, true] })
+}
+
+/// A hash of all that a tally depends on.
+fn fingerprint(problem: &Problem, by_population: bool) -> String {
+    let (board, free) = (problem.board(), problem.free());
+    let edges = match problem.edges() {
+        Edges::Plain { wraps: [x, y] } => format!("{x} {y}"),
+        Edges::Twisted(grid) => grid.to_string(),
+    };
+    let mut hash = Sha256::new();
+    hash.update(format!("{} {} {} {} {edges} {by_population}\n", board.width, board.height, free.width, free.height));
+    hash.update(problem.fates().map(u8::from));
+    hash.update(problem.sites().map(|site| problem.want(site) as u8).collect::<Vec<_>>());
+    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,20 +1,69 @@
 //! `efil count`.
 
-use efil::{Error, Result};
+use std::io::Write;
+use std::path::PathBuf;
+
+use efil::backward::{self, Count, CountOptions, Scope};
+use efil::{Result, Shard};
 
 use crate::session::{Outcome, Session, Source};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shard", "problem", "version"];
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  efil count glider --grid torus:6x6     Whole boards that step to this one
+  efil count block --margin 2            Patterns within two cells of the box that become a block and nothing else
+  efil count block --window              Patches that give a block inside the box, whatever happens outside
+
+Any board is within reach whose shorter side is up to 10 on a torus, or about 15 (with its margin) elsewhere.
+A wider board is counted if it has few parents.";
+
+/// Count a pattern's parents, exactly
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// On the plane, count the parents within M cells of the box [default: 1]
+    #[arg(long, value_name = "M")]
+    margin: Option<u32>,
+    /// On the plane, match only the box: parents are one cell larger on each side
+    #[arg(long, conflicts_with = "margin")]
+    window: bool,
+    /// Also count the parents with each number of live cells
+    #[arg(long)]
+    by_population: bool,
+    /// Count only part I of N of a torus's parents; `efil merge` adds up the parts' --json outputs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Keep progress in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    let mut options = CountOptions::default();
+    options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
+    (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
+    print(&backward::count(&session.load(&args.source)?, &options, &session.budget)?, session)
+}
+
+/// Prints the count on a line of its own, and under it any table of populations.
+pub fn print(count: &Count, session: &Session) -> Result<Outcome> {
+    if session.flags.json {
+        return session.print_json(count).map(|()| Outcome::Answered);
+    }
+    let mut output = session.output();
+    match count.shard.filter(|_| count.partial) {
+        Some(shard) => writeln!(output, "{} (partial: shard {shard})", count.count)?,
+        None => writeln!(output, "{}", count.count)?,
+    }
+    if let Some(populations) = &count.by_population {
+        writeln!(output, "population\tparents")?;
+        populations.iter().try_for_each(|entry| writeln!(output, "{}\t{}", entry.population, entry.count))?;
+    }
+    output.flush()?;
+    Ok(Outcome::Answered)
 }

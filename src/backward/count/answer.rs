@@ -1,0 +1,145 @@
+//! A count as it is handed out, and the joining of shards.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+use serde::{Deserialize, Serialize};
+
+use super::{Tally, VERSION};
+use crate::{Error, Result, Shard};
+
+/// The exact number of a pattern's parents, or of those in one shard.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number of parents.
+    #[serde(with = "decimal")]
+    pub count: BigUint,
+    /// How far from the box the parents may lie; `None` for a window and on a bounded grid.
+    pub margin: Option<u32>,
+    /// If asked for, each population that a parent has, in increasing order.
+    pub by_population: Option<Vec<PopulationCount>>,
+    /// Whether other shards have the rest of the parents.
+    pub partial: bool,
+    /// The shard that was counted, if the count was split.
+    pub shard: Option<Shard>,
+    /// A shard's fingerprint of the question.
+    problem: Option<String>,
+    /// The version of a shard's split.
+    version: Option<u32>,
+}
+
+/// The parents that have one number of live cells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PopulationCount {
+    /// The number of live cells.
+    pub population: u64,
+    /// The number of such parents.
+    #[serde(with = "decimal")]
+    pub count: BigUint,
+}
+
+impl Count {
+    pub(super) fn new(tally: Tally, by_population: bool, margin: Option<u32>) -> Count {
+        let count = tally.iter().sum();
+        let by_population = by_population.then(|| occurring((0..).zip(tally)));
+        Count { count, margin, by_population, partial: false, shard: None, problem: None, version: None }
+    }
+
+    pub(super) fn into_shard(self, shard: Shard, problem: String) -> Count {
+        Count { partial: shard.count() > 1, shard: Some(shard), problem: Some(problem), version: Some(VERSION), ..self }
+    }
+}
+
+fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<PopulationCount> {
+    let counts = counts.into_iter().filter(|(_, count)| !count.is_zero());
+    counts.map(|(population, count)| PopulationCount { population, count }).collect()
+}
+
+/// Adds up the shards of one count, each given as its JSON. Fails if any is missing, repeated, or of
+/// another count.
+///
+/// ```
+/// use efil::backward::{CountOptions, count, merge_counts};
+/// use efil::{Budget, Grid, Pattern, Shard};
+///
+/// let empty = Pattern::from_fn(4, 4, |_, _| Some(false))?.with_grid(Grid::torus(4, 4)?)?;
+/// let (mut options, budget) = (CountOptions::default(), Budget::default());
+/// let whole = count(&empty, &options, &budget)?;
+/// let mut shards = Vec::new();
+/// for number in 1..=3 {
+///     options.shard = Some(Shard::new(number, 3)?);
+///     shards.push(serde_json::to_string(&count(&empty, &options, &budget)?)?);
+/// }
+/// assert_eq!(merge_counts(&shards)?, whole);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn merge_counts(shards: &[impl AsRef<str>]) -> Result<Count> {
+    let parts = shards.iter().zip(1..).map(|(json, number)| read_shard(json.as_ref(), number));
+    let parts: Vec<(Shard, Count)> = parts.collect::<Result<_>>()?;
+    if let Some(pair) = parts.windows(2).find(|pair| pair[0].1.problem != pair[1].1.problem) {
+        let (one, other) = (pair[0].0, pair[1].0);
+        return Err(Error::invalid(format!("shards {one} and {other} are mismatched: they count different problems")));
+    }
+    Shard::check_complete(parts.iter().map(|(shard, _)| *shard))?;
+    let mut populations = BTreeMap::<_, BigUint>::new();
+    for entry in parts.iter().flat_map(|(_, part)| part.by_population.iter().flatten()) {
+        *populations.entry(entry.population).or_default() += &entry.count;
+    }
+    let (first, counts) = (&parts[0].1, parts.iter().map(|(_, part)| part.count.clone()).collect());
+    let by_population = first.by_population.is_some().then(|| occurring(populations));
+    Ok(Count { by_population, ..Count::new(counts, false, first.margin) })
+}
+
+fn read_shard(json: &str, number: usize) -> Result<(Shard, Count)> {
+    let refuse = |cause: String| Error::invalid(format!("input {number} {cause}"));
+    let malformed = |error| refuse(format!("is not the JSON output of a count: {error}"));
+    let object: serde_json::Value = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(malformed)?;
+    if !object["gave_up"].is_null() {
+        return Err(refuse("is of a count that gave up; run that shard again".into()));
+    }
+    if let Some(version) = object["version"].as_u64().filter(|&version| version != u64::from(VERSION)) {
+        return Err(refuse(format!("is mismatched: it has version {version}, and efil reads version {VERSION}")));
+    }
+    let part: Count = serde_json::from_value(object).map_err(malformed)?;
+    let shard = part.shard.filter(|_| part.problem.is_some() && part.version.is_some());
+    Ok((shard.ok_or_else(|| refuse("is not a shard of a count".into()))?, part))
+}
+
+/// A number as a decimal string, since JSON's numbers end at 2^53.
+mod decimal {
+    use num_bigint::BigUint;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BigUint, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// A tally as it is kept in a checkpoint.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedTally(Vec<Decimal>);
+
+#[derive(Serialize, Deserialize)]
+struct Decimal(#[serde(with = "decimal")] BigUint);
+
+impl SavedTally {
+    pub(super) fn new(tally: &Tally) -> Self {
+        Self(tally.iter().cloned().map(Decimal).collect())
+    }
+
+    pub(super) fn add(&mut self, tally: Tally) {
+        self.0.iter_mut().zip(tally).for_each(|(sum, count)| sum.0 += count);
+    }
+
+    pub(super) fn into_tally(self) -> Tally {
+        self.0.into_iter().map(|number| number.0).collect()
+    }
+}

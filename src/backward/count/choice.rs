@@ -1,0 +1,176 @@
+//! Chooses among the dense sweeps, the sparse frontier and the solver.
+//!
+//! A dense sweep's cost is known before it starts. The others' costs show only as they run, so each
+//! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes.
+
+use super::frontier::{self, Frontier, Trial};
+use super::listing::Listing;
+use super::strip::Strip;
+use super::{Job, Tally, is_torus, open, ring};
+use crate::backward::problem::Edges;
+use crate::{Error, Limit, Result, Shard};
+
+const DAY: f64 = 86_400.0;
+
+/// A timeout shows that the user means to wait or to resume, but not for longer than this.
+const LONGEST_WITH_TIMEOUT: f64 = 365.0 * DAY;
+
+/// A sweep that takes fewer seconds than this starts at once.
+const QUICK: f64 = 0.05;
+
+/// The solver's share of the time that another engine needs, and the least and most seconds worth giving it.
+const SOLVER_SHARE: f64 = 1.0 / 16.0;
+const SOLVER_SECONDS: (f64, f64) = (0.1, 60.0);
+
+/// With no sweep in reach: the seconds for a first try of the frontier and of the solver, and for the
+/// solver's last try if the user has set no timeout.
+const FIRST_TRY: f64 = 0.4;
+const LAST_TRY: f64 = 6.0;
+
+pub(super) enum Sweep {
+    /// Planning showed that there is no parent.
+    Needless,
+    Ring(Box<ring::Plan>),
+    Open(Box<open::Plan>),
+}
+
+impl Sweep {
+    /// Gives up on reach or memory if no dense sweep serves.
+    pub(super) fn plan(job: &Job) -> Result<Sweep> {
+        let free = job.problem.free();
+        let width = free.width.min(free.height) as usize;
+        let reach = match job.problem.edges() {
+            _ if suits_ring(job) => {
+                let plan = ring::Plan::new(Strip::orientations(job.problem, 0), job)?;
+                return Ok(plan.map_or(Sweep::Needless, |plan| Sweep::Ring(Box::new(plan))));
+            }
+            Edges::Plain { wraps: [false, false] } if (1..=open::MAX_WIDTH).contains(&width) => {
+                let plans = Strip::orientations(job.problem, 1).into_iter().map(|strip| open::Plan::new(strip, job));
+                let plans = plans.collect::<Result<Vec<_>>>()?.into_iter();
+                let best = plans.min_by(|a, b| a.seconds(job).total_cmp(&b.seconds(job)));
+                return Ok(Sweep::Open(Box::new(best.expect("a board has a longer side"))));
+            }
+            Edges::Plain { wraps: [false, false] } => format!(
+                "these parents are {width} cells across their shorter side, and with this memory a sweep takes up to {}",
+                open::widest(job.budget)
+            ),
+            Edges::Plain { wraps: [true, true] } => {
+                format!("this torus's shorter side is {width}, and a sweep takes up to {}", ring::MAX_WIDTH)
+            }
+            _ => "on this grid a sweep takes up to about 7 cells across".into(),
+        };
+        Err(Error::gave_up(Limit::Reach, reach))
+    }
+
+    fn seconds(&self, job: &Job) -> f64 {
+        match self {
+            Sweep::Needless => 0.0,
+            Sweep::Ring(plan) => plan.seconds(job),
+            Sweep::Open(plan) => plan.seconds(job),
+        }
+    }
+
+    fn within_time(self, job: &Job) -> Result<Sweep> {
+        let seconds = self.seconds(job);
+        if seconds <= patience(job) {
+            return Ok(self);
+        }
+        let shards = if matches!(self, Sweep::Ring(_)) { ", or split it with --shard" } else { "" };
+        let known = format!(
+            "a sweep would take about {:.0} days; a day's work is within reach, and with --timeout and --checkpoint \
+             a year's{shards}",
+            (seconds / DAY).ceil()
+        );
+        Err(Error::gave_up(Limit::Reach, known))
+    }
+
+    pub(super) fn run(self, job: &Job) -> Result<Tally> {
+        match self {
+            Sweep::Needless => Ok(job.no_parents()),
+            Sweep::Ring(plan) => plan.run(job),
+            Sweep::Open(plan) => plan.run(job),
+        }
+    }
+}
+
+fn suits_ring(job: &Job) -> bool {
+    let board = job.problem.board();
+    let (shorter, longer) = (board.width.min(board.height) as usize, board.width.max(board.height) as usize);
+    is_torus(job.problem) && shorter <= ring::MAX_WIDTH && longer >= ring::MIN_HEIGHT
+}
+
+/// The most seconds that an engine may be expected to take.
+fn patience(job: &Job) -> f64 {
+    job.budget.remaining().map_or(DAY, |remaining| remaining.as_secs_f64().max(LONGEST_WITH_TIMEOUT))
+}
+
+pub(super) fn count(job: &Job) -> Result<Tally> {
+    if job.shard != Shard::WHOLE {
+        // Which parents a shard has must not depend on time or memory, so there is no choice to make.
+        if suits_ring(job) {
+            return Sweep::plan(job)?.within_time(job)?.run(job);
+        } else if job.shard.number() > 1 {
+            return Ok(job.no_parents());
+        }
+    }
+    let mut listing = Listing::default();
+    let obstacle = match Sweep::plan(job).and_then(|sweep| count_beside(sweep.within_time(job)?, job, &mut listing)) {
+        Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => error,
+        finished => return finished,
+    };
+    if let Some(tally) = count_without_sweep(job, &mut listing)? {
+        return Ok(tally);
+    }
+    let Error::GaveUp { limit, known } = obstacle else { return Err(obstacle) };
+    let advice =
+        "A wider board is counted only if it has few parents, and --timeout gives the solver longer to list them";
+    Err(Error::gave_up(limit, format_args!("{known}; {}. {advice}", listing.known())))
+}
+
+/// Runs the sweep, unless another engine is quicker.
+fn count_beside(sweep: Sweep, job: &Job, listing: &mut Listing) -> Result<Tally> {
+    let seconds = sweep.seconds(job);
+    if seconds < QUICK || job.checkpoint.has(ring::STATE) || job.checkpoint.has(open::STATE) {
+        return sweep.run(job);
+    }
+    // A ring's sweep is pruned, so the frontier could not beat it.
+    if let Sweep::Open(_) = sweep
+        && let Some(frontier) = Frontier::new(job)?
+        && let Some(tally) = frontier.count_whole(seconds)?
+    {
+        return Ok(tally);
+    }
+    try_solver(seconds, job, listing)?.map_or_else(|| sweep.run(job), Ok)
+}
+
+fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>> {
+    let frontier = Frontier::new(job)?;
+    if let Some(frontier) = &frontier {
+        let resumes = job.checkpoint.has(frontier::STATE);
+        if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_TRY)? } {
+            return Ok(Some(tally));
+        }
+        if let Some(tally) = listing.attempt(job, FIRST_TRY)? {
+            return Ok(Some(tally));
+        }
+        match frontier.try_out(patience(job))? {
+            Trial::Counted(tally) => return Ok(Some(tally)),
+            Trial::Estimated(seconds) if seconds <= patience(job) => {
+                let listed = try_solver(seconds, job, listing)?;
+                if let Some(tally) = if listed.is_some() { listed } else { frontier.count_parts()? } {
+                    return Ok(Some(tally));
+                }
+            }
+            Trial::Estimated(_) | Trial::TooLarge => {}
+        }
+    }
+    // A little past the deadline, so that running out of time is reported as that.
+    listing.attempt(job, job.budget.remaining().map_or(LAST_TRY, |remaining| remaining.as_secs_f64() + 1.0))
+}
+
+/// Gives the solver its share of a rival's `seconds`, or of the time left.
+fn try_solver(seconds: f64, job: &Job, listing: &mut Listing) -> Result<Option<Tally>> {
+    let remaining = job.budget.remaining().map_or(f64::INFINITY, |remaining| remaining.as_secs_f64());
+    let share = (seconds * SOLVER_SHARE).min(remaining / 2.0);
+    if share < SOLVER_SECONDS.0 { Ok(None) } else { listing.attempt(job, share.min(SOLVER_SECONDS.1)) }
+}

@@ -1,0 +1,145 @@
+//! Counts parents a cell at a time, keeping only the states of the frontier that are reached.
+//!
+//! The frontier is the chosen cells that some undecided wanted cell still sees. This serves every
+//! grid, and its cost follows the number of states, which on a busy board is far below 4^width.
+//!
+//! Where edges are joined, the first cells stay on the frontier to the end, and states that differ in
+//! them never merge. So nothing is lost by fixing such cells and counting each part by itself, in
+//! little memory and on a thread of its own. A part is split again whenever it grows too large.
+
+mod route;
+mod sieve;
+mod states;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::route::{Limits, Route, Walk};
+use super::answer::SavedTally;
+use super::{Job, Tally};
+use crate::Result;
+
+/// The name of this engine's state in a checkpoint.
+pub(super) const STATE: &str = "frontier";
+
+/// A part that can be split is, once it has more states than stay in cache.
+const STATES_PER_PART: usize = 1 << 18;
+
+/// A frontier that cannot be split reaches this many states in a second or two. One that passes it
+/// seldom stops growing, so it goes on only if the user has set a timeout.
+const STATES_WITHOUT_TIMEOUT: usize = 1 << 25;
+
+/// An estimate samples this many parts, or as many as take this many seconds.
+const SAMPLES: usize = 64;
+const SAMPLING_SECONDS: f64 = 1.0;
+
+/// A part that is split this often is one of more than could ever be counted.
+const DEEPEST_SPLIT: usize = 40;
+
+pub(super) struct Frontier<'a> {
+    job: &'a Job<'a>,
+    route: Route<'a>,
+}
+
+/// What a trial of the frontier showed.
+pub(super) enum Trial {
+    Counted(Tally),
+    /// The parts would take about this many seconds.
+    Estimated(f64),
+    TooLarge,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    /// For each part still to count, the states of its fixed cells.
+    parts: Vec<Vec<bool>>,
+    tally: SavedTally,
+}
+
+impl<'a> Frontier<'a> {
+    /// `None` if the frontier is too wide, or the board too large for the budget's memory.
+    pub(super) fn new(job: &'a Job<'a>) -> Result<Option<Self>> {
+        if Route::bytes(job) > job.budget.memory() {
+            return Ok(None);
+        }
+        Ok(Route::new(job)?.map(|route| Self { job, route }))
+    }
+
+    /// Counts the board in one piece, unless that seems to take more than `seconds`.
+    pub(super) fn count_whole(&self, seconds: f64) -> Result<Option<Tally>> {
+        if self.route.is_blocked() {
+            return Ok(Some(self.job.no_parents()));
+        }
+        Ok(self.route.walk(&[], Limits { seconds, ..self.limits(1, false) })?.tally)
+    }
+
+    /// Counts the board if it is one part, and otherwise estimates its cost from random parts (Knuth's method).
+    pub(super) fn try_out(&self, seconds: f64) -> Result<Trial> {
+        if self.route.lasting.is_empty() {
+            return Ok(self.count_whole(seconds)?.map_or(Trial::TooLarge, Trial::Counted));
+        }
+        let (mut random, mut spent, mut estimates) = (fastrand::Rng::with_seed(0), 0.0, Vec::new());
+        while estimates.len() < SAMPLES && spent < SAMPLING_SECONDS {
+            let (mut fixed, mut estimate) = (Vec::new(), 0.0);
+            loop {
+                let walk = self.walk(&fixed)?;
+                spent += walk.seconds;
+                estimate += walk.seconds * 2f64.powi(fixed.len() as i32);
+                match walk.tally {
+                    Some(tally) if fixed.is_empty() => return Ok(Trial::Counted(tally)),
+                    Some(_) => break,
+                    None if !self.can_split(&fixed) || fixed.len() == DEEPEST_SPLIT => return Ok(Trial::TooLarge),
+                    None => fixed.push(random.bool()),
+                }
+            }
+            estimates.push(estimate);
+        }
+        let mean = estimates.iter().sum::<f64>() / estimates.len() as f64;
+        Ok(Trial::Estimated(mean / self.job.budget.threads() as f64))
+    }
+
+    /// Counts the board part by part. `None` if a part is too large and cannot be split.
+    pub(super) fn count_parts(&self) -> Result<Option<Tally>> {
+        const WHOLE: f64 = (1u64 << 50) as f64;
+        let Job { budget, checkpoint, .. } = self.job;
+        let fresh = || Progress { parts: vec![Vec::new()], tally: SavedTally::new(&self.job.no_parents()) };
+        let mut progress = checkpoint.load(STATE)?.unwrap_or_else(fresh);
+        while !progress.parts.is_empty() {
+            let done = 1.0 - progress.parts.iter().map(|fixed| 0.5f64.powi(fixed.len() as i32)).sum::<f64>();
+            budget.progress("sweeping a frontier in parts", (done * WHOLE) as u64, Some(WHOLE as u64));
+            let first = progress.parts.len().saturating_sub(8 * budget.threads());
+            let walks: Result<Vec<_>> = progress.parts[first..].par_iter().map(|fixed| self.walk(fixed)).collect();
+            let walks = match walks {
+                Ok(walks) => walks,
+                Err(error) => return checkpoint.save(STATE, &progress).and(Err(checkpoint.stopped(error, done))),
+            };
+            for (fixed, walk) in progress.parts.split_off(first).into_iter().zip(walks) {
+                match walk.tally {
+                    Some(tally) => progress.tally.add(tally),
+                    None if !self.can_split(&fixed) => return Ok(None),
+                    None => progress.parts.extend([false, true].map(|live| [&fixed[..], &[live]].concat())),
+                }
+            }
+            checkpoint.note(STATE, &progress, Ok(()))?;
+        }
+        Ok(Some(progress.tally.into_tally()))
+    }
+
+    fn can_split(&self, fixed: &[bool]) -> bool {
+        fixed.len() < self.route.lasting.len()
+    }
+
+    fn walk(&self, fixed: &[bool]) -> Result<Walk> {
+        self.route.walk(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed)))
+    }
+
+    fn limits(&self, walks_at_once: usize, can_split: bool) -> Limits {
+        let states = match (can_split, self.job.budget.remaining()) {
+            (true, _) => STATES_PER_PART,
+            (false, None) => STATES_WITHOUT_TIMEOUT,
+            (false, Some(_)) => usize::MAX,
+        };
+        let bytes = (self.job.budget.memory() - Route::bytes(self.job)) / walks_at_once as u64;
+        Limits { states, bytes, seconds: f64::INFINITY }
+    }
+}

@@ -1,0 +1,98 @@
+//! Which states of a new cell each state of the frontier allows.
+//!
+//! A wanted cell is tested whenever a cell of its block is chosen, not only after the last: it fails
+//! as soon as no choice of the others can save it. That keeps hopeless states off the frontier.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::states::Key;
+use crate::backward::problem::{Fates, Want};
+
+/// The 3x3 blocks that fit side by side in 128 bits.
+const BLOCKS_AT_ONCE: usize = 14;
+
+/// Allows a cell to be dead (bit 0) and live (bit 1).
+const EITHER: u8 = 3;
+
+/// Where a cell of a block gets its state.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// It is always dead.
+    Dead,
+    /// It is this bit of the key.
+    Key(u32),
+    /// It is the new cell.
+    New,
+    /// It is still to be chosen.
+    Later,
+}
+
+/// For each state of a block's known cells, the allowed states of the new cell.
+type Verdicts = Rc<[u8; 512]>;
+
+pub(super) struct Sieve<'a> {
+    fates: &'a Fates,
+    /// By the wanted state and by which cells are new and later; `None` if anything goes.
+    verdicts: FxHashMap<(bool, usize, usize), Option<Verdicts>>,
+}
+
+impl<'a> Sieve<'a> {
+    pub(super) fn new(fates: &'a Fates) -> Self {
+        Self { fates, verdicts: FxHashMap::default() }
+    }
+
+    /// Sets a choice for each key: the states of the new cell, among `allowed`, that no block rules out.
+    pub(super) fn choose(&mut self, blocks: &[(Want, [Source; 9])], allowed: u8, keys: &[Key], choices: &mut Vec<u8>) {
+        choices.clear();
+        choices.resize(keys.len(), allowed);
+        let tests: Vec<_> =
+            blocks.iter().filter_map(|(want, block)| Some((block, self.verdicts(*want, block)?))).collect();
+        for tests in tests.chunks(BLOCKS_AT_ONCE) {
+            // For each bit of the key, the places where it occurs in the blocks.
+            let mut places = [0u128; Key::BITS as usize];
+            for (place, source) in tests.iter().flat_map(|(block, _)| block.iter()).enumerate() {
+                if let Source::Key(bit) = source {
+                    places[*bit as usize] |= 1 << place;
+                }
+            }
+            let used = places.chunks(8).enumerate().filter(|(_, places)| places.iter().any(|&places| places != 0));
+            let spreads: Vec<_> = used.map(|(byte, places)| (byte, spread(places))).collect();
+            for (key, choice) in keys.iter().zip(choices.iter_mut()) {
+                let bytes = key.to_le_bytes();
+                let mut cells =
+                    spreads.iter().fold(0, |cells, (byte, spread)| cells | spread[usize::from(bytes[*byte])]);
+                for (_, verdicts) in tests {
+                    *choice &= verdicts[cells as usize % 512];
+                    cells >>= 9;
+                }
+            }
+        }
+    }
+
+    fn verdicts(&mut self, want: Want, block: &[Source; 9]) -> Option<Verdicts> {
+        let cells = |kind| block.iter().rfold(0, |bits, &source| 2 * bits + usize::from(source == kind));
+        let (new, later) = (cells(Source::New), cells(Source::Later));
+        let tabulate = || {
+            let mut possible = [false; 512];
+            (0..512).filter(|&cells| want.allows(self.fates[cells])).for_each(|cells| possible[cells & !later] = true);
+            let verdict = |cells: usize| {
+                let known = cells & !(new | later);
+                u8::from(possible[known]) | u8::from(possible[known | new]) << 1
+            };
+            let verdicts: [u8; 512] = std::array::from_fn(verdict);
+            verdicts.iter().any(|&verdict| verdict != EITHER).then(|| Rc::new(verdicts))
+        };
+        self.verdicts.entry((want == Want::Live, new, later)).or_insert_with(tabulate).clone()
+    }
+}
+
+/// For each value of a byte, the union of `places` over its set bits.
+fn spread(places: &[u128]) -> [u128; 256] {
+    let mut spread = [0; 256];
+    for byte in 1..256usize {
+        spread[byte] = spread[byte & (byte - 1)] | places[byte.trailing_zeros() as usize];
+    }
+    spread
+}

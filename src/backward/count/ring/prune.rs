@@ -1,0 +1,144 @@
+//! Finds the pairs of rows that can occur at each place on a torus.
+//!
+//! A pair that no row can precede, or follow, is in no parent. Dropping such pairs round and round
+//! leaves few of them on a busy board, and the sweep never touches the others.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::relation::{Relation, RowSet, members};
+use crate::backward::count::strip::{Strip, Wanted};
+use crate::{Budget, Result};
+
+/// Further rounds drop too little to pay for themselves.
+const ROUNDS: usize = 2;
+
+/// Blocks of work smaller than this many rows are not worth a thread.
+pub(super) const ROWS_PER_TASK: usize = 32;
+
+/// A set of pairs of consecutive rows: for each lower row, the set of upper rows.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Pairs {
+    words: usize,
+    bits: Arc<[u64]>,
+}
+
+impl Pairs {
+    pub(super) fn uppers(&self, lower: usize) -> &[u64] {
+        &self.bits[lower * self.words..][..self.words]
+    }
+
+    pub(super) fn contains(&self, upper: usize, lower: usize) -> bool {
+        self.uppers(lower)[upper / 64] >> (upper % 64) & 1 == 1
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.bits.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Every `(upper, lower)` pair.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        let rows = self.bits.chunks(self.words).enumerate();
+        rows.flat_map(|(lower, uppers)| members(uppers).map(move |upper| (upper, lower)))
+    }
+}
+
+/// One wanted row, between the pairs (above, middle) and (middle, below).
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Link {
+    pub(super) wanted: Wanted,
+    pub(super) before: Pairs,
+    pub(super) after: Pairs,
+}
+
+/// What is left of a torus.
+pub(super) struct Pruned {
+    /// Entry `y` holds the pairs of rows `y - 1` and `y`.
+    pub(super) pairs: Vec<Pairs>,
+    /// Entry `y` is about how many triples of rows give row `y`.
+    pub(super) triples: Vec<u64>,
+}
+
+impl Pruned {
+    pub(super) fn link(&self, strip: &Strip, y: usize) -> Link {
+        let height = self.pairs.len();
+        Link {
+            wanted: strip.rows[y % height],
+            before: self.pairs[y % height].clone(),
+            after: self.pairs[(y + 1) % height].clone(),
+        }
+    }
+}
+
+/// The most memory that [`prune`] takes.
+pub(super) fn bytes(strip: &Strip) -> u64 {
+    let set = 8 * (1u64 << strip.width) * (1u64 << strip.width).div_ceil(64);
+    5 * (set + 64) * strip.rows.len() as u64
+}
+
+/// `None` if some place is left with no pair, so that there is no parent.
+pub(super) fn prune(strip: &Strip, upward: &Relation, budget: &Budget) -> Result<Option<Pruned>> {
+    let (height, words) = (strip.rows.len(), upward.words);
+    let all = Pairs { words, bits: upward.every_row()[..words].repeat(1 << strip.width).into() };
+    let mut pruned = Pruned { pairs: vec![all; height], triples: vec![0; height] };
+    let mut known = FxHashMap::default();
+    for lap in 0..2 * ROUNDS {
+        if known.len() > height / 2 {
+            known.clear();
+        }
+        for step in 0..height {
+            budget.check()?;
+            let y = if lap % 2 == 0 { step } else { height - 1 - step };
+            let (link, triples) = known.entry(pruned.link(strip, y)).or_insert_with_key(|link| tighten(link, upward));
+            if *triples == 0 {
+                return Ok(None);
+            }
+            pruned.pairs[y] = link.before.clone();
+            pruned.pairs[(y + 1) % height] = link.after.clone();
+            pruned.triples[y] = *triples;
+        }
+    }
+    Ok(Some(pruned))
+}
+
+/// Keeps the pairs on each side that some pair on the other side continues, and counts the triples.
+fn tighten(link: &Link, upward: &Relation) -> (Link, u64) {
+    let (rows, words) = (1 << upward.width, upward.words);
+    let tighten_middle = |middle| {
+        let (mut aboves, mut belows, mut triples) = (RowSet::default(), RowSet::default(), 0);
+        for_each_below(link, upward, middle, |below, fitting| {
+            belows[below / 64] |= 1 << (below % 64);
+            for (kept, word) in aboves.iter_mut().zip(fitting) {
+                *kept |= word;
+                triples += u64::from(word.count_ones());
+            }
+        });
+        (aboves, belows, triples)
+    };
+    let middles: Vec<_> = (0..rows).into_par_iter().with_min_len(ROWS_PER_TASK).map(tighten_middle).collect();
+    let (mut before, mut after, mut total) = (Vec::new(), vec![0; rows * words], 0);
+    for (middle, (aboves, belows, triples)) in middles.iter().enumerate() {
+        before.extend(&aboves[..words]);
+        members(&belows[..words]).for_each(|below| after[below * words + middle / 64] |= 1 << (middle % 64));
+        total += triples;
+    }
+    let pairs = |bits: Vec<u64>| Pairs { words, bits: bits.into() };
+    (Link { wanted: link.wanted, before: pairs(before), after: pairs(after) }, total)
+}
+
+/// Calls `visit` with each row that can follow `middle`, and the rows that can then precede it.
+pub(super) fn for_each_below(link: &Link, upward: &Relation, middle: usize, mut visit: impl FnMut(usize, &[u64])) {
+    let aboves = link.before.uppers(middle);
+    if aboves.iter().all(|&word| word == 0) {
+        return;
+    }
+    let fitting = &mut RowSet::default()[..upward.words];
+    for below in (0..1 << upward.width).filter(|&below| link.after.contains(middle, below)) {
+        fitting.copy_from_slice(aboves);
+        if upward.keep_fitting(link.wanted, middle, below, fitting) {
+            visit(below, fitting);
+        }
+    }
+}
