@@ -1,1 +1,132 @@
-//! Not built yet.
+//! HashLife on the plane (Gosper, "Exploiting regularities in large cellular spaces", 1984).
+//!
+//! The pattern is a quadtree in which equal squares are one node, and each node remembers its result: its middle
+//! half, a quarter of its side in generations later, which nothing outside the square can reach. Patterns that
+//! repeat themselves in space or time so cost only what is new.
+//!
+//! Nearly all the time goes to waiting for memory. Hence 20-byte nodes ([`node`]), leaves large enough for SIMD to
+//! do the busiest levels' work ([`leaf`]), and lookups in batches ([`step`], [`table`]).
+//!
+//! The root is always centred as a [`Tree`]'s is, so no coordinates are kept.
+
+mod collect;
+mod convert;
+mod leaf;
+mod node;
+mod region;
+mod step;
+mod store;
+mod table;
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use self::collect::Marked;
+use self::leaf::LEAF_LEVEL;
+use self::node::{Id, NodeParts, Quarters};
+use self::step::{Step, Watcher};
+use self::store::{Count, Store};
+use super::kernel::Kernel;
+use crate::pattern::Tree;
+use crate::{Result, Rule};
+
+/// A pattern on the plane, and all that has been learnt from running it.
+pub(crate) struct Universe {
+    store: Store,
+    kernel: Kernel,
+    simd: Level,
+    root: Id,
+    /// The root's, which is above a leaf's.
+    level: u32,
+}
+
+impl Universe {
+    /// A universe whose tables, and the trees that it hands out, stay within `memory` bytes.
+    pub fn new(tree: &Tree, rule: &Rule, memory: u64, simd: Level) -> Result<Universe> {
+        // The rest is for the work in hand, the collector's marks, and huge pages that are partly used.
+        let mut store = Store::new(memory - memory / 16, simd)?;
+        let (root, level) = store.import(tree)?;
+        Ok(Universe { store, kernel: Kernel::new(rule), simd, root, level })
+    }
+
+    /// Goes on by `generations` in one step. If `watcher` stops it, the pattern is as it was, and another try starts
+    /// with what this one learnt.
+    pub fn advance(&mut self, generations: &BigUint, watcher: &Watcher) -> Result<()> {
+        if generations.is_zero() || self.root == Id::EMPTY {
+            return Ok(());
+        }
+        self.trim()?;
+        // With the pattern in its middle quarter, a square's result holds all that an eighth of its side can reach.
+        let reach = u32::try_from((generations - 1u8).bits()).expect("generation counts are limited");
+        let level = (self.level + 2).max(reach + 3);
+        let mut square = self.store.quarters(self.root);
+        for _ in self.level..level {
+            square = self.surround(square)?;
+        }
+        let step = Step::new(&mut self.store, &mut self.root, &self.kernel, self.simd, generations);
+        self.root = step.run(square, level, watcher)?;
+        self.level = level - 1;
+        Ok(())
+    }
+
+    /// The pattern now.
+    pub fn tree(&mut self) -> Result<Tree> {
+        self.trim()?;
+        self.store.export(&mut self.root, self.level)
+    }
+
+    /// The memory taken.
+    pub fn bytes(&self) -> u64 {
+        self.store.resident_bytes() as u64
+    }
+
+    /// How many squares of 32x32 cells hold a live one, or `u64::MAX` if more.
+    pub fn tiles(&self) -> u64 {
+        let live = Marked::reachable(&self.store, [self.root]);
+        let rank = live.nodes.ranks();
+        let mut counts = Vec::new();
+        for index in live.nodes.iter() {
+            let quarters = self.store.nodes.entries()[index].quarters();
+            let nodes = quarters.into_iter().filter(|&id| id != Id::EMPTY && !id.is_leaf());
+            let count = nodes.map(|id| counts[rank(id.index()) as usize]).reduce(u64::saturating_add);
+            counts.push(count.unwrap_or(u64::from(index != 0)));
+        }
+        counts[rank(self.root.index()) as usize]
+    }
+
+    /// Drops dead borders from the root.
+    fn trim(&mut self) -> Result<()> {
+        while self.level > LEAF_LEVEL + 1 {
+            let square = self.store.quarters(self.root);
+            let outer_is_dead =
+                |at: usize| (0..4).all(|i| i == 3 - at || self.store.quarters(square[at])[i] == Id::EMPTY);
+            if !(0..4).all(outer_is_dead) {
+                break;
+            }
+            self.root = self.intern(&mut [self.store.middle(square)])?[0];
+            self.level -= 1;
+        }
+        Ok(())
+    }
+
+    /// The square of the next level that has this one in its middle.
+    fn surround(&mut self, square: Quarters) -> Result<Quarters> {
+        let mut keys = [[Id::EMPTY; 4]; 4];
+        (0..4).for_each(|at| keys[at][3 - at] = square[at]);
+        Ok(self.intern(&mut keys)?.as_chunks().0[0])
+    }
+
+    fn intern(&mut self, keys: &mut [Quarters]) -> Result<Vec<Id>> {
+        let more = Count::nodes(keys.len());
+        if !self.store.has_room(more) {
+            self.store.make_room(more, &mut [keys.as_flattened_mut(), std::slice::from_mut(&mut self.root)])?;
+        }
+        let mut ids = Vec::new();
+        self.store.nodes.intern(keys, &mut ids);
+        Ok(ids)
+    }
+}
+
+#[cfg(test)]
+mod tests;

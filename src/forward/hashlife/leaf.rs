@@ -1,0 +1,114 @@
+//! Leaves of 16x16 cells, and the base case that steps four of them at once.
+//!
+//! Word `k` of a leaf holds rows `k`, `k + 4`, `k + 8` and `k + 12`, from its low bits up, with a row's low bit on
+//! the left. Four leaves so zip into four vectors of eight 32-cell rows in which a row's neighbours above and below
+//! are the same lane of another vector, and a generation needs only two moves across lanes.
+
+use fearless_simd::{prelude::*, u16x16, u32x4, u32x8};
+
+use super::node::Id;
+use super::table::{Entry, mix};
+use crate::forward::kernel::Logic;
+
+pub(super) type Leaf = [u64; 4];
+
+pub(super) const LEAF_LEVEL: u32 = 4;
+
+impl Entry for Leaf {
+    type Key = Leaf;
+
+    #[inline(always)]
+    fn new(key: Leaf) -> Leaf {
+        key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Leaf {
+        *self
+    }
+
+    #[inline(always)]
+    fn same(&self, key: &Leaf) -> bool {
+        self == key
+    }
+
+    #[inline(always)]
+    fn hash(key: &Leaf) -> u64 {
+        mix(mix(key[0], key[1]), mix(key[2], key[3]).rotate_left(32))
+    }
+
+    #[inline(always)]
+    fn id(number: u32) -> Id {
+        Id::leaf(number)
+    }
+}
+
+/// The word and the bit at which row `y` of an 8x8 quarter starts.
+fn place(quarter: usize, y: usize) -> (usize, usize) {
+    let row = quarter / 2 * 8 + y;
+    (row % 4, row / 4 * 16 + quarter % 2 * 8)
+}
+
+/// The leaf made of four 8x8 squares, in each of which bit `8 * y + x` is the cell (x, y).
+pub(super) fn from_quarters(quarters: [u64; 4]) -> Leaf {
+    let mut leaf = [0; 4];
+    for (quarter, bits) in quarters.into_iter().enumerate() {
+        for (y, row) in bits.to_le_bytes().into_iter().enumerate() {
+            let (word, bit) = place(quarter, y);
+            leaf[word] |= u64::from(row) << bit;
+        }
+    }
+    leaf
+}
+
+/// The inverse of [`from_quarters`].
+pub(super) fn to_quarters(leaf: &Leaf) -> [u64; 4] {
+    std::array::from_fn(|quarter| {
+        u64::from_le_bytes(std::array::from_fn(|y| {
+            let (word, bit) = place(quarter, y);
+            (leaf[word] >> bit) as u8
+        }))
+    })
+}
+
+/// The middle of the 32x32 square that four leaves make, up to 8 generations on.
+///
+/// The square's edges go wrong by a cell each generation, which is why the lanes may wrap round.
+#[inline(always)]
+pub(super) fn step<S: Simd>(simd: S, logic: &impl Logic, [nw, ne, sw, se]: [&Leaf; 4], generations: u32) -> Leaf {
+    let (north, south) = (side_by_side(simd, nw, ne), side_by_side(simd, sw, se));
+    let mut a = north[0].combine(south[0]);
+    let mut b = north[1].combine(south[1]);
+    let mut c = north[2].combine(south[2]);
+    let mut d = north[3].combine(south[3]);
+    for _ in 0..generations {
+        let (above, below) = (row(logic, d.rotate_elements_right::<1>()), row(logic, a.rotate_elements_left::<1>()));
+        let rows = (row(logic, a), row(logic, b), row(logic, c), row(logic, d));
+        a = logic.next(above, rows.0, rows.1);
+        b = logic.next(rows.0, rows.1, rows.2);
+        c = logic.next(rows.1, rows.2, rows.3);
+        d = logic.next(rows.2, rows.3, below);
+    }
+    bytemuck::cast(simd.narrow_u32x8(middle(a).combine(middle(b)), middle(c).combine(middle(d))).to_array())
+}
+
+#[inline(always)]
+fn side_by_side<S: Simd>(simd: S, west: &Leaf, east: &Leaf) -> [u32x4<S>; 4] {
+    let (west, east) =
+        (u16x16::load_array(simd, bytemuck::cast(*west)), u16x16::load_array(simd, bytemuck::cast(*east)));
+    let (low, high) = west.interleave(east);
+    let ((a, b), (c, d)) = (low.bitcast::<u32x8<S>>().split(), high.bitcast::<u32x8<S>>().split());
+    [a, b, c, d]
+}
+
+#[inline(always)]
+fn row<S: Simd, L: Logic>(logic: &L, cells: u32x8<S>) -> L::Row<u32x8<S>> {
+    logic.row(cells << 1, cells, cells >> 1)
+}
+
+/// The four middle rows, with their middle 16 cells in the low bits.
+#[inline(always)]
+fn middle<S: Simd>(rows: u32x8<S>) -> u32x4<S> {
+    let (north, south) = (rows >> 8).split();
+    north.slide::<2>(south)
+}

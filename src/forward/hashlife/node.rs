@@ -1,0 +1,127 @@
+//! Nodes, and the ids by which they name their quarters and their results.
+//!
+//! A square of level `n` is `2^n` cells a side. Level 4 is a leaf; each level above is a node of
+//! four quarters, in the order north-west, north-east, south-west, south-east.
+
+use super::table::{Entry, mix};
+
+/// A leaf or a node. All ids but [`Id::EMPTY`] belong to one level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Id(u32);
+
+const LEAF: u32 = 1 << 31;
+const SHORT_STEP: u32 = 1 << 30;
+
+impl Id {
+    /// Dead space, of any level.
+    pub(super) const EMPTY: Id = Id(0);
+    /// The result of a node that has not been stepped.
+    pub(super) const UNKNOWN: Id = Id(SHORT_STEP - 1);
+    /// The result of a node that is waiting its turn.
+    pub(super) const PENDING: Id = Id(SHORT_STEP - 2);
+    /// How many leaves, and how many nodes, ids can tell apart.
+    pub(super) const LIMIT: usize = SHORT_STEP as usize - 2;
+
+    #[inline(always)]
+    pub(super) fn node(index: u32) -> Id {
+        Id(index)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(index: u32) -> Id {
+        Id(if index == 0 { 0 } else { index | LEAF })
+    }
+
+    /// Whether this is a leaf with a live cell.
+    #[inline(always)]
+    pub(super) fn is_leaf(self) -> bool {
+        self.0 & LEAF != 0
+    }
+
+    /// Whether this, as a node's result, names a square.
+    #[inline(always)]
+    pub(super) fn is_known(self) -> bool {
+        self != Id::UNKNOWN && self != Id::PENDING
+    }
+
+    /// Its place in the table of leaves or of nodes.
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        (self.0 & (SHORT_STEP - 1)) as usize
+    }
+
+    /// The same square, after it has moved in its table.
+    #[inline(always)]
+    pub(super) fn moved_to(self, index: u32) -> Id {
+        Id(self.0 & (LEAF | SHORT_STEP) | index)
+    }
+}
+
+pub(super) type Quarters = [Id; 4];
+
+/// The key of a twin of this node, whose result is for a step shorter than its level's full one.
+/// Having twins means that short steps never disturb the results of full ones.
+#[inline(always)]
+pub(super) fn short_step_twin(mut quarters: Quarters) -> Quarters {
+    if quarters != [Id::EMPTY; 4] {
+        quarters[0].0 |= SHORT_STEP;
+    }
+    quarters
+}
+
+/// Four quarters and a result, in 20 bytes.
+pub(super) type Node = [u32; 5];
+
+/// A node's parts by name.
+pub(super) trait NodeParts {
+    fn quarters(&self) -> Quarters;
+    fn result(&self) -> Id;
+    fn set_result(&mut self, result: Id);
+}
+
+impl NodeParts for Node {
+    #[inline(always)]
+    fn quarters(&self) -> Quarters {
+        [Id(self[0] & !SHORT_STEP), Id(self[1]), Id(self[2]), Id(self[3])]
+    }
+
+    #[inline(always)]
+    fn result(&self) -> Id {
+        Id(self[4])
+    }
+
+    #[inline(always)]
+    fn set_result(&mut self, result: Id) {
+        self[4] = result.0;
+    }
+}
+
+impl Entry for Node {
+    type Key = Quarters;
+
+    #[inline(always)]
+    fn new([nw, ne, sw, se]: Quarters) -> Self {
+        [nw.0, ne.0, sw.0, se.0, Id::UNKNOWN.0]
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Quarters {
+        [Id(self[0]), Id(self[1]), Id(self[2]), Id(self[3])]
+    }
+
+    #[inline(always)]
+    fn same(&self, key: &Quarters) -> bool {
+        self[..4] == key.map(|id| id.0)
+    }
+
+    #[inline(always)]
+    fn hash(key: &Quarters) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(key.map(|id| id.0));
+        mix(north, south)
+    }
+
+    #[inline(always)]
+    fn id(number: u32) -> Id {
+        Id::node(number)
+    }
+}

@@ -1,0 +1,156 @@
+//! The tables of nodes and of leaves, and how they share the memory.
+
+use std::io;
+
+use fearless_simd::Level;
+
+use super::leaf::Leaf;
+use super::node::{Id, Node, NodeParts, Quarters};
+use super::table::Table;
+use crate::budget::Bytes;
+use crate::{Error, Limit, Result};
+
+const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
+const LEAF_BYTES: usize = Table::<Leaf>::BYTES_EACH;
+const FIRST_CAPACITY: usize = 256;
+
+/// A number of nodes and of leaves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Count {
+    pub nodes: usize,
+    pub leaves: usize,
+}
+
+impl Count {
+    pub fn nodes(nodes: usize) -> Count {
+        Count { nodes, leaves: 0 }
+    }
+
+    pub fn leaves(leaves: usize) -> Count {
+        Count { nodes: 0, leaves }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.nodes * NODE_BYTES + self.leaves * LEAF_BYTES
+    }
+}
+
+pub(super) struct Store {
+    pub nodes: Table<Node>,
+    pub leaves: Table<Leaf>,
+    /// The nodes whose results hold for the current step alone.
+    pub twins: Vec<Id>,
+    /// The most bytes that the tables' capacities may come to.
+    pub limit: usize,
+}
+
+impl Store {
+    pub fn new(memory: u64, simd: Level) -> Result<Store> {
+        let least = 2 * Count { nodes: FIRST_CAPACITY, leaves: FIRST_CAPACITY }.bytes();
+        let mut limit = memory.min(Id::LIMIT as u64 * NODE_BYTES as u64).min(isize::MAX as u64) as usize;
+        while limit >= least {
+            // Addresses are reserved for the whole limit, which a system may refuse however little is used.
+            let nodes = Table::<Node>::new(FIRST_CAPACITY, limit / NODE_BYTES, simd);
+            if let (Ok(mut nodes), Ok(leaves)) = (nodes, Table::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
+                nodes.entries_mut()[Id::EMPTY.index()].set_result(Id::EMPTY);
+                return Ok(Store { nodes, leaves, twins: Vec::new(), limit });
+            }
+            limit /= 2;
+        }
+        Err(too_large(limit))
+    }
+
+    pub fn quarters(&self, id: Id) -> Quarters {
+        self.nodes.entries()[id.index()].quarters()
+    }
+
+    /// The quarters of the middle half of a square, whose own quarters are nodes.
+    pub fn middle(&self, square: Quarters) -> Quarters {
+        std::array::from_fn(|at| self.quarters(square[at])[3 - at])
+    }
+
+    pub fn result(&self, id: Id) -> Id {
+        self.nodes.entries()[id.index()].result()
+    }
+
+    pub fn resident_bytes(&self) -> usize {
+        self.nodes.resident_bytes() + self.leaves.resident_bytes()
+    }
+
+    #[inline]
+    pub fn has_room(&self, more: Count) -> bool {
+        self.nodes.len() + more.nodes <= self.nodes.capacity()
+            && self.leaves.len() + more.leaves <= self.leaves.capacity()
+    }
+
+    /// Grows the tables to take `more`, and says whether the limit allowed it.
+    pub fn grow(&mut self, more: Count) -> Result<bool> {
+        let needed = Count {
+            nodes: self.nodes.touched().max(self.nodes.len() + more.nodes),
+            leaves: self.leaves.touched().max(self.leaves.len() + more.leaves),
+        };
+        let doubled = |capacity: usize, needed: usize| if needed <= capacity { capacity } else { 2 * needed };
+        let mut capacity = Count {
+            nodes: doubled(self.nodes.capacity(), needed.nodes),
+            leaves: doubled(self.leaves.capacity(), needed.leaves),
+        };
+        if capacity.bytes() > self.limit {
+            // Both tables get the same headroom. If that is slight, a new index would soon be full again.
+            let headroom = self.limit as f64 / needed.bytes() as f64;
+            if headroom < 1.1 {
+                return Ok(false);
+            }
+            let share = |needed: usize| (needed as f64 * headroom) as usize;
+            capacity = Count { nodes: share(needed.nodes), leaves: share(needed.leaves) };
+        }
+        self.reindex(capacity).map_err(refused)?;
+        Ok(true)
+    }
+
+    /// Gives the tables these capacities. Both old indexes go before either new one is built.
+    pub fn reindex(&mut self, capacity: Count) -> io::Result<()> {
+        if self.leaves.capacity() != capacity.leaves {
+            self.leaves.drop_index()?;
+        }
+        if self.nodes.capacity() != capacity.nodes {
+            self.nodes.reindex(capacity.nodes)?;
+        }
+        if self.leaves.capacity() != capacity.leaves {
+            self.leaves.reindex(capacity.leaves)?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `more`, collecting garbage if need be. That rewrites the ids in `roots`, and spoils all others.
+    #[cold]
+    pub fn make_room(&mut self, more: Count, roots: &mut [&mut [Id]]) -> Result<()> {
+        if self.grow(more)? {
+            return Ok(());
+        }
+        for cache_share in [0.4, 0.0] {
+            self.collect(roots, cache_share).map_err(refused)?;
+            // With less than a tenth free, all the time would go to collecting.
+            let live = Count { nodes: self.nodes.len(), leaves: self.leaves.len() };
+            let ample = Count { nodes: more.nodes + live.nodes / 10, leaves: more.leaves + live.leaves / 10 };
+            if self.has_room(ample) || self.grow(ample)? {
+                return Ok(());
+            }
+        }
+        Err(too_large(self.limit))
+    }
+
+    /// Ends a step: what twins learnt is of no use to the next, whose length may differ.
+    pub fn forget_twins(&mut self) {
+        for twin in self.twins.drain(..) {
+            self.nodes.entries_mut()[twin.index()].set_result(Id::UNKNOWN);
+        }
+    }
+}
+
+pub(super) fn too_large(limit: usize) -> Error {
+    Error::gave_up(Limit::Memory, format!("the pattern does not fit in the {} left for HashLife", Bytes(limit as u64)))
+}
+
+pub(super) fn refused(cause: io::Error) -> Error {
+    Error::gave_up(Limit::Memory, format!("the system refused more memory ({cause})"))
+}
