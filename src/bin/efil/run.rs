@@ -1,20 +1,56 @@
 //! `efil run`.
 
-use efil::{Error, Result};
+use std::io::Write;
+use std::path::PathBuf;
+
+use efil::format::{self, Format};
+use efil::forward::{self, Engine, RunOptions};
+use efil::{BigUint, Result};
 
 use crate::session::{Outcome, Session, Source};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] = &["generation", "population", "bbox"];
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  efil run acorn --gens 5206
+  efil run gosper-glider-gun --gens 1e30 --json
+  efil run gosper-glider-gun --gens 2^100 -o far.mc";
+
+/// Run a pattern forward, and print it as RLE
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// How many generations: 1000, 2^100, 1e30...
+    #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
+    gens: BigUint,
+    /// Write the pattern to a .rle, .cells, .lif or .mc file, perhaps with .gz; only .mc holds huge ones
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// auto, tiles or hashlife; all give the same answer
+    #[arg(long, default_value = "auto")]
+    engine: Engine,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    let file = args.output.filter(|path| path.as_os_str() != "-");
+    // A name that cannot be written should not cost the user a long run.
+    file.as_deref().map(Format::of).transpose()?;
+    let mut options = RunOptions::default();
+    (options.generations, options.engine) = (args.gens, args.engine);
+    let run = forward::run(&session.load(&args.source)?, &options, &session.budget)?;
+    if let Some(path) = &file {
+        format::save(&run.pattern, path)?;
+    }
+    if session.flags.json {
+        session.print_json(&run)?;
+    } else if file.is_none() {
+        let mut output = session.output();
+        run.pattern.write(Format::Rle, &mut output)?;
+        output.flush()?;
+    }
+    Ok(Outcome::Answered)
 }

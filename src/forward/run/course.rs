@@ -1,0 +1,53 @@
+//! What the engines of one run on the plane share: its ends, its budget and its reports.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::pattern::Body;
+use crate::{Budget, Error, Limit, Pattern};
+
+/// Progress is reported in this many parts, since generations may not fit its integers.
+const PARTS: u64 = 1_000_000;
+
+pub(super) struct Course<'a> {
+    pub start: &'a Pattern,
+    /// The generation to end at, counted as the pattern's own is.
+    pub end: BigUint,
+    /// The caller's budget, less the memory that `start` takes.
+    pub budget: Budget,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(start: &'a Pattern, generations: &BigUint, budget: &Budget) -> Course<'a> {
+        let budget = budget.clone().with_memory(budget.memory().saturating_sub(bytes(start)));
+        Course { start, end: start.generation() + generations, budget }
+    }
+
+    /// Reports that the run is at `generation`, and `share` of the way through a `step` from there.
+    pub fn report(&self, generation: &BigUint, step: &BigUint, share: f64) {
+        let (done, total) = (generation - self.start.generation(), &self.end - self.start.generation());
+        let parts = (done * PARTS + step * (share * PARTS as f64) as u64) / total;
+        self.budget.progress("Running", parts.to_u64().unwrap_or(PARTS), Some(PARTS));
+    }
+
+    /// Adds what is known to an error that gave up at `generation`.
+    pub fn stopped(&self, error: Error, generation: &BigUint, population: Option<BigUint>) -> Error {
+        let Error::GaveUp { limit, known: cause } = &error else { return error };
+        let cause = if matches!(limit, Limit::Memory | Limit::Reach) { format!("{cause}; ") } else { String::new() };
+        let population = population.map_or(String::new(), |count| format!(", where the population is {count}"));
+        error.knowing(format_args!("{cause}reached generation {generation} of {}{population}", self.end))
+    }
+}
+
+/// The memory that a pattern's cells take.
+fn bytes(pattern: &Pattern) -> u64 {
+    match pattern.body() {
+        Body::Cells(cells) => cells.bytes(),
+        Body::Tree(tree) => size_of_val(tree.nodes()) as u64,
+    }
+}
+
+/// A number of generations, roughly. It stays finite when multiplied by another.
+pub(super) fn roughly(generations: &BigUint) -> f64 {
+    generations.to_f64().unwrap_or(f64::MAX).min(1e100)
+}
