@@ -1,0 +1,105 @@
+"""How to call efil and each peer, and how to read their answers."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from boards import Board
+from measure import FailedError, Job, MissingError
+
+HERE = Path(__file__).resolve().parent
+# What the peers' HashLife may use, in megabytes: enough that none collects garbage.
+PEER_MEMORY = 4000
+
+
+def installed(program: str, package: str) -> str:
+    path = shutil.which(program)
+    if path is None:
+        raise MissingError(f"{program} is not installed (Debian's package is {package})")
+    return path
+
+
+def prepare(*command: object) -> None:
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise MissingError(f"lifelib did not compile: {done.stderr.strip()[-200:]}")
+
+
+def checked_parent(parent: Board, target: Board) -> str:
+    if parent.step() != target:
+        raise FailedError("the parent does not step to the target")
+    return "a parent"
+
+
+@dataclass
+class Programs:
+    """Makes the jobs, and keeps the files that they read in `scratch`."""
+
+    binary: Path
+    golly_patterns: Path
+    scratch: Path
+
+    def file(self, name: str, text: str) -> Path:
+        path = self.scratch / name
+        path.write_text(text)
+        return path
+
+    def golly_pattern(self, name: str) -> Path:
+        for path in self.golly_patterns.rglob(name):
+            return path
+        raise MissingError(f"{name} is not under {self.golly_patterns} (Debian's package is golly)")
+
+    def efil(self, key: str, *arguments: object) -> Job:
+        return Job([self.binary, *arguments, "--json"], lambda out: str(json.loads(out)[key]))
+
+    def efil_back(self, target: Board, name: str) -> Job:
+        def answer(output: str) -> str:
+            return checked_parent(target.from_rle(json.loads(output)["ancestors"][0]["rle"]), target)
+
+        return Job([self.binary, "back", self.file(f"{name}.rle", target.rle()), "--json"], answer)
+
+    def cadical(self, target: Board, name: str) -> Job:
+        program = installed("cadical", "cadical")
+        command = [program, "-q", self.file(f"{name}.cnf", target.direct_encoding())]
+        return Job(command, lambda out: checked_parent(target.from_model(out), target), success=10)
+
+    def bgolly(self, pattern: Path, generations: int, *options: object) -> Job:
+        def last_population(output: str) -> str:
+            populations: list[str] = re.findall(r"^[\d,]+: ([\d,]+)$", output, re.M)
+            if not populations:
+                raise FailedError("no population was printed")
+            return populations[-1].replace(",", "")
+
+        program = installed("bgolly", "golly")
+        return Job([program, *options, "-m", generations, pattern], last_population)
+
+    @cached_property
+    def lifelib_folder(self) -> Path:
+        """lifelib compiles itself on first use, which is done here so that it is not timed."""
+        spec = find_spec("lifelib")
+        if spec is None or spec.origin is None:
+            raise MissingError("lifelib is not installed (pip install python-lifelib)")
+        prepare(sys.executable, "-c", "import lifelib; lifelib.load_rules('b3s23')")
+        return Path(spec.origin).parent
+
+    @cached_property
+    def lifelib_tiles_program(self) -> Path:
+        folder, program = self.lifelib_folder, self.scratch / "lifelib_tiles"
+        flags = ["-std=c++11", "-O3", "-march=native", "-I", folder]
+        prepare(installed("g++", "g++"), *flags, HERE / "lifelib_tiles.cpp", "-o", program)
+        return program
+
+    def lifelib(self, pattern: Path, generations: int, stride: int) -> Job:
+        _ = self.lifelib_folder
+        script = HERE / "lifelib_run.py"
+        command = [sys.executable, script, pattern, generations, stride, PEER_MEMORY]
+        return Job(command, lambda out: out.split()[-2], seconds=lambda out: float(out.split()[-1]))
+
+    def lifelib_tiles(self, pattern: Path, generations: int) -> Job:
+        return Job([self.lifelib_tiles_program, pattern, generations], str.strip)
