@@ -5,7 +5,7 @@
 //! the rest a tag from the key's hash. A full bucket spills into the next.
 //!
 //! Entry 0 has the all-zero key, and a slot of 0 is vacant. So a search that matches no tag ends at
-//! entry 0, which makes the commonest key, empty space, no special case.
+//! entry 0, and the commonest key, empty space, needs no branch of its own.
 
 use std::io;
 
@@ -145,6 +145,11 @@ impl<E: Entry> Table<E> {
         }
         for &i in &missing[..misses] {
             let (key, hash) = (keys[i as usize], hashes[i as usize]);
+            // Entry 0 is not in the index, and was passed over if another entry had its tag.
+            if entries[0].same(&key) {
+                numbers[i as usize] = 0;
+                continue;
+            }
             let tag = hash as u32 & !mask;
             let mut at = home(hash, index.len());
             numbers[i as usize] = 'search: loop {
@@ -244,4 +249,57 @@ fn home(hash: u64, buckets: usize) -> usize {
 #[inline(always)]
 fn slots_with<S: Simd>(simd: S, bucket: &Bucket, mask: u32, value: u32) -> u32 {
     (u32x8::load_array_ref(simd, bucket) & mask).simd_eq(value).to_bitmask() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd;
+
+    /// Keys with so few hashes that tags match falsely, and buckets spill round the end of the index.
+    impl Entry for u16 {
+        type Key = u16;
+
+        fn new(key: u16) -> u16 {
+            key
+        }
+
+        fn key(&self) -> u16 {
+            *self
+        }
+
+        fn same(&self, key: &u16) -> bool {
+            self == key
+        }
+
+        fn hash(key: &u16) -> u64 {
+            [u64::MAX, 0, u64::MAX << 32][usize::from(key % 3)]
+        }
+
+        fn id(number: u32) -> Id {
+            Id::node(number)
+        }
+    }
+
+    #[test]
+    fn colliding_keys_get_one_entry_each() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for level in simd::levels() {
+            let mut table = Table::<u16>::new(100, 1000, level).unwrap();
+            let mut distinct = vec![0];
+            for round in 0..30 {
+                let keys: Vec<u16> = (0..20).map(|_| random.u16(..60)).chain([0]).collect();
+                let mut ids = Vec::new();
+                table.intern(&keys, &mut ids);
+                for (key, id) in keys.into_iter().zip(ids) {
+                    if !distinct.contains(&key) {
+                        distinct.push(key);
+                    }
+                    assert_eq!(distinct[id.index()], key);
+                }
+                assert_eq!(table.entries(), distinct);
+                table.reindex(100 + 7 * round).unwrap();
+            }
+        }
+    }
 }
