@@ -1,1 +1,152 @@
-//! Pictures of patterns and traces.
+//! Pictures of patterns, for terminals and as PNG, SVG or GIF, and plots of population.
+//!
+//! A pattern that is too large to show cell by cell is scaled down by density, without being expanded.
+//!
+//! ```
+//! let glider = efil::format::load("glider", &Default::default())?;
+//! assert_eq!(efil::render::to_text(&glider, 80, 24, false), "· ██·\n· · ██\n██████\n");
+//! assert!(efil::render::to_svg(&glider).starts_with("<svg"));
+//! # Ok::<(), efil::Error>(())
+//! ```
+
+mod camera;
+mod gif;
+mod palette;
+mod plot;
+mod png;
+mod scene;
+mod svg;
+mod terminal;
+mod viewport;
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+use serde::Serialize;
+
+use crate::forward::{self, Run, RunOptions};
+use crate::{Budget, Error, Pattern, Result, atomic};
+use scene::Scene;
+
+pub use camera::Camera;
+pub use plot::Curve;
+pub use terminal::{side_by_side, to_text};
+
+const SIZES: RangeInclusive<u32> = 16..=8192;
+const NOTEBOOK_SIZE: u32 = 480;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Png,
+    Svg,
+    Gif,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Option<Kind> {
+        let extension = path.extension()?;
+        let kinds = [("png", Kind::Png), ("svg", Kind::Svg), ("gif", Kind::Gif)];
+        kinds.into_iter().find_map(|(name, kind)| extension.eq_ignore_ascii_case(name).then_some(kind))
+    }
+}
+
+/// What [`save`] draws.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PictureOptions {
+    /// The generation that a PNG or SVG shows, and the last of a GIF, counted from the pattern as given.
+    pub generations: BigUint,
+    /// About the most pixels along the longer side, from 16 to 8192. The default is 1024.
+    pub size: u32,
+}
+
+impl Default for PictureOptions {
+    fn default() -> Self {
+        PictureOptions { generations: BigUint::ZERO, size: 1024 }
+    }
+}
+
+/// What [`save`] drew.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The last generation drawn.
+    #[serde(flatten)]
+    pub end: Run,
+    /// The picture's width in pixels.
+    pub width: u32,
+    /// The picture's height in pixels.
+    pub height: u32,
+    /// The number of generations drawn. A long GIF skips some.
+    pub frames: u64,
+    /// The side of the square of cells that is drawn as one: 1 unless the pattern is scaled down.
+    #[serde(serialize_with = "decimal")]
+    pub scale: BigUint,
+}
+
+impl Picture {
+    fn new(scene: &Scene, last: &Pattern, frames: u64) -> Picture {
+        let ((width, height), scale) = (scene.size(), BigUint::from(1u8) << scene.viewport.shrink);
+        Picture { end: Run { pattern: last.clone() }, width, height, frames, scale }
+    }
+}
+
+fn decimal<S: serde::Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
+}
+
+/// Whether `path` ends in `.png`, `.svg` or `.gif`.
+pub fn is_picture(path: &Path) -> bool {
+    Kind::of(path).is_some()
+}
+
+/// Whether `path` ends in `.gif`.
+pub fn is_animation(path: &Path) -> bool {
+    Kind::of(path) == Some(Kind::Gif)
+}
+
+/// Writes a PNG or SVG of one generation, or a GIF of all up to it, by the extension of `path`.
+/// The file appears whole or not at all.
+pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &Budget) -> Result<Picture> {
+    let Some(kind) = Kind::of(path) else {
+        return Err(Error::invalid(format!("{}: a picture's name must end in .png, .svg or .gif", path.display())));
+    };
+    if !SIZES.contains(&options.size) {
+        return Err(Error::invalid(format!("a picture's size is from {} to {} pixels", SIZES.start(), SIZES.end())));
+    }
+    let mut picture = None;
+    atomic::write(path, |out| {
+        if kind == Kind::Gif {
+            picture = Some(gif::write(out, pattern, &options.generations, options.size, budget)?);
+            return Ok(());
+        }
+        let pattern = advance(pattern, &options.generations, budget)?;
+        let scene = Scene::new(&viewport::area(&pattern), options.size);
+        picture = Some(Picture::new(&scene, &pattern, 1));
+        match kind {
+            Kind::Png => png::write(out, &scene, &pattern),
+            _ => Ok(out.write_all(svg::document(&scene, &pattern).as_bytes())?),
+        }
+    })?;
+    Ok(picture.expect("the picture was written"))
+}
+
+/// The pattern as an SVG document of a size that suits a notebook.
+pub fn to_svg(pattern: &Pattern) -> String {
+    svg::document(&Scene::new(&viewport::area(pattern), NOTEBOOK_SIZE), pattern)
+}
+
+/// Generation 0 is the pattern as it is, with its box and its `?` cells.
+fn advance(pattern: &Pattern, generations: &BigUint, budget: &Budget) -> Result<Pattern> {
+    if generations.is_zero() {
+        return Ok(pattern.clone());
+    }
+    let options = RunOptions { generations: generations.clone(), ..RunOptions::default() };
+    Ok(forward::run(pattern, &options, budget)?.pattern)
+}
+
+#[cfg(test)]
+mod tests;

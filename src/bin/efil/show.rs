@@ -1,20 +1,88 @@
 //! `efil show`.
 
-use efil::{Error, Result};
+use std::path::PathBuf;
+
+use efil::forward::{self, RunOptions};
+use efil::render::{self, PictureOptions};
+use efil::{BigUint, Error, Pattern, Result};
 
 use crate::session::{Outcome, Session, Source};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] = &["generation", "population", "bbox", "width", "height", "frames", "scale"];
 
-/// Not built yet
+/// The columns and rows to draw in when there is no terminal to ask.
+const PIPED_SIZE: (u16, u16) = (120, 60);
+/// For the scale, the caption and the next prompt.
+const SPARE_ROWS: u16 = 3;
+const DEFAULT_ANIMATION: u8 = 100;
+
+const EXAMPLES: &str = "\
+Examples:
+  efil show acorn --gens 5206
+  efil show pulsar -o pulsar.svg
+  efil show gosper-glider-gun --gens 120 -o gun.gif";
+
+/// Draw a pattern in the terminal, or as a PNG, SVG or GIF
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// The generation to draw, or a GIF's last: 1000, 2^100, 1e30... [default: 0, or 100 for a GIF]
+    #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
+    gens: Option<BigUint>,
+    /// Write a .png or .svg of generation N, or a .gif of generations 0 to N
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// About the most pixels along the picture's longer side [default: 1024]
+    #[arg(long, value_name = "PIXELS", requires = "output")]
+    size: Option<u32>,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    if session.flags.json && args.output.is_none() {
+        return Err(Error::Invalid(
+            "--json describes a picture, so it needs -o FILE; `run --json` describes a pattern".into(),
+        ));
+    }
+    let pattern = session.load(&args.source)?;
+    let Some(path) = args.output else { return draw(pattern, args.gens.unwrap_or_default(), session) };
+    let mut options = PictureOptions::default();
+    let moves = render::is_animation(&path) && pattern.unspecified_cells().is_empty();
+    options.generations = args.gens.unwrap_or(if moves { DEFAULT_ANIMATION.into() } else { BigUint::ZERO });
+    options.size = args.size.unwrap_or(options.size);
+    let picture = render::save(&pattern, &path, &options, &session.budget)?;
+    if session.flags.json {
+        session.print_json(&picture)?;
+    } else if render::is_animation(&path) && BigUint::from(picture.frames) <= options.generations {
+        session.note(format_args!("the GIF has {} frames, evenly spaced over the generations", picture.frames));
+    }
+    Ok(Outcome::Answered)
+}
+
+fn draw(mut pattern: Pattern, generations: BigUint, session: &Session) -> Result<Outcome> {
+    if generations != BigUint::ZERO {
+        let mut options = RunOptions::default();
+        options.generations = generations;
+        pattern = forward::run(&pattern, &options, &session.budget)?.pattern;
+    }
+    let terminal = session.is_watched().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
+    let (columns, rows) = terminal.filter(|&(columns, rows)| columns > 0 && rows > SPARE_ROWS).unwrap_or(PIPED_SIZE);
+    let text = render::to_text(&pattern, columns.into(), (rows - SPARE_ROWS).into(), session.has_colour());
+    let size = pattern.bounds().map_or(String::new(), |bounds| format!(" in {}x{}", bounds.width, bounds.height));
+    let caption = format!(
+        "generation {}, population {}{size}, {}",
+        pattern.generation(),
+        pattern.population(),
+        setting(&pattern)
+    );
+    session.print(text + &caption)?;
+    Ok(Outcome::Answered)
+}
+
+/// The rule, and the grid unless it is the plane.
+pub fn setting(pattern: &Pattern) -> String {
+    let (rule, grid) = (pattern.rule(), pattern.grid());
+    if grid == efil::Grid::PLANE { rule.to_string() } else { format!("{rule}:{grid}") }
 }

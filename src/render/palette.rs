@@ -1,0 +1,38 @@
+//! The colours of pictures and plots. Live cells are dark, as a PNG pattern's are.
+
+use super::viewport::{DENSITIES, Shade};
+
+pub(super) type Colour = [u8; 3];
+
+pub(super) const DEAD: Colour = [0xff, 0xff, 0xff];
+pub(super) const LIVE: Colour = [0x17, 0x20, 0x33];
+pub(super) const GRID_LINE: Colour = [0xe3, 0xe7, 0xed];
+pub(super) const OUTSIDE: Colour = [0x8f, 0xb4, 0xd9];
+pub(super) const UNSPECIFIED: Colour = [0xff, 0xd8, 0x7a];
+/// The dot in an unspecified cell, which tells it apart without colour.
+pub(super) const UNSPECIFIED_MARK: Colour = [0xc9, 0x8a, 0x12];
+pub(super) const CURVE: Colour = [0x1d, 0x5f, 0xb8];
+pub(super) const ACCENT: Colour = [0xc8, 0x3c, 0x1e];
+
+/// The start of an indexed picture's palette. The densities follow.
+const FIXED: [Colour; 5] = [DEAD, OUTSIDE, UNSPECIFIED, GRID_LINE, UNSPECIFIED_MARK];
+pub(super) const GRID_LINE_INDEX: u8 = 3;
+pub(super) const UNSPECIFIED_MARK_INDEX: u8 = 4;
+
+pub(super) fn index(shade: Shade) -> u8 {
+    match shade {
+        Shade::Dead => 0,
+        Shade::Outside => 1,
+        Shade::Unspecified => 2,
+        Shade::Live(density) => FIXED.len() as u8 + density - 1,
+    }
+}
+
+/// The colour of each index.
+pub(super) fn colours() -> Vec<Colour> {
+    let blend = |density: u8| {
+        let ink = f32::from(density) / f32::from(DENSITIES);
+        [0, 1, 2].map(|i| (f32::from(DEAD[i]) * (1.0 - ink) + f32::from(LIVE[i]) * ink).round() as u8)
+    };
+    FIXED.into_iter().chain((1..=DENSITIES).map(blend)).collect()
+}
