@@ -1,20 +1,155 @@
 //! `efil survey`.
 
-use efil::{Error, Result};
+use std::io::Write;
+use std::path::PathBuf;
 
-use crate::session::{Outcome, Session, Source};
+use efil::forward::{self, Rank, Seed, Seeds, Survey, SurveyOptions};
+use efil::{Pattern, Result, Shard};
+
+use crate::session::{Outcome, Session};
+use crate::trace::{Csv, Until, count};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] =
+    &["seeds", "extinct", "total_final_population", "unsettled", "top", "unsettled_seeds", "shard", "survey"];
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  efil survey --box 5x4 --gens 321
+  efil survey --box 4x4 --rank lifespan --csv seeds.csv
+  efil survey --soups 10000 --size 16x16 --seed first-try --rank lifespan
+  efil survey --box 6x6 --gens 321 --shard 3/100 --checkpoint state --json > 3.json";
+
+/// Trace every seed in a box, or random soups, and rank them
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("seeds").args(["whole_box", "soups"]).required(true))]
 pub struct Args {
+    /// Every seed in a box of this size, of at most 48 cells
+    #[arg(long = "box", value_name = "WxH", value_parser = size, conflicts_with_all = ["size", "seed", "density"])]
+    whole_box: Option<(u32, u32)>,
+    /// This many random soups
+    #[arg(long, value_name = "N", value_parser = count, requires = "seed")]
+    soups: Option<u64>,
+    /// A soup's size
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "16x16")]
+    size: (u32, u32),
+    /// Any text; the same text always gives the same soups
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// The chance that a soup's cell lives
+    #[arg(long, value_name = "D", default_value_t = 0.5, allow_negative_numbers = true)]
+    density: f64,
     #[command(flatten)]
-    source: Source,
+    until: Until,
+    /// peak, final or lifespan
+    #[arg(long, value_name = "BY", default_value = "peak")]
+    rank: Rank,
+    /// The most seeds in the table
+    #[arg(long, value_name = "K", default_value_t = 10)]
+    top: usize,
+    /// Write a row for every seed; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Save progress in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let side = |side: &str| side.trim().parse::<u16>().ok().filter(|&side| side > 0).map(u32::from);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides
+        .filter(|&(width, height)| width.max(height) <= 4096)
+        .ok_or("expected a size such as 5x4, with sides of 1 to 4096")
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    let (width, height) = args.whole_box.unwrap_or(args.size);
+    let seeds = match args.soups.zip(args.seed) {
+        Some((count, seed)) => Seeds::Soups { count, width, height, seed, density: args.density },
+        None => Seeds::Box { width, height },
+    };
+    let (rule, grid) = (session.flags.rule.as_deref(), session.flags.grid.as_deref());
+    let setting = Pattern::from_fn(width, height, |_, _| Some(false))?.with_overrides(rule, grid)?;
+    let mut options = SurveyOptions::default();
+    let Until { gens, max_gens, max_population } = args.until;
+    (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
+    (options.rule, options.grid, options.rank, options.top) = (setting.rule(), setting.grid(), args.rank, args.top);
+    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+
+    let csv = args.csv.map(|path| Csv::create(&path, session)).transpose()?;
+    let has_output = !matches!(csv, Some(Csv::Output(_)));
+    let survey = match csv {
+        Some(csv) => csv.fill(|csv| forward::survey_with_csv(&seeds, &options, &session.budget, csv))?,
+        None => forward::survey(&seeds, &options, &session.budget)?,
+    };
+    if has_output {
+        print(&survey, session)?;
+    }
+    let advice = if options.checkpoint.is_some() { "the same command resumes" } else { "--checkpoint keeps progress" };
+    let known = format!("the result covers only {} seeds; {advice}", survey.seeds);
+    Ok(survey.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, known)))
+}
+
+pub fn print(survey: &Survey, session: &Session) -> Result<()> {
+    /// More would push the ranking off the screen.
+    const MOST_UNSETTLED_SHOWN: usize = 20;
+    if session.flags.json {
+        return session.print_json(survey);
+    }
+    let mut out = session.output();
+    if let Some(shard) = survey.shard {
+        writeln!(out, "Partial: only shard {shard}. `efil merge` joins the shards' --json outputs.")?;
+    }
+    let Survey { seeds, extinct, total_final_population, unsettled, .. } = survey;
+    write!(out, "{seeds} seeds: {extinct} extinct, ")?;
+    if *unsettled > 0 {
+        write!(out, "{unsettled} unsettled, ")?;
+    }
+    writeln!(out, "total final population {total_final_population}")?;
+    table(&mut out, &survey.top)?;
+    let (shown, hidden) = survey.unsettled_seeds.split_at(survey.unsettled_seeds.len().min(MOST_UNSETTLED_SHOWN));
+    if !shown.is_empty() {
+        writeln!(out, "\nUnsettled, as far as they were run:")?;
+        table(&mut out, shown)?;
+    }
+    if !hidden.is_empty() {
+        writeln!(out, "and {} more, which --json and --csv list", hidden.len())?;
+    }
+    Ok(out.flush()?)
+}
+
+/// Prints the columns that apply to `seeds`, each as wide as it needs to be.
+fn table(out: &mut impl Write, seeds: &[Seed]) -> Result<()> {
+    type Figure = fn(&Seed) -> Option<u64>;
+    let columns: [(&str, Figure); 7] = [
+        ("peak", |seed| Some(seed.trace.peak_population)),
+        ("at", |seed| Some(seed.trace.peak_generation)),
+        ("final", |seed| Some(seed.trace.final_population)),
+        ("stopped at", |seed| seed.trace.gave_up.map(|_| seed.trace.final_generation)),
+        ("lifespan", |seed| seed.trace.lifespan),
+        ("period", |seed| seed.trace.period),
+        ("index", |seed| Some(seed.index)),
+    ];
+    let mut shown = Vec::new();
+    for (name, figure) in columns {
+        if let Some(most) = seeds.iter().filter_map(figure).max() {
+            let width = most.to_string().len().max(name.len());
+            write!(out, "{}{name:>width$}  ", if shown.is_empty() { "\n" } else { "" })?;
+            shown.push((figure, width));
+        }
+    }
+    if !shown.is_empty() {
+        writeln!(out, "RLE")?;
+    }
+    for seed in seeds {
+        for (figure, width) in &shown {
+            write!(out, "{:>width$}  ", figure(seed).map(|n| n.to_string()).unwrap_or_default())?;
+        }
+        writeln!(out, "{}", seed.rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect::<String>())?;
+    }
+    Ok(())
 }

@@ -1,20 +1,123 @@
 //! `efil trace`.
 
-use efil::{Error, Result};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
 
-use crate::session::{Outcome, Session, Source};
+use efil::forward::{self, Trace, TraceOptions};
+use efil::{Error, Limit, Result};
+
+use crate::atomic::AtomicFile;
+use crate::session::{Outcome, Output, Session, Source};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] =
+    &["peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period"];
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  efil trace r-pentomino
+  efil trace acorn --gens 5206 --csv acorn.csv --plot acorn.svg";
+
+/// Follow a pattern's population: its peak, its end, and when it settles
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    until: Until,
+    /// Write every generation's population; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+/// How far to run a pattern.
+#[derive(clap::Args)]
+pub struct Until {
+    /// The last generation: 321, 1e6, 2^40... [default: the lifespan]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    pub gens: Option<u64>,
+    /// Stop looking for a lifespan after this many generations [default: 100000]
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "gens")]
+    pub max_gens: Option<u64>,
+    /// Stop looking for a lifespan past this population [default: about 1e6 for trace, 1e5 for survey]
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "gens")]
+    pub max_population: Option<u64>,
+}
+
+/// Reads a number below 2^64, which may be written as a power.
+pub fn count(text: &str) -> Result<u64, &'static str> {
+    let number = forward::parse_generations(text).map_err(|_| "expected a whole number, such as 321, 1e6 or 2^40")?;
+    number.try_into().map_err(|_| "the most is 2^64 - 1")
+}
+
+/// Where `--csv` goes.
+pub enum Csv {
+    File(AtomicFile, PathBuf),
+    Output(BufWriter<Output>),
+}
+
+impl Csv {
+    pub fn create(path: &Path, session: &Session) -> Result<Csv> {
+        match (path == Path::new("-"), session.flags.json) {
+            (false, _) => Ok(Csv::File(AtomicFile::create(path)?, path.into())),
+            (true, false) => Ok(Csv::Output(session.output())),
+            (true, true) => Err(Error::Invalid("--csv - and --json cannot share standard output".into())),
+        }
+    }
+
+    /// Writes the whole CSV through `fill`.
+    pub fn fill<T>(self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        match self {
+            Csv::File(mut file, path) => {
+                let result = fill(&mut file).map_err(|error| error.in_file(path))?;
+                file.commit().map(|()| result)
+            }
+            Csv::Output(mut output) => {
+                let result = fill(&mut output)?;
+                Ok(output.flush().map(|()| result)?)
+            }
+        }
+    }
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    let pattern = session.load(&args.source)?;
+    let csv = args.csv.map(|path| Csv::create(&path, session)).transpose()?;
+    let has_output = !matches!(csv, Some(Csv::Output(_)));
+    let mut options = TraceOptions::default();
+    let Until { gens, max_gens, max_population } = args.until;
+    (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
+    options.outline = csv.is_none();
+
+    let follow = |mut csv: Option<&mut dyn Write>| {
+        csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
+        forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
+            Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
+        })
+    };
+    let trace = match csv {
+        Some(csv) => csv.fill(|csv| follow(Some(csv)))?,
+        None => follow(None)?,
+    };
+    if session.flags.json {
+        session.print_json(&trace)?;
+    } else if has_output {
+        session.print(trace)?;
+    }
+    Ok(trace.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, known(&trace, limit, &options))))
+}
+
+fn known(trace: &Trace, limit: Limit, options: &TraceOptions) -> String {
+    let Trace { final_generation, final_population, .. } = trace;
+    let place = format!("generation {final_generation}, with a population of {final_population}");
+    let last = options.max_generations.unwrap_or(TraceOptions::DEFAULT_MAX_GENERATIONS);
+    match (limit, options.generations) {
+        (_, None) if trace.lifespan.is_some() => "it settles, but its period is 2^64 or more".into(),
+        (Limit::Reach, None) => {
+            let flag = if *final_generation >= last { "--max-gens" } else { "--max-population" };
+            format!("not shown to settle by {place}, where {flag} stops it; raise that limit, or give --gens")
+        }
+        _ => format!("traced to {place}"),
+    }
 }

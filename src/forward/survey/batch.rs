@@ -1,0 +1,139 @@
+//! Tracing many seeds on the plane.
+//!
+//! Small seeds merge fast: after a few generations most are a pattern that another seed has become too, perhaps
+//! moved or mirrored. So each is run that far, put in a standard position, and looked up. A miss runs on from the
+//! standard position, so that what is remembered, and by which thread, never affects a result.
+
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::forward::tiles::{SIDE, Tiles};
+use crate::forward::trace::{Fate, Goal, Plane, Trace, Tracer};
+use crate::pattern::{Bitmap, set_bits};
+use crate::rule::Symmetry;
+use crate::{Budget, Result, Rule};
+
+/// The generations run before each look-up.
+const STAGES: [usize; 2] = [8, 24];
+
+/// Larger seeds hardly ever merge.
+const MOST_MERGING_CELLS: usize = 64;
+
+/// The most patterns remembered, in about a gigabyte.
+const MOST_REMEMBERED: u64 = 7 << 20;
+
+/// A pattern of up to 16x16 cells that touches the top and left edges.
+type Shape = [u16; 16];
+
+/// The fates of the patterns met at each stage, in parts so that threads seldom wait for each other.
+type Memory = Vec<Mutex<FxHashMap<(u8, Shape), Fate>>>;
+
+/// What the threads of one batch share.
+pub(crate) struct Batch {
+    rule: Rule,
+    goal: Goal,
+    symmetries: Vec<Symmetry>,
+    memory: Memory,
+    /// A part is emptied when it holds this many.
+    part_capacity: usize,
+}
+
+impl Batch {
+    pub fn new(rule: Rule, goal: Goal, budget: &Budget) -> Batch {
+        const PARTS: u64 = 256;
+        // Half of the memory, in tables that may be less than half full.
+        let entries = (budget.memory() / (5 * size_of::<((u8, Shape), Fate)>() as u64)).min(MOST_REMEMBERED);
+        let memory = (0..PARTS).map(|_| Mutex::default()).collect();
+        Batch { rule, goal, symmetries: rule.symmetries(), memory, part_capacity: (entries / PARTS) as usize }
+    }
+
+    /// One thread's tools, which keep their memory from seed to seed.
+    pub fn runner(&self, budget: Budget) -> Runner<'_> {
+        let plane = Plane::new(Tiles::empty(&self.rule), &self.rule);
+        Runner { batch: self, plane, tracer: Tracer::default(), cells: Vec::new(), budget }
+    }
+
+    fn part(&self, shape: &Shape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, Shape), Fate>> {
+        let part = (FxBuildHasher.hash_one(shape) >> 32) as usize % self.memory.len();
+        self.memory[part].lock().expect("nothing panics while holding a part")
+    }
+}
+
+pub(crate) struct Runner<'a> {
+    batch: &'a Batch,
+    plane: Plane,
+    tracer: Tracer,
+    cells: Vec<(i64, i64)>,
+    budget: Budget,
+}
+
+impl Runner<'_> {
+    pub fn trace(&mut self, seed: &Bitmap) -> Result<Trace> {
+        self.plane.clear();
+        // The middle of a tile is where a small seed wakes the fewest.
+        let (left, top) = ((SIDE - seed.width() as i64) / 2, (SIDE - seed.height() as i64) / 2);
+        for (y, row) in (top..).zip((0..seed.height()).map(|y| seed.row(y))) {
+            (left..).step_by(64).zip(row).for_each(|(x, &bits)| self.plane.tiles.flip(x, y, bits));
+        }
+        let stage = if seed.width() * seed.height() <= MOST_MERGING_CELLS { 0 } else { STAGES.len() };
+        Ok(self.fate(stage, self.batch.goal)?.trace)
+    }
+
+    /// The fate of what is on the plane.
+    fn fate(&mut self, stage: usize, goal: Goal) -> Result<Fate> {
+        let Some((lead, goal)) = STAGES.get(stage).and_then(|&lead| Some((lead, goal.after(lead as u64)?))) else {
+            return self.tracer.fate_on_plane(&mut self.plane, goal, &self.budget);
+        };
+        let mut populations = [self.plane.tiles.population(); 1 + STAGES[STAGES.len() - 1]];
+        self.plane.tiles.advance_counting(&mut populations[1..=lead], &self.budget)?;
+        let populations = &populations[..lead];
+        let Some(shape) = self.shape() else { return Ok(self.fate(stage + 1, goal)?.preceded_by(populations)) };
+        let key = (stage as u8, shape);
+        if let Some(fate) = self.batch.part(&shape).get(&key) {
+            return Ok(fate.preceded_by(populations));
+        }
+        self.plane.clear();
+        let left = (SIDE - 16 + i64::from(shape.iter().fold(0, |all, row| all | row).leading_zeros())) / 2;
+        let top = (SIDE - shape.iter().rposition(|&row| row != 0).unwrap_or(0) as i64) / 2;
+        (top..).zip(shape).for_each(|(y, row)| self.plane.tiles.flip(left, y, row.into()));
+        let later = self.fate(stage + 1, goal)?;
+        let fate = later.preceded_by(populations);
+        let mut part = self.batch.part(&shape);
+        if part.len() >= self.batch.part_capacity {
+            part.clear();
+        }
+        part.insert(key, later);
+        Ok(fate)
+    }
+
+    /// The least image of what is on the plane under the rule's symmetries, if it is small enough.
+    fn shape(&mut self) -> Option<Shape> {
+        self.cells.clear();
+        let (mut least, mut most) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
+        for ((left, top), rows) in self.plane.tiles.tiles().filter(|(_, rows)| !rows.is_empty()) {
+            for (y, row) in (top..).zip((0..SIDE as usize).map(|row| rows.get(row))) {
+                for x in set_bits(row.into()).map(|bit| left + i64::from(bit)) {
+                    (least, most) = ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)));
+                    self.cells.push((x, y));
+                }
+            }
+        }
+        if self.cells.is_empty() {
+            return Some(Shape::default());
+        }
+        if most.0 - least.0 >= 16 || most.1 - least.1 >= 16 {
+            return None;
+        }
+        let image = |symmetry: &Symmetry| {
+            let (a, b) = (symmetry.apply(least.0, least.1), symmetry.apply(most.0, most.1));
+            let mut shape = Shape::default();
+            for (x, y) in self.cells.iter().map(|&(x, y)| symmetry.apply(x, y)) {
+                shape[(y - a.1.min(b.1)) as usize % 16] |= 1 << (x - a.0.min(b.0));
+            }
+            shape
+        };
+        self.batch.symmetries.iter().map(image).min()
+    }
+}

@@ -1,0 +1,133 @@
+//! Totals and the ranked table, which do not depend on the order in which seeds are added.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::job::{Job, Source};
+use super::{Rank, Seed, Survey};
+use crate::forward::trace::Trace;
+use crate::pattern::Bitmap;
+use crate::{Error, Limit, Result, Shard};
+
+/// The best comes first, and the lowest index wins a tie.
+type Place = (Reverse<u64>, u64);
+
+type Likeness = [u8; 32];
+
+pub(super) struct Tally<'a> {
+    source: &'a Source,
+    /// All but the table.
+    survey: Survey,
+    table: BTreeMap<Place, (Seed, Option<Likeness>)>,
+    places: FxHashMap<Likeness, Place>,
+    seed: Bitmap,
+    bytes: u64,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(job: Job, shard: Option<Shard>, source: &'a Source) -> Tally<'a> {
+        let (top, unsettled_seeds) = Default::default();
+        let survey = Survey {
+            seeds: 0,
+            extinct: 0,
+            total_final_population: 0,
+            unsettled: 0,
+            top,
+            unsettled_seeds,
+            shard,
+            gave_up: None,
+            job,
+        };
+        Tally { source, survey, table: BTreeMap::new(), places: FxHashMap::default(), seed: source.blank(), bytes: 0 }
+    }
+
+    /// Adds seed `index`, which stands for `weight` seeds.
+    pub fn add(&mut self, index: u64, weight: u64, trace: Trace) -> Result<()> {
+        self.survey.seeds += weight;
+        if trace.gave_up.is_some() {
+            self.survey.unsettled += weight;
+            return self.list_unsettled(index, trace);
+        }
+        self.survey.extinct += if trace.final_population == 0 { weight } else { 0 };
+        raise(&mut self.survey.total_final_population, trace.final_population.saturating_mul(weight))?;
+        self.rank(index, trace)
+    }
+
+    /// Adds another part of the same job.
+    pub fn absorb(&mut self, part: &Survey) -> Result<()> {
+        raise(&mut self.survey.seeds, part.seeds)?;
+        raise(&mut self.survey.extinct, part.extinct)?;
+        raise(&mut self.survey.total_final_population, part.total_final_population)?;
+        raise(&mut self.survey.unsettled, part.unsettled)?;
+        part.top.iter().try_for_each(|seed| self.rank(seed.index, seed.trace))?;
+        part.unsettled_seeds.iter().try_for_each(|seed| self.list_unsettled(seed.index, seed.trace))
+    }
+
+    /// About the memory that the lists take, with their copy in the result.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub fn survey(&self) -> Survey {
+        let mut survey = self.survey.clone();
+        survey.top = self.table.values().map(|(seed, _)| seed.clone()).collect();
+        survey.unsettled_seeds.sort_unstable_by_key(|seed| seed.index);
+        survey
+    }
+
+    fn list_unsettled(&mut self, index: u64, trace: Trace) -> Result<()> {
+        self.source.draw(index, &mut self.seed);
+        let seed = self.entry(index, trace)?;
+        self.survey.unsettled_seeds.push(seed);
+        Ok(())
+    }
+
+    fn rank(&mut self, index: u64, trace: Trace) -> Result<()> {
+        let score = match self.survey.job.rank {
+            Rank::Peak => trace.peak_population,
+            Rank::Final => trace.final_population,
+            Rank::Lifespan => trace.lifespan.unwrap_or(0),
+        };
+        let (place, room) = ((Reverse(score), index), self.survey.job.top);
+        if self.table.len() >= room && self.table.last_key_value().is_none_or(|(last, _)| *last < place) {
+            return Ok(());
+        }
+        self.source.draw(index, &mut self.seed);
+        let likeness = self.source.likeness(&self.seed);
+        match likeness.and_then(|likeness| self.places.get(&likeness)) {
+            Some(&twin) if twin < place => return Ok(()),
+            Some(&twin) => self.remove(twin),
+            None if self.table.len() >= room => self.remove(*self.table.keys().next_back().expect("the table is full")),
+            None => {}
+        }
+        let seed = self.entry(index, trace)?;
+        self.table.insert(place, (seed, likeness));
+        self.places.extend(likeness.map(|likeness| (likeness, place)));
+        Ok(())
+    }
+
+    fn remove(&mut self, place: Place) {
+        let (seed, likeness) = self.table.remove(&place).expect("the place is in the table");
+        likeness.and_then(|likeness| self.places.remove(&likeness));
+        self.bytes -= bytes(&seed);
+    }
+
+    /// The entry for the seed that was drawn last.
+    fn entry(&mut self, index: u64, trace: Trace) -> Result<Seed> {
+        let seed = Seed { index, rle: self.source.pattern(&self.seed)?.to_rle()?, trace };
+        self.bytes += bytes(&seed);
+        Ok(seed)
+    }
+}
+
+fn bytes(seed: &Seed) -> u64 {
+    3 * (size_of::<Seed>() + seed.rle.len()) as u64
+}
+
+fn raise(total: &mut u64, by: u64) -> Result<()> {
+    let sum = total.checked_add(by).filter(|&sum| sum < u64::MAX);
+    *total = sum.ok_or_else(|| Error::gave_up(Limit::Reach, "a total passes 2^64"))?;
+    Ok(())
+}

@@ -1,0 +1,150 @@
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use fastrand::Rng;
+
+use super::*;
+use crate::forward::{TraceOptions, trace};
+use crate::pattern::{Bitmap, Cells};
+use crate::{format, reference};
+
+fn soups(count: u64, width: u32, height: u32, density: f64) -> Seeds {
+    Seeds::Soups { count, width, height, seed: "n_test".into(), density }
+}
+
+fn source(seeds: &Seeds, options: &SurveyOptions) -> Source {
+    Source::new(&Job::new(seeds, options).unwrap()).unwrap()
+}
+
+fn draw(source: &Source, index: u64) -> Bitmap {
+    let mut seed = source.blank();
+    source.draw(index, &mut seed);
+    seed
+}
+
+/// The survey, and its CSV's rows in order of index.
+fn with_rows(seeds: &Seeds, options: &SurveyOptions, budget: &Budget) -> (Survey, Vec<String>) {
+    let mut csv = Vec::new();
+    let survey = survey_with_csv(seeds, options, budget, &mut csv).unwrap();
+    let mut rows: Vec<String> = String::from_utf8(csv).unwrap().lines().skip(1).map(String::from).collect();
+    rows.sort_by_key(|row| row.split(',').next().unwrap().parse::<u64>().unwrap());
+    (survey, rows)
+}
+
+fn least_image(cells: &Cells, rule: &Rule) -> Vec<(i64, i64)> {
+    let image = |symmetry: crate::rule::Symmetry| {
+        let image: Cells = cells.iter().map(|(x, y)| symmetry.apply(x, y)).collect();
+        let bounds = image.bounds().unwrap_or_default();
+        image.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect()
+    };
+    rule.symmetries().into_iter().map(image).min().unwrap()
+}
+
+#[test]
+fn a_survey_equals_tracing_each_seed_alone() {
+    let (mut random, budget) = (Rng::with_seed(1), Budget::default());
+    for round in 0..16 {
+        let (width, height) = [(3, 3), (4, 2), (2, 4), (7, 1)][round % 4];
+        let seeds = if round % 5 == 4 { soups(150, width, 3, 0.4) } else { Seeds::Box { width, height } };
+        let mut options = SurveyOptions { top: usize::MAX, ..Default::default() };
+        if round > 2 {
+            (options.rule, options.generations) = (reference::random_rule(&mut random), Some(random.u64(..60)));
+        }
+        options.grid = match round {
+            6 => Grid::torus(7, 7).unwrap(),
+            8 => Grid::torus(5, 6).unwrap(),
+            9 => Grid::walled(6, 5).unwrap(),
+            _ => Grid::PLANE,
+        };
+        let (source, (found, rows)) = (source(&seeds, &options), with_rows(&seeds, &options, &budget));
+        let alone = TraceOptions { generations: options.generations, ..Default::default() };
+        let pattern = |index| source.pattern(&draw(&source, index)).unwrap();
+        let traces: Vec<_> =
+            (0..source.count()).map(|index| trace(&pattern(index), &alone, &budget).unwrap()).collect();
+
+        let finals = || traces.iter().map(|trace| trace.final_population);
+        let wanted = (source.count(), finals().filter(|&last| last == 0).count() as u64, finals().sum());
+        assert_eq!((found.seeds, found.extinct, found.total_final_population), wanted, "{options:?}");
+        assert_eq!(rows.len(), traces.len());
+        for (index, (row, trace)) in (0..).zip(rows.iter().zip(&traces)) {
+            let body = row.strip_prefix(&format!("{index},{},", rows::figures(trace))).expect(row);
+            let written = format::parse(format!("x = 1, y = 1\n{body}").as_bytes(), &Default::default()).unwrap();
+            assert_eq!(written.live_cells().unwrap(), pattern(index).live_cells().unwrap());
+        }
+        assert!(found.top.iter().all(|seed| seed.trace == traces[seed.index as usize]));
+        assert!(found.top.is_sorted_by_key(|seed| (std::cmp::Reverse(seed.trace.peak_population), seed.index)));
+        if options.grid.is_plane() {
+            let class = |index| least_image(&draw(&source, index).to_cells(), &options.rule);
+            let listed: BTreeSet<_> = found.top.iter().map(|seed| class(seed.index)).collect();
+            assert_eq!((listed.len(), listed), (found.top.len(), (0..source.count()).map(class).collect()));
+        }
+    }
+}
+
+#[test]
+fn the_generator_never_changes() {
+    let rows = |seeds: Seeds| -> Vec<u64> {
+        let seed = draw(&source(&seeds, &Default::default()), 12);
+        (0..seed.height()).map(|y| seed.row(y)[0]).collect()
+    };
+    // Worked out apart, with Python's hashlib.
+    assert_eq!(
+        rows(soups(1, 16, 16, 0.5)),
+        [
+            0x5ec0, 0xa081, 0x12b1, 0xee58, 0xc600, 0x98ab, 0x58f4, 0x2a34, 0xf3b5, 0xa978, 0x8133, 0x4083, 0x55e4,
+            0x514a, 0xba7c, 0xd53b
+        ]
+    );
+    assert_eq!(
+        rows(soups(1, 61, 5, 0.5)),
+        [0xe5812b1a0815ec0, 0xa3458f498abc600, 0x838133a978f3b5, 0x153bba7c514a55e4, 0x1e6bbe9d94e0875]
+    );
+    assert_eq!(rows(soups(1, 7, 4, 0.3)), [0x4d, 0x1, 0x0, 0x60]);
+}
+
+#[test]
+fn threads_memory_and_shards_change_nothing() {
+    let limited = SurveyOptions { max_generations: Some(200), rank: Rank::Lifespan, ..Default::default() };
+    for seeds in [Seeds::Box { width: 4, height: 3 }, soups(600, 4, 3, 0.37)] {
+        let (whole, rows) = with_rows(&seeds, &limited, &Budget::default().with_threads(1).with_memory(300_000));
+        assert!(whole.unsettled > 0 && whole.gave_up.is_none());
+        assert_eq!(rows.iter().filter(|row| row.contains(",,,1,")).count() as u64, whole.unsettled);
+        let (mut shards, mut shard_rows) = (Vec::new(), BTreeSet::new());
+        for number in [2, 3, 1] {
+            let options = SurveyOptions { shard: Shard::new(number, 3).ok(), ..limited.clone() };
+            let (shard, rows) = with_rows(&seeds, &options, &Budget::default().with_threads(3));
+            assert_eq!(shard.seeds, rows.len() as u64);
+            shards.push(shard);
+            shard_rows.extend(rows);
+        }
+        assert_eq!(Survey::merge(&shards).unwrap(), whole);
+        assert_eq!(shard_rows, rows.into_iter().collect());
+    }
+}
+
+#[test]
+fn a_checkpoint_resumes_to_the_same_result() {
+    let (folder, seeds) = (tempfile::tempdir().unwrap(), soups(700, 6, 6, 0.5));
+    let plain = SurveyOptions { generations: Some(50), ..Default::default() };
+    let options = SurveyOptions { checkpoint: Some(folder.path().into()), ..plain.clone() };
+    let mut covered = 0;
+    for _ in 0..2 {
+        let (budget, pieces) = (Budget::default().with_threads(1), AtomicU32::new(0));
+        let handle = budget.clone();
+        let budget = budget.with_progress(move |_| {
+            if pieces.fetch_add(1, Ordering::Relaxed) == 40 {
+                handle.cancel();
+            }
+        });
+        let (part, rows) = with_rows(&seeds, &options, &budget);
+        assert!(part.gave_up == Some(Limit::Interrupted) && part.seeds > covered && rows.len() as u64 == part.seeds);
+        covered = part.seeds;
+        // A kill leaves rows that the state does not count.
+        let rows = std::fs::File::options().append(true).open(folder.path().join("survey-1-of-1.csv"));
+        rows.unwrap().write_all(b"999,torn").unwrap();
+    }
+    let budget = Budget::default();
+    assert_eq!(with_rows(&seeds, &options, &budget), with_rows(&seeds, &plain, &budget));
+    let other = SurveyOptions { generations: Some(51), ..options };
+    assert!(survey(&seeds, &other, &budget).unwrap_err().to_string().contains("another survey"));
+}

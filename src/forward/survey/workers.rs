@@ -1,0 +1,69 @@
+//! Numbered pieces of work done on several threads, and taken in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{panic, thread};
+
+use crate::{Budget, Result};
+
+/// How far each thread may run ahead of a slow piece, which bounds the results held back.
+const LEAD: u64 = 256;
+
+/// Calls `take(piece, result)` for pieces 0 to `count` in order, until anything fails.
+///
+/// Each thread makes its own worker with `start`, from its share of the budget.
+pub(crate) fn in_order<T: Send, Worker: FnMut(u64) -> Result<T>>(
+    count: u64,
+    budget: &Budget,
+    start: impl Fn(Budget) -> Worker + Sync,
+    mut take: impl FnMut(u64, T) -> Result<()>,
+) -> Result<()> {
+    let threads = (budget.threads() as u64).min(count).max(1);
+    let start = || start(budget.quiet().with_memory(budget.memory() / threads).with_threads(1));
+    if threads == 1 {
+        let mut work = start();
+        return (0..count).try_for_each(|piece| take(piece, budget.check().and_then(|()| work(piece))?));
+    }
+    // Pieces below `allowed` may be started. It drops to 0 to end the work.
+    let (next, allowed) = (AtomicU64::new(0), AtomicU64::new(LEAD * threads));
+    let (sender, results) = mpsc::channel();
+    thread::scope(|scope| {
+        for sender in vec![sender; threads as usize] {
+            let (start, next, allowed) = (&start, &next, &allowed);
+            scope.spawn(move || {
+                let mut work = start();
+                for piece in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&piece| piece < count) {
+                    while (1..=piece).contains(&allowed.load(Relaxed)) {
+                        thread::sleep(Duration::from_millis(1));
+                    }
+                    // A panic is passed on, or the others would wait for this piece for ever.
+                    let result = panic::AssertUnwindSafe(|| budget.check().and_then(|()| work(piece)));
+                    if allowed.load(Relaxed) == 0 || sender.send((piece, panic::catch_unwind(result))).is_err() {
+                        return;
+                    }
+                }
+            });
+        }
+        let _end = EndOnDrop(&allowed);
+        let (mut early, mut wanted) = (BTreeMap::new(), 0);
+        for (piece, result) in results {
+            early.insert(piece, result.unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            while let Some(result) = early.remove(&wanted) {
+                take(wanted, result?)?;
+                wanted += 1;
+                allowed.fetch_add(1, Relaxed);
+            }
+        }
+        Ok(())
+    })
+}
+
+struct EndOnDrop<'a>(&'a AtomicU64);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}

@@ -1,0 +1,106 @@
+//! A population that repeats for ever.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+/// A sum of periodic series, kept apart because their common period can be astronomical.
+#[derive(Clone, Debug)]
+pub(super) struct Cycle {
+    /// A generation from which the population is known to follow the cycle.
+    pub start: u64,
+    /// One period of each series, from `start`. No length divides another.
+    parts: Vec<Vec<u64>>,
+}
+
+impl Cycle {
+    pub fn new(start: u64, mut series: Vec<Vec<u64>>) -> Cycle {
+        series.iter_mut().for_each(shorten);
+        series.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        let mut parts: Vec<Vec<u64>> = Vec::new();
+        for part in series {
+            match parts.iter_mut().find(|longer| longer.len() % part.len() == 0) {
+                Some(longer) => longer.iter_mut().zip(part.iter().cycle()).for_each(|(sum, more)| *sum += more),
+                None => parts.push(part),
+            }
+        }
+        Cycle { start, parts }
+    }
+
+    /// The population at `generation`. Before `start`, it is what the cycle would have been.
+    pub fn at(&self, generation: u64) -> u64 {
+        let phase = |length: u64| match generation.checked_sub(self.start) {
+            Some(after) => after % length,
+            None => length - 1 - (self.start - generation - 1) % length,
+        };
+        self.parts.iter().map(|part| part[phase(part.len() as u64) as usize]).sum()
+    }
+
+    /// The first generation from which the cycle holds, given the `populations` from generation 0 up to `start`.
+    pub fn onset(&self, populations: &[u64]) -> u64 {
+        (0..self.start).rfind(|&at| populations[at as usize] != self.at(at)).map_or(0, |last_off| last_off + 1)
+    }
+
+    /// The least period, unless it is 2^64 or more.
+    pub fn period(&self) -> Option<u64> {
+        if let [only] = &self.parts[..] {
+            return Some(least_period(only) as u64);
+        }
+        let mut period = self.parts.iter().fold(BigUint::from(1u8), |period, part| period.lcm(&part.len().into()));
+        for part in &self.parts {
+            for factor in (2..=part.len()).filter(|factor| part.len() % factor == 0) {
+                while period.is_multiple_of(&factor.into()) && self.has_period(&(&period / factor)) {
+                    period /= factor;
+                }
+            }
+        }
+        period.to_u64()
+    }
+
+    /// A sum of periodic series obeys a linear recurrence whose order is the sum of their periods. So does its
+    /// difference from a shift of itself, which is therefore zero for ever once it has been for that long.
+    fn has_period(&self, period: &BigUint) -> bool {
+        let shift = |part: &Vec<u64>| (period % part.len()).to_usize().expect("a remainder is less than a length");
+        let shifts: Vec<usize> = self.parts.iter().map(shift).collect();
+        (0..self.parts.iter().map(Vec::len).sum()).all(|time: usize| {
+            let shifted = self.parts.iter().zip(&shifts).map(|(part, shift)| part[(time + shift) % part.len()]);
+            shifted.sum::<u64>() == self.at(self.start + time as u64)
+        })
+    }
+}
+
+fn least_period(series: &[u64]) -> usize {
+    let repeats = |&period: &usize| series.len() % period == 0 && series[period..] == series[..series.len() - period];
+    (1..series.len()).find(repeats).unwrap_or(series.len())
+}
+
+fn shorten(series: &mut Vec<u64>) {
+    series.truncate(least_period(series));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_period_is_the_least_even_when_parts_cancel() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let part = |_| (0..[1, 2, 3, 4, 6, 10][random.usize(..6)]).map(|_| random.u64(..2)).collect();
+            let parts: Vec<Vec<u64>> = (0..3).map(part).collect();
+            let sum: Vec<u64> = (0..60).map(|time| parts.iter().map(|part| part[time % part.len()]).sum()).collect();
+            let cycle = Cycle::new(120, parts);
+            assert_eq!(cycle.period(), Some(least_period(&sum) as u64));
+            assert!((0..240).all(|time| cycle.at(time) == sum[time as usize % 60]));
+        }
+    }
+
+    #[test]
+    fn a_period_past_64_bits_is_not_cut_short() {
+        let primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
+        let pulses =
+            |primes: &[u64]| primes.iter().map(|&p| (0..p).map(|time| u64::from(time == 0)).collect()).collect();
+        assert_eq!(Cycle::new(0, pulses(&primes[..15])).period(), Some(primes[..15].iter().product()));
+        assert_eq!(Cycle::new(0, pulses(&primes)).period(), None);
+    }
+}

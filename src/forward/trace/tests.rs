@@ -1,0 +1,156 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::pattern::{Cells, Point, Rect};
+use crate::{Grid, Rule, format, reference};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const BLOCK: &str = "2o$2o!";
+const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
+const FIGURE_EIGHT: &str = "3o$3o$3o$3b3o$3b3o$3b3o!";
+const LOAFER: &str = "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!";
+const LIGHTWEIGHT: &str = "bo2bo$o$o3bo$4o!";
+const QUEEN_BEE_SHUTTLE: &str = "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!";
+
+fn load(text: &str) -> Pattern {
+    format::load(text, &Default::default()).unwrap()
+}
+
+fn on_plane(cells: Cells) -> Pattern {
+    Pattern::new(cells, &Point::default(), Rect::default())
+}
+
+fn together(parts: &[(&str, i64, i64)]) -> Pattern {
+    let moved = |&(text, dx, dy)| load(text).live_cells().unwrap().into_iter().map(move |(x, y)| (x + dx, y + dy));
+    on_plane(parts.iter().flat_map(moved).collect())
+}
+
+fn until(generations: Option<u64>) -> TraceOptions {
+    TraceOptions { generations, ..Default::default() }
+}
+
+fn settle(pattern: &Pattern) -> Trace {
+    trace(pattern, &until(None), &Budget::default()).unwrap()
+}
+
+/// The populations of generations 0 to `last`, by running each one.
+fn series(pattern: &Pattern, last: u64) -> Vec<u64> {
+    let (budget, cells) = (Budget::default(), pattern.cells().unwrap());
+    let mut populations = vec![cells.population(); last as usize + 1];
+    if pattern.grid().is_plane() {
+        Tiles::new(&cells, &pattern.rule(), &budget).unwrap().advance_counting(&mut populations[1..], &budget)
+    } else {
+        crate::forward::dense::Dense::new(pattern, &budget).unwrap().advance_counting(&mut populations[1..], &budget)
+    }
+    .unwrap();
+    populations
+}
+
+fn summary(populations: &[u64]) -> Trace {
+    let mut summary = Trace::starting(populations[0]);
+    summary.see(0, populations);
+    summary
+}
+
+/// Holds a lifespan and period to their definitions, over `beyond` more generations.
+#[track_caller]
+fn confirm(pattern: &Pattern, found: Trace, beyond: u64) {
+    let (lifespan, period) = (found.lifespan.unwrap() as usize, found.period.unwrap() as usize);
+    let populations = series(pattern, (lifespan + 2 * period) as u64 + beyond);
+    let repeats = |from: usize, lag: usize| populations[from..].windows(lag + 1).all(|run| run[0] == run[lag]);
+    assert!(repeats(lifespan, period) && (1..period).all(|lag| !repeats(lifespan, lag)), "{found}");
+    assert!(lifespan == 0 || !repeats(lifespan - 1, period), "{found}");
+    assert_eq!(Trace { lifespan: None, period: None, ..found }, summary(&populations[..=lifespan]));
+}
+
+#[test]
+fn methuselahs_have_their_published_lifespans() {
+    let lidka = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!";
+    for (text, lifespan, peak) in [("b2o$2o$bo!", 1103, 319), ("bo$3bo$2o2b3o!", 5206, 1057), (lidka, 29055, 2495)] {
+        let found = settle(&load(text));
+        assert_eq!((found.lifespan, found.peak_population, found.gave_up), (Some(lifespan), peak, None));
+    }
+}
+
+#[test]
+fn the_period_is_the_populations() {
+    let both = [(PENTADECATHLON, 0, 0), (FIGURE_EIGHT, 30, 0), (LOAFER, -30, 0), (GLIDER, 0, 30)];
+    let alone = [(GLIDER, 1), (BLOCK, 1), ("3o!", 1), (LIGHTWEIGHT, 2), (LOAFER, 7), (QUEEN_BEE_SHUTTLE, 15)];
+    let patterns = alone.map(|(text, period)| (load(text), period));
+    for (pattern, period) in patterns.into_iter().chain([(together(&both), 840), (on_plane(Cells::default()), 1)]) {
+        let found = settle(&pattern);
+        assert_eq!((found.lifespan, found.period), (Some(0), Some(period)));
+        confirm(&pattern, found, 100);
+    }
+}
+
+#[test]
+fn a_long_calm_before_a_collision_is_not_settling() {
+    let glider_and_block = together(&[(GLIDER, 0, 0), (BLOCK, 3000, 3000)]);
+    let head_on = together(&[(GLIDER, 0, 0), ("3o$o$bo!", 4000, 4001)]);
+    let overtaking = together(&[(LOAFER, 0, 0), (LIGHTWEIGHT, 2500, 2)]);
+    for pattern in [glider_and_block, head_on, overtaking] {
+        let found = settle(&pattern);
+        assert!(found.lifespan > Some(5000), "{found}");
+        confirm(&pattern, found, 500);
+    }
+    let near_miss = together(&[(GLIDER, 0, 0), (BLOCK, 1_000_000_020, 1_000_000_000)]);
+    assert_eq!(settle(&near_miss).lifespan, Some(0));
+    let far_hit = settle(&together(&[(GLIDER, 0, 0), (BLOCK, 1_000_000_000, 1_000_000_000)]));
+    assert_eq!((far_hit.lifespan, far_hit.gave_up, far_hit.final_generation), (None, Some(Limit::Reach), 100_000));
+}
+
+#[test]
+fn lifespans_hold_for_soups_under_any_rule_and_on_any_grid() {
+    let (mut random, mut settled) = (Rng::with_seed(1), [0; 3]);
+    let options = TraceOptions { max_generations: Some(3000), max_population: Some(600), ..Default::default() };
+    for kind in (0..3).cycle().take(240) {
+        let mut pattern = on_plane(reference::soup(&mut random, 9, 8, 0.45));
+        if kind > 0 {
+            pattern = pattern.with_rule(reference::random_rule(&mut random));
+        }
+        if kind == 2 {
+            pattern = pattern.with_grid(reference::random_grid(&mut random, 10, 9)).unwrap();
+        }
+        let found = trace(&pattern, &options, &Budget::default()).unwrap();
+        if found.gave_up.is_none() {
+            confirm(&pattern, found, 1000);
+            settled[kind] += 1;
+        }
+    }
+    assert!(settled[0] > 70 && settled[1] > 15 && settled[2] > 25, "{settled:?}");
+}
+
+#[test]
+fn short_cuts_give_every_generations_population() {
+    let mut random = Rng::with_seed(2);
+    for round in 0..30 {
+        let grid = if round % 3 == 0 { Grid::torus(12, 11).unwrap() } else { Grid::PLANE };
+        let pattern = on_plane(reference::soup(&mut random, 8, 8, 0.4)).with_grid(grid).unwrap();
+        let last = if round < 3 { round } else { random.u64(..4000) };
+        let (wanted, mut seen, budget) = (series(&pattern, last), Vec::new(), Budget::default());
+        let observe = |generation, population| Ok(seen.push((generation, population)));
+        assert_eq!(trace_with(&pattern, &until(Some(last)), &budget, observe).unwrap(), summary(&wanted));
+        assert_eq!(trace(&pattern, &until(Some(last)), &budget).unwrap(), summary(&wanted));
+        assert_eq!(seen, (0..).zip(wanted).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_settled_pattern_goes_any_distance() {
+    let pattern = together(&[(PENTADECATHLON, 0, 0), (LIGHTWEIGHT, -30, 0)]);
+    let found = trace(&pattern, &until(Some(u64::MAX)), &Budget::default()).unwrap();
+    let populations = series(&pattern, 30);
+    assert_eq!(found.final_population, populations[(u64::MAX % 30) as usize]);
+    assert_eq!((found.final_generation, found.peak_generation), (u64::MAX, summary(&populations).peak_generation));
+}
+
+#[test]
+fn growth_ends_at_a_limit_with_what_is_known() {
+    let pattern = load("2o!").with_rule("B12/S1".parse::<Rule>().unwrap());
+    let options = TraceOptions { max_population: Some(20), ..Default::default() };
+    let found = trace(&load("b2o$2o$bo!"), &options, &Budget::default()).unwrap();
+    assert!(found.gave_up == Some(Limit::Reach) && found.lifespan.is_none() && found.final_population > 20);
+    let found = trace(&pattern, &until(Some(1 << 40)), &Budget::default().with_memory(30_000)).unwrap();
+    assert_eq!(found, Trace { gave_up: Some(Limit::Memory), ..summary(&series(&pattern, found.final_generation)) });
+}
