@@ -33,12 +33,7 @@ pub(crate) fn run(pattern: &Pattern, generations: u64) -> Pattern {
 
 /// Whether two patterns have the same live cells in the same place.
 pub(crate) fn same_cells(a: &Pattern, b: &Pattern) -> bool {
-    let shape = |pattern: &Pattern| {
-        let cells = pattern.cells().unwrap().into_owned();
-        let bounds = cells.bounds().unwrap_or_default();
-        cells.translated(-bounds.x, -bounds.y)
-    };
-    a.bounds() == b.bounds() && shape(a) == shape(b)
+    a.same_cells(b)
 }
 
 /// Random cells in the box from (0, 0).

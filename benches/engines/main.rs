@@ -1,6 +1,7 @@
 //! Criterion benchmarks of the engines, in one binary so that it is linked once.
 
 mod count;
+mod dense;
 mod formats;
 mod hashlife;
 mod search;
@@ -10,9 +11,14 @@ use criterion::Criterion;
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    for benchmarks in
-        [formats::benchmarks, tiles::benchmarks, hashlife::benchmarks, count::benchmarks, search::benchmarks]
-    {
+    for benchmarks in [
+        formats::benchmarks,
+        dense::benchmarks,
+        tiles::benchmarks,
+        hashlife::benchmarks,
+        count::benchmarks,
+        search::benchmarks,
+    ] {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

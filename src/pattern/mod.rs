@@ -3,6 +3,7 @@
 mod bitmap;
 mod cells;
 mod placement;
+mod stored;
 mod tree;
 
 use std::borrow::Cow;
@@ -224,6 +225,18 @@ impl Pattern {
     /// The unspecified (`?`) cells as `(x, y)` from the top left of the box, in reading order.
     pub fn unspecified_cells(&self) -> Vec<(i64, i64)> {
         self.unspecified.iter().collect()
+    }
+
+    /// Whether both have the same live and unspecified cells in the same places, whatever their boxes and rules.
+    pub fn same_cells(&self, other: &Pattern) -> bool {
+        let placed = |cells: &Cells, frame: &Bounds| {
+            cells.bounds().map(|at| (Bounds::new(&frame.corner(), at), cells.clone().translated(-at.x, -at.y)))
+        };
+        placed(&self.unspecified, &self.frame) == placed(&other.unspecified, &other.frame)
+            && match (&self.body, &other.body) {
+                (Body::Cells(ours), Body::Cells(theirs)) => placed(ours, &self.frame) == placed(theirs, &other.frame),
+                _ => self.bounds() == other.bounds() && self.tree().same_cells(&other.tree()),
+            }
     }
 
     pub(crate) fn body(&self) -> &Body {

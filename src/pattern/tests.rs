@@ -58,3 +58,37 @@ fn a_new_grid_centres_the_box_and_the_same_grid_does_not() {
     assert_eq!(corner.clone().with_overrides(None, Some("walled")).unwrap().grid(), Grid::walled(3, 2).unwrap());
     assert!(corner.with_overrides(None, Some("torus:1x1")).unwrap_err().to_string().contains("do not fit"));
 }
+
+#[test]
+fn same_cells_sees_through_boxes_and_trees() {
+    let one = |x: i64, declared: i64| {
+        Pattern::new([(x, 2)].into_iter().collect(), &Point::default(), Rect::sized(declared, 9))
+    };
+    let mut builder = TreeBuilder::default();
+    let leaf = builder.add(Node::Leaf(1 << (8 * 5 + 6)));
+    let lone_leaf = Pattern::from_tree(builder.finish(leaf, Tree::LEAF_LEVEL));
+    let mut builder = TreeBuilder::default();
+    let leaf = builder.add(Node::Leaf(1 << (8 + 2)));
+    let corner = |child| [child, NodeId::EMPTY, NodeId::EMPTY, NodeId::EMPTY];
+    let quadrant = (4..9).fold(leaf, |child, level| builder.add(Node::Branch { level, children: corner(child) }));
+    let root =
+        builder.add(Node::Branch { level: 9, children: [NodeId::EMPTY, NodeId::EMPTY, NodeId::EMPTY, quadrant] });
+    for same in [one(2, 99), lone_leaf, Pattern::from_tree(builder.finish(root, 9))] {
+        assert!(one(2, 0).same_cells(&same) && !one(3, 0).same_cells(&same));
+    }
+}
+
+#[test]
+fn version_1_of_the_stored_form_opens_whole() {
+    let text = r#"{"version":1,"rule":"B36/S23","grid":"T9,8","generation":"7","name":"pair","comments":["a"],"frame":["-2","-1","4","3"],"live":{"cells":[[0,1,[6]]]},"unspecified":[[0,2,[8]]]}"#;
+    let pattern: Pattern = serde_json::from_str(text).unwrap();
+    assert_eq!((pattern.live_cells().unwrap(), pattern.unspecified_cells()), (vec![(1, 1), (2, 1)], vec![(3, 2)]));
+    assert_eq!(serde_json::to_string(&pattern).unwrap(), text);
+    for (from, to) in
+        [(":1,", ":2,"), ("[6]", "[64]"), ("T9,8", "T2,2"), (r#"{"cells":[[0,1,[6]]]}"#, r#"{"tree":[[5,1,0,0,0]]}"#)]
+    {
+        assert!(serde_json::from_str::<Pattern>(&text.replace(from, to)).is_err(), "{to}");
+    }
+    let tree = Pattern::from_tree(pattern.with_unspecified(Cells::default()).tree().into_owned());
+    assert!(serde_json::from_str::<Pattern>(&serde_json::to_string(&tree).unwrap()).unwrap().same_cells(&tree));
+}

@@ -1,8 +1,8 @@
 //! A pattern as a quadtree with shared parts, as a macrocell file holds it.
 //!
 //! A node of level k is a square of side 2^k. Leaves have level 3: bit `8 * y + x` is the cell (x, y). Children
-//! come before their parents, and node 0 is the empty square of any level. The root is always centred as in Golly,
-//! with its south-east quadrant starting at (0, 1).
+//! come before their parents, and node 0 is the empty square of any level. The root has level 4 or more, and is
+//! centred as in Golly, with its south-east quadrant starting at (0, 1).
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -70,8 +70,15 @@ impl TreeBuilder {
         NodeId(u32::try_from(self.nodes.len() - 1).expect("a tree has under 2^32 nodes"))
     }
 
-    /// The tree under `root`, which is a square of side 2^`level`.
-    pub fn finish(self, root: NodeId, level: u32) -> Tree {
+    /// The tree under `root`, which is a square of side 2^`level`. A lone leaf is spread over a root of level 4.
+    pub fn finish(mut self, mut root: NodeId, mut level: u32) -> Tree {
+        if let (Node::Leaf(bits), Tree::LEAF_LEVEL) = (self.nodes[root.index()], level) {
+            let (west, east) = (bits & 0x0f0f_0f0f_0f0f_0f0f, bits & 0xf0f0_f0f0_f0f0_f0f0);
+            let children =
+                [west << 36, east >> 4 << 32, west >> 32 << 4, east >> 36].map(|bits| self.add(Node::Leaf(bits)));
+            level += 1;
+            root = self.add(Node::Branch { level, children });
+        }
         Tree { nodes: self.nodes, root, level }
     }
 
@@ -93,7 +100,7 @@ impl TreeBuilder {
 impl Tree {
     pub const LEAF_LEVEL: u32 = 3;
 
-    /// The tree of `cells`, whose (0, 0) lies at `origin` on the plane. Its level is at least 4.
+    /// The tree of `cells`, whose (0, 0) lies at `origin` on the plane.
     pub fn from_cells(cells: &Cells, origin: &Point) -> Tree {
         let mut builder = TreeBuilder::default();
         let Some(bounds) = cells.bounds() else { return builder.finish(NodeId::EMPTY, Tree::LEAF_LEVEL + 1) };
@@ -148,6 +155,35 @@ impl Tree {
     pub fn corner(&self) -> Point {
         let half = BigInt::one() << (self.level - 1);
         (-&half, 1 - half)
+    }
+
+    /// Whether both trees hold the same cells, whatever their levels.
+    pub fn same_cells(&self, other: &Tree) -> bool {
+        let (mut builder, level) = (TreeBuilder::default(), self.level.max(other.level));
+        self.quadrants_in(&mut builder, level) == other.quadrants_in(&mut builder, level)
+    }
+
+    /// Copies the tree into `builder`, and gives the four quadrants of a root of `level`.
+    fn quadrants_in(&self, builder: &mut TreeBuilder, level: u32) -> [NodeId; 4] {
+        let mut ids: Vec<NodeId> = Vec::new();
+        let mut quadrants = [NodeId::EMPTY; 4];
+        for &node in &self.nodes[..=self.root.index()] {
+            ids.push(builder.add(match node {
+                Node::Leaf(_) => node,
+                Node::Branch { level, children } => {
+                    quadrants = children.map(|child| ids[child.index()]);
+                    Node::Branch { level, children: quadrants }
+                }
+            }));
+        }
+        for level in self.level..level {
+            for (index, quadrant) in quadrants.iter_mut().enumerate() {
+                let mut children = [NodeId::EMPTY; 4];
+                children[3 - index] = *quadrant;
+                *quadrant = builder.add(Node::Branch { level, children });
+            }
+        }
+        quadrants
     }
 
     /// Folds the tree from its leaves up, visiting each node once.
