@@ -148,6 +148,35 @@ impl Budget {
         self.pool.get_or_init(|| start().expect("the system refused to start threads")).install(work)
     }
 
+    /// Like [`Budget::install`], but idle threads stay awake. Waking one can take longer than a generation does,
+    /// so this suits work that forks and joins thousands of times a second.
+    pub(crate) fn install_awake<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        /// Ends the waiting even if the work panics.
+        struct Finish<'a>(&'a AtomicBool);
+        impl Drop for Finish<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Ordering::Relaxed);
+            }
+        }
+        if self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some()) {
+            return work();
+        }
+        self.install(|| {
+            let (leader, finished) = (rayon::current_thread_index(), &AtomicBool::new(false));
+            rayon::in_place_scope(|scope| {
+                scope.spawn_broadcast(move |_, _| {
+                    while rayon::current_thread_index() != leader && !finished.load(Ordering::Relaxed) {
+                        if rayon::yield_now() == Some(rayon::Yield::Idle) {
+                            thread::yield_now();
+                        }
+                    }
+                });
+                let _finish = Finish(finished);
+                work()
+            })
+        })
+    }
+
     pub(crate) fn progress(&self, task: &str, done: u64, total: Option<u64>) {
         if let Some(listener) = &self.listener {
             listener(Progress { task, done, total });

@@ -153,14 +153,27 @@ impl Logic for Circuit {
     #[inline(always)]
     fn next<B: Bits>(&self, [nw, n, ne]: [B; 3], [w, c, e]: [B; 3], [sw, s, se]: [B; 3]) -> B {
         let cells = [se, s, sw, e, c, w, ne, n, nw];
-        let mut wires = [c & !c; Circuit::MOST_WIRES];
-        wires[1] = !wires[0];
-        for (index, gate) in self.gates.iter().enumerate() {
-            let (dead, live) = (wires[usize::from(gate.dead)], wires[usize::from(gate.live)]);
-            wires[index + 2] = dead ^ (cells[usize::from(gate.cell)] & (dead ^ live));
+        // Clearing all the wires would cost more than the gates of most rules.
+        if self.wires <= 32 {
+            evaluate::<B, 32>(self, cells)
+        } else {
+            evaluate::<B, { Circuit::MOST_WIRES }>(self, cells)
         }
-        wires[usize::from(self.output)]
     }
+}
+
+#[inline(always)]
+fn evaluate<B: Bits, const WIRES: usize>(circuit: &Circuit, cells: [B; 9]) -> B {
+    let mut wires = [cells[0] & !cells[0]; WIRES];
+    wires[1] = !wires[0];
+    for (cell, gates) in &circuit.layers {
+        let cell = cells[usize::from(*cell)];
+        for gate in gates {
+            let (dead, live) = (wires[usize::from(gate.dead) % WIRES], wires[usize::from(gate.live) % WIRES]);
+            wires[usize::from(gate.wire) % WIRES] = (dead & !cell) | (live & cell);
+        }
+    }
+    wires[usize::from(circuit.output) % WIRES]
 }
 
 #[cfg(test)]

@@ -13,45 +13,54 @@ const ORDERS: [[u8; 9]; 5] = [
     [4, 7, 3, 1, 5, 6, 0, 2, 8],
 ];
 
-/// One gate: wire `live` where the neighbourhood's bit `cell` is set, and wire `dead` elsewhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Choice {
-    pub cell: u8,
+/// Sets `wire` to wire `live` where its layer's cell is live, and to wire `dead` elsewhere.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gate {
+    pub wire: u8,
     pub dead: u8,
     pub live: u8,
 }
 
-/// Wire 0 is false, wire 1 is true, and wire `2 + i` is gate `i`, which reads only earlier wires.
+/// Wire 0 starts false and wire 1 true. A wire is used again once nothing more will read it.
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
-    pub gates: Vec<Choice>,
+    /// A bit of the neighbourhood, and the gates that test it. These do not wait for each other.
+    pub layers: Vec<(u8, Vec<Gate>)>,
     pub output: u8,
+    pub wires: usize,
 }
 
 impl Circuit {
-    /// No decision diagram of nine variables has more than 141 gates.
-    pub const MOST_WIRES: usize = 2 + 141;
+    /// The widest layers of a diagram of nine variables have 64 and 32 gates, over 16 narrower ones.
+    pub const MOST_WIRES: usize = 128;
 
     pub fn new(rule: &Rule) -> Circuit {
-        let build = |order: &[u8; 9]| {
-            let mut circuit = Circuit { gates: Vec::new(), output: 0 };
-            circuit.output = circuit.wire(rule, order, 0, &mut HashMap::new());
-            circuit
-        };
-        ORDERS.iter().map(build).min_by_key(|circuit| circuit.gates.len()).expect("there are orders")
+        let circuits = ORDERS.iter().map(|order| Circuit::in_order(rule, order));
+        let gates = |circuit: &Circuit| circuit.layers.iter().map(|(_, gates)| gates.len()).sum::<usize>();
+        circuits.min_by_key(gates).expect("there are orders")
     }
 
-    /// The wire for the rule once every cell but the `open` ones is fixed as in `fixed`.
-    fn wire(&mut self, rule: &Rule, open: &[u8], fixed: usize, known: &mut HashMap<Choice, u8>) -> u8 {
-        let Some((&cell, rest)) = open.split_first() else { return u8::from(rule.next(fixed)) };
-        let dead = self.wire(rule, rest, fixed, known);
-        let live = self.wire(rule, rest, fixed | 1 << cell, known);
-        if dead == live {
-            return dead;
+    fn in_order(rule: &Rule, order: &[u8; 9]) -> Circuit {
+        // The wire that holds the rule's value for each state of the cells that are still to be tested.
+        let neighbourhood = |index: usize| (0..9).map(|bit| (index >> bit & 1) << order[8 - bit]).sum();
+        let mut values: Vec<u8> = (0..512).map(|index| rule.next(neighbourhood(index)).into()).collect();
+        let (mut layers, mut wires) = (Vec::new(), 2);
+        for &cell in order.iter().rev() {
+            let mut free = (0..=u8::MAX).filter(|wire| !values.contains(wire));
+            let (mut gates, mut known) = (Vec::new(), HashMap::new());
+            let mut choose = |dead: u8, live: u8| {
+                *known.entry((dead, live)).or_insert_with(|| {
+                    let wire = free.next().expect("there are enough wires");
+                    wires = wires.max(usize::from(wire) + 1);
+                    gates.push(Gate { wire, dead, live });
+                    wire
+                })
+            };
+            let pairs = values.chunks_exact(2);
+            values = pairs.map(|pair| if pair[0] == pair[1] { pair[0] } else { choose(pair[0], pair[1]) }).collect();
+            layers.push((cell, gates));
         }
-        *known.entry(Choice { cell, dead, live }).or_insert_with_key(|&gate| {
-            self.gates.push(gate);
-            self.gates.len() as u8 + 1
-        })
+        assert!(wires <= Circuit::MOST_WIRES);
+        Circuit { layers, output: values[0], wires }
     }
 }

@@ -130,6 +130,11 @@ impl Board {
         cells.finish()
     }
 
+    /// How many threads are worth using.
+    pub fn threads(&self, budget: &Budget) -> usize {
+        if self.now.len() < LARGE_BOARD_WORDS { 1 } else { budget.threads().min(self.height.div_ceil(4 * DEPTH)) }
+    }
+
     /// Frees what only stepping needs.
     pub fn rest(&mut self) {
         (self.next, self.bands) = Default::default();
@@ -147,7 +152,7 @@ impl Board {
             self.next = Rows::zeroed(self.now.len());
         }
         let large = self.now.len() >= LARGE_BOARD_WORDS;
-        let threads = if large { budget.threads().min(self.height.div_ceil(4 * DEPTH)) } else { 1 };
+        let threads = self.threads(budget);
         let mut work = || {
             let (mut passed, mut unchecked) = (0, 0);
             while passed < generations {
@@ -169,7 +174,7 @@ impl Board {
             }
             Ok(())
         };
-        if threads > 1 { budget.install(work) } else { work() }
+        if threads > 1 { budget.install_awake(work) } else { work() }
     }
 
     fn single_pass(&mut self, threads: usize) {

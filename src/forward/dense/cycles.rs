@@ -21,7 +21,9 @@ pub(crate) fn run(pattern: &Pattern, generations: &BigUint, budget: &Budget) -> 
         return Ok(pattern.with_cells(pattern.cells_on_board()?, &pattern.board_origin()));
     }
     let mut dense = Dense::new(pattern, budget)?;
-    advance(&mut dense, generations.clone(), budget).map_err(|error| {
+    let threads = dense.board.threads(budget);
+    let mut work = || advance(&mut dense, generations.clone(), budget);
+    if threads > 1 { budget.install_awake(work) } else { work() }.map_err(|error| {
         let (generation, population) = (&dense.skipped + dense.stepped, dense.population());
         error.knowing(format_args!("after {generation} of {generations} generations the population is {population}"))
     })?;

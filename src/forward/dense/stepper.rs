@@ -44,11 +44,11 @@ impl Stepper {
     fn step_with<S: Simd, L: Logic>(&self, simd: S, logic: &L, source: &[u64], target: &mut [u64]) {
         let (layout, lanes) = (self.layout, S::u64s::LEN);
         let stride = layout.stride;
-        let sweep = (SWEEP_BYTES / 8 / stride).max(LEAST_SWEEP_ROWS) / 3 * 3 * stride;
+        let sweep = (SWEEP_BYTES / 8 / stride).max(LEAST_SWEEP_ROWS) / 2 * 2 * stride;
         for (index, target) in target.chunks_mut(sweep).enumerate() {
             let source = &source[index * sweep..][..target.len() + 2 * stride];
             for column in (0..layout.words).step_by(lanes) {
-                sweep_column(simd, logic, &source[column..], &mut target[column + 1..], stride);
+                sweep_column(simd, logic, source, target, stride, column);
             }
             for row in target.chunks_exact_mut(stride) {
                 layout.seal_plainly(row, self.joined);
@@ -73,27 +73,35 @@ impl Stepper {
     }
 }
 
-/// Steps one vector of each row, from the top down. `source` starts a word before the column.
+/// Steps one vector of each row, from the top down.
 #[inline(always)]
-fn sweep_column<S: Simd, L: Logic>(simd: S, logic: &L, source: &[u64], target: &mut [u64], stride: usize) {
+fn sweep_column<S: Simd, L: Logic>(
+    simd: S,
+    logic: &L,
+    source: &[u64],
+    target: &mut [u64],
+    stride: usize,
+    column: usize,
+) {
     let lanes = S::u64s::LEN;
     macro_rules! row {
-        ($words:expr) => {{
-            let words = &$words[..lanes + 2];
-            let (west, centre) =
-                (S::u64s::from_slice(simd, &words[..lanes]), S::u64s::from_slice(simd, &words[1..=lanes]));
-            logic.row(west, centre, S::u64s::from_slice(simd, &words[2..]))
+        ($row:expr) => {{
+            let words = &$row[column..column + lanes + 2];
+            let west = S::u64s::from_slice(simd, &words[..lanes]);
+            logic.row(west, S::u64s::from_slice(simd, &words[1..=lanes]), S::u64s::from_slice(simd, &words[2..]))
         }};
     }
-    let (mut above, mut middle) = (row!(source), row!(source[stride..]));
-    let source = &source[2 * stride..];
-    // One bound for both slices lets the compiler drop its checks from the loop.
-    let end = (source.len() - (lanes + 2)).min(target.len() - lanes);
-    let mut at = 0;
-    while at <= end {
-        let below = row!(source[at..]);
-        logic.next(above, middle, below).store_slice(&mut target[at..][..lanes]);
-        (above, middle) = (middle, below);
-        at += stride;
+    let (first, rest) = source.split_at(2 * stride);
+    let (mut above, mut middle) = (row!(first), row!(first[stride..]));
+    // Two rows a turn need no moves between registers, and equal chunks let the compiler hoist its bounds checks.
+    for (source, target) in rest.chunks_exact(2 * stride).zip(target.chunks_exact_mut(2 * stride)) {
+        let (upper, lower) = (row!(source), row!(source[stride..]));
+        logic.next(above, middle, upper).store_slice(&mut target[column + 1..][..lanes]);
+        logic.next(middle, upper, lower).store_slice(&mut target[stride + column + 1..][..lanes]);
+        (above, middle) = (upper, lower);
+    }
+    if target.len() % (2 * stride) != 0 {
+        let last = target.len() - stride;
+        logic.next(above, middle, row!(rest[last..])).store_slice(&mut target[last + column + 1..][..lanes]);
     }
 }
