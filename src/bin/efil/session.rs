@@ -40,6 +40,22 @@ pub struct Common {
     memory: Option<u64>,
 }
 
+impl Common {
+    fn budget(&self) -> Budget {
+        let mut budget = Budget::default();
+        if let Some(threads) = self.threads {
+            budget = budget.with_threads(threads.into());
+        }
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
+        }
+        if let Some(bytes) = self.memory {
+            budget = budget.with_memory(bytes);
+        }
+        budget
+    }
+}
+
 /// The pattern that a command works on.
 #[derive(clap::Args)]
 pub struct Source {
@@ -73,16 +89,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(flags: Common) -> Session {
-        let mut budget = Budget::default();
-        if let Some(threads) = flags.threads {
-            budget = budget.with_threads(threads.into());
-        }
-        if let Some(timeout) = flags.timeout {
-            budget = budget.with_timeout(timeout);
-        }
-        if let Some(bytes) = flags.memory {
-            budget = budget.with_memory(bytes);
-        }
+        let mut budget = flags.budget();
         let bar = io::stderr().is_terminal().then(|| Arc::new(Bar::new()));
         if let Some(bar) = bar.clone() {
             budget = budget.with_progress(move |progress| bar.show(progress));
@@ -96,6 +103,11 @@ impl Session {
             handle.cancel();
         });
         Session { flags, budget, bar }
+    }
+
+    /// A budget for one background job, with its own deadline and cancellation and no progress bar.
+    pub fn fresh_budget(&self) -> Budget {
+        self.flags.budget()
     }
 
     /// Reads a pattern, under `--rule` and `--grid`.
