@@ -20,7 +20,6 @@ use crate::{Error, Result, Shard, atomic};
 /// The file that claims a folder for one problem.
 const CLAIM: &str = "count.checkpoint";
 
-/// The least time between saves.
 const INTERVAL: Duration = Duration::from_secs(1);
 
 /// Large states are saved rarely enough to average this many bytes a second, a tenth of a slow disk's.
@@ -41,13 +40,21 @@ pub(super) struct Checkpoint {
     problem: String,
     shard: Shard,
     last_save: Mutex<Instant>,
+    /// The least time between saves of a small state. `None` saves at every chance.
+    pub(super) interval: Option<Duration>,
 }
 
 impl Checkpoint {
     /// Claims `folder` for the problem with this fingerprint, unless another has it.
     pub(super) fn open(folder: Option<&Path>, problem: &str, shard: Shard) -> Result<Self> {
         let last_save = Mutex::new(Instant::now());
-        let checkpoint = Self { folder: folder.map(Path::to_owned), problem: problem.to_owned(), shard, last_save };
+        let checkpoint = Self {
+            folder: folder.map(Path::to_owned),
+            problem: problem.to_owned(),
+            shard,
+            last_save,
+            interval: Some(INTERVAL),
+        };
         if let Some(folder) = folder {
             fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
             let claim = folder.join(CLAIM);
@@ -64,7 +71,8 @@ impl Checkpoint {
 
     /// Whether it is time to save a state of this size.
     pub(super) fn is_due(&self, bytes: u64) -> bool {
-        let wait = INTERVAL + Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND);
+        let writing = Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND);
+        let wait = self.interval.map_or(Duration::ZERO, |interval| interval + writing);
         self.folder.is_some() && self.last_save.lock().is_ok_and(|last| last.elapsed() >= wait)
     }
 

@@ -20,7 +20,10 @@ const QUICK: f64 = 0.05;
 
 /// The solver's share of the time that another engine needs, and the least and most seconds worth giving it.
 const SOLVER_SHARE: f64 = 1.0 / 16.0;
-const SOLVER_SECONDS: (f64, f64) = (0.1, 60.0);
+const SOLVER_SECONDS: (f64, f64) = (0.1, 600.0);
+
+/// A count that seems this long is the solver's only if the board hides an orphan, so its share shrinks again.
+const MANY_BITS: f64 = 30.0;
 
 /// With no sweep in reach: the seconds for a first try of the frontier and of the solver, and for the
 /// solver's last try if the user has set no timeout.
@@ -67,6 +70,15 @@ impl Sweep {
             Sweep::Needless => 0.0,
             Sweep::Ring(plan) => plan.seconds(job),
             Sweep::Open(plan) => plan.seconds(job),
+        }
+    }
+
+    /// A guess at the length of the count.
+    fn likely_bits(&self) -> f64 {
+        match self {
+            Sweep::Needless => 0.0,
+            Sweep::Ring(plan) => plan.likely_bits(),
+            Sweep::Open(plan) => plan.likely_bits(),
         }
     }
 
@@ -140,13 +152,14 @@ fn count_beside(sweep: Sweep, job: &Job, listing: &mut Listing) -> Result<Tally>
     {
         return Ok(tally);
     }
-    try_solver(seconds, job, listing)?.map_or_else(|| sweep.run(job), Ok)
+    let stake = if sweep.likely_bits() < MANY_BITS { seconds } else { seconds * SOLVER_SHARE };
+    try_solver(stake, job, listing)?.map_or_else(|| sweep.run(job), Ok)
 }
 
 fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>> {
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
-        let resumes = job.checkpoint.has(frontier::STATE);
+        let resumes = job.checkpoint.has(frontier::PARTS);
         if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_TRY)? } {
             return Ok(Some(tally));
         }

@@ -81,6 +81,9 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
         None => budget.install(|| choice::count(&job))?,
     };
     job.checkpoint.save(ANSWER, &SavedTally::new(&tally))?;
+    for state in [ring::STATE, open::STATE, frontier::PARTS, frontier::WALK] {
+        job.checkpoint.discard(state);
+    }
     let count = Count::new(tally, options.by_population, target.margin(options.scope));
     Ok(match options.shard {
         Some(shard) => count.into_shard(shard, fingerprint(&problem, options.by_population)),

@@ -15,6 +15,7 @@ pub(super) struct Wanted {
     pub(super) live: u32,
 }
 
+#[derive(PartialEq, Eq)]
 pub(super) struct Strip {
     /// The cells in a parent's row.
     pub(super) width: usize,
@@ -49,6 +50,11 @@ impl Strip {
         [false, true].into_iter().filter_map(strip).collect()
     }
 
+    pub(super) fn upside_down(&self) -> Strip {
+        let rows = self.rows.iter().rev().copied().collect();
+        Strip { width: self.width, rows, fates: rearranged(&self.fates, |x, y| (x, 2 - y)) }
+    }
+
     /// The next state of the middle one of three cells in three rows.
     pub(super) fn next(&self, above: usize, middle: usize, below: usize) -> bool {
         self.fates[above | middle << 3 | below << 6]
@@ -62,7 +68,7 @@ impl Strip {
 
     /// A guess at the bits in a count with open edges, as if each wanted cell were an independent condition.
     pub(super) fn likely_bits(&self) -> f64 {
-        let live_share = (self.fates.iter().filter(|&&live| live).count() as f64 / 512.0).max(1.0 / 512.0);
+        let live_share = live_share(&self.fates);
         let inside = |bits: u32| f64::from((bits >> 1 & ((1 << self.width) - 1)).count_ones());
         let row_bits = |row: &Wanted| {
             let (live, dead) = (inside(row.live), inside(row.care & !row.live));
@@ -70,6 +76,11 @@ impl Strip {
         };
         self.rows[1..self.rows.len() - 1].iter().map(row_bits).sum()
     }
+}
+
+/// The share of blocks that give a live cell, kept above zero for its logarithm's sake.
+pub(super) fn live_share(fates: &Fates) -> f64 {
+    fates.iter().filter(|&&live| live).count().max(1) as f64 / 512.0
 }
 
 /// The rule that sees the cell at `(x, y)` of a block where `fates` sees the one at `moved(x, y)`.

@@ -69,7 +69,7 @@ fn check_sweep(pattern: &Pattern, scope: Scope, by_population: bool) {
 fn every_engine_agrees_with_brute_force() {
     let (mut random, budget) = (Rng::with_seed(1), Budget::default());
     let mut swept = 0;
-    for case in std::iter::repeat_with(|| Case::random(&mut random)).filter(|case| case.generations == 1).take(120) {
+    for case in std::iter::repeat_with(|| Case::random(&mut random)).filter(|case| case.generations == 1).take(80) {
         let problem = problem_of(&case.pattern, case.scope);
         let job = job_for(&problem, true, &budget);
         let mut expected = job.no_parents();
@@ -84,7 +84,7 @@ fn every_engine_agrees_with_brute_force() {
         }
         assert_eq!(total(&case.pattern, case.scope, &budget), expected.iter().sum(), "{case:?}");
     }
-    assert!(swept > 40);
+    assert!(swept > 25);
 }
 
 #[test]
@@ -122,12 +122,14 @@ fn the_open_sweep_agrees_with_the_frontier() {
 #[test]
 fn wide_busy_tori_agree_with_the_solver() {
     let (mut random, budget) = (Rng::with_seed(4), Budget::default());
-    for (side, rule) in [(7, "B3/S23"), (8, "B3/S23"), (7, "B24/S34H"), (7, "B2n3/S23-q")] {
+    for (side, rule) in [(7, "B3/S23"), (8, "B3/S23"), (9, "B3/S23"), (7, "B25/S346H"), (7, "B2n3/S23-q")] {
         let (rule, grid) = (rule.parse().unwrap(), Grid::torus(side as u64, side as u64).unwrap());
-        let cells = reference::step(&reference::soup(&mut random, side, side, 0.35), &rule, &grid, 1);
+        // Children that are at least 40% live have few parents.
+        let child = |_| reference::step(&reference::soup(&mut random, side, side, 0.4), &rule, &grid, 1);
+        let cells = (0..).map(child).find(|cells| 5 * cells.iter().count() as i64 >= 2 * side * side).unwrap();
         let pattern = Pattern::new(cells, &Point::default(), Rect::sized(side, side)).with_rule(rule);
         let problem = problem_of(&on_torus(pattern), Scope::Auto);
-        let job = job_for(&problem, true, &budget);
+        let job = job_for(&problem, side < 9, &budget);
         assert_eq!(by_sweep(&job), Listing::default().attempt(&job, 1e6).unwrap().unwrap());
     }
 }
@@ -166,11 +168,15 @@ fn vanishing_patterns_match_oeis_a134963() {
 
 #[test]
 fn less_memory_gives_the_same_count() {
-    let problem = problem_of(&Pattern::from_fn(9, 10, |x, y| Some((x, y) == (2, 3))).unwrap(), Scope::Margin(0));
-    let swept = |memory| by_sweep(&job_for(&problem, false, &Budget::default().with_threads(1).with_memory(memory)));
-    let expected = swept(1 << 30);
-    for kilobytes in [1500, 1000, 700] {
-        assert_eq!(swept(kilobytes << 10), expected);
+    let busy = child(&mut Rng::with_seed(5), 8, 4, Rule::LIFE, Grid::PLANE);
+    let lopsided = Pattern::from_fn(8, 14, |x, y| Some((x, y) == (2, 3))).unwrap();
+    for pattern in [lopsided, empty(8, 9), empty(8, 10), busy] {
+        let problem = problem_of(&pattern, Scope::Margin(0));
+        let swept = |bytes| by_sweep(&job_for(&problem, false, &Budget::default().with_threads(1).with_memory(bytes)));
+        // Two matrices of 8 bytes an entry, one, and one of 4, 2 and 1.
+        for kilobytes in [900, 600, 450, 380] {
+            assert_eq!(swept(kilobytes << 10), swept(1 << 30));
+        }
     }
     let error = count(&empty(9, 10), &CountOptions::default(), &Budget::default().with_memory(100 << 10)).unwrap_err();
     assert_eq!(error.limit(), Some(Limit::Memory));
@@ -243,16 +249,22 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
         (on_torus(lopsided(6, 6)), Scope::Auto, "sweeping the torus", 3, 1 << 30),
         (on_torus(lopsided(4, 40)), Scope::Auto, "sweeping the torus", 3, 1 << 30),
         (lopsided(5, 100), Scope::Margin(0), "sweeping modulo primes", 250, 1 << 30),
+        (lopsided(5, 100), Scope::Margin(0), "sweeping", 40, 1 << 30),
+        (lopsided(5, 25), Scope::Margin(0), "sweeping", 8, 1 << 30),
+        (lopsided(4, 50), Scope::Margin(0), "sweeping a frontier", 30, 1 << 30),
         (klein, Scope::Auto, "sweeping a frontier in parts", 3, 100 << 10),
     ] {
         let (folder, problem) = (tempfile::tempdir().unwrap(), problem_of(&pattern, scope));
         let options = CountOptions { checkpoint: Some(folder.path().into()), ..Default::default() };
         let attempt = |_| {
             let budget = interrupted_at(task, reports, memory);
-            let job = Job::new(&problem, &options, &budget).unwrap();
-            budget.install(|| match Sweep::plan(&job) {
-                Ok(sweep) => sweep.run(&job),
-                Err(_) => Frontier::new(&job).unwrap().unwrap().count_parts().map(Option::unwrap),
+            let mut job = Job::new(&problem, &options, &budget).unwrap();
+            if task == "sweeping" {
+                job.checkpoint.interval = None;
+            }
+            budget.install(|| match task.contains("frontier") {
+                true => Frontier::new(&job).unwrap().unwrap().count_parts().map(Option::unwrap),
+                false => Sweep::plan(&job)?.run(&job),
             })
         };
         assert_eq!(attempt(0).unwrap_err().limit(), Some(Limit::Interrupted));

@@ -10,17 +10,20 @@
 mod route;
 mod sieve;
 mod states;
+mod walk;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::route::{Limits, Route, Walk};
+use self::route::Route;
+use self::walk::{Limits, Walk};
 use super::answer::SavedTally;
 use super::{Job, Tally};
 use crate::Result;
 
-/// The name of this engine's state in a checkpoint.
-pub(super) const STATE: &str = "frontier";
+/// The names in a checkpoint of the parts still to count, and of a walk over the whole board.
+pub(super) const PARTS: &str = "parts";
+pub(super) const WALK: &str = "walk";
 
 /// A part that can be split is, once it has more states than stay in cache.
 const STATES_PER_PART: usize = 1 << 18;
@@ -32,9 +35,6 @@ const STATES_WITHOUT_TIMEOUT: usize = 1 << 25;
 /// An estimate samples this many parts, or as many as take this many seconds.
 const SAMPLES: usize = 64;
 const SAMPLING_SECONDS: f64 = 1.0;
-
-/// A part that is split this often is one of more than could ever be counted.
-const DEEPEST_SPLIT: usize = 40;
 
 pub(super) struct Frontier<'a> {
     job: &'a Job<'a>,
@@ -70,7 +70,7 @@ impl<'a> Frontier<'a> {
         if self.route.is_blocked() {
             return Ok(Some(self.job.no_parents()));
         }
-        Ok(self.route.walk(&[], Limits { seconds, ..self.limits(1, false) })?.tally)
+        Ok(self.route.walk(&[], self.limits(1, false, seconds))?.tally)
     }
 
     /// Counts the board if it is one part, and otherwise estimates its cost from random parts (Knuth's method).
@@ -82,13 +82,14 @@ impl<'a> Frontier<'a> {
         while estimates.len() < SAMPLES && spent < SAMPLING_SECONDS {
             let (mut fixed, mut estimate) = (Vec::new(), 0.0);
             loop {
-                let walk = self.walk(&fixed)?;
+                let parts = 2f64.powi(fixed.len() as i32);
+                let walk = self.walk(&fixed, seconds * self.job.budget.threads() as f64 / parts)?;
                 spent += walk.seconds;
-                estimate += walk.seconds * 2f64.powi(fixed.len() as i32);
+                estimate += walk.seconds * parts;
                 match walk.tally {
                     Some(tally) if fixed.is_empty() => return Ok(Trial::Counted(tally)),
                     Some(_) => break,
-                    None if !self.can_split(&fixed) || fixed.len() == DEEPEST_SPLIT => return Ok(Trial::TooLarge),
+                    None if !self.can_split(&fixed) => return Ok(Trial::TooLarge),
                     None => fixed.push(random.bool()),
                 }
             }
@@ -103,15 +104,16 @@ impl<'a> Frontier<'a> {
         const WHOLE: f64 = (1u64 << 50) as f64;
         let Job { budget, checkpoint, .. } = self.job;
         let fresh = || Progress { parts: vec![Vec::new()], tally: SavedTally::new(&self.job.no_parents()) };
-        let mut progress = checkpoint.load(STATE)?.unwrap_or_else(fresh);
+        let mut progress = checkpoint.load(PARTS)?.unwrap_or_else(fresh);
         while !progress.parts.is_empty() {
             let done = 1.0 - progress.parts.iter().map(|fixed| 0.5f64.powi(fixed.len() as i32)).sum::<f64>();
             budget.progress("sweeping a frontier in parts", (done * WHOLE) as u64, Some(WHOLE as u64));
             let first = progress.parts.len().saturating_sub(8 * budget.threads());
-            let walks: Result<Vec<_>> = progress.parts[first..].par_iter().map(|fixed| self.walk(fixed)).collect();
+            let walks: Result<Vec<_>> =
+                progress.parts[first..].par_iter().map(|fixed| self.walk(fixed, f64::INFINITY)).collect();
             let walks = match walks {
                 Ok(walks) => walks,
-                Err(error) => return checkpoint.save(STATE, &progress).and(Err(checkpoint.stopped(error, done))),
+                Err(error) => return checkpoint.save(PARTS, &progress).and(Err(checkpoint.stopped(error, done))),
             };
             for (fixed, walk) in progress.parts.split_off(first).into_iter().zip(walks) {
                 match walk.tally {
@@ -120,7 +122,7 @@ impl<'a> Frontier<'a> {
                     None => progress.parts.extend([false, true].map(|live| [&fixed[..], &[live]].concat())),
                 }
             }
-            checkpoint.note(STATE, &progress, Ok(()))?;
+            checkpoint.note(PARTS, &progress, Ok(()))?;
         }
         Ok(Some(progress.tally.into_tally()))
     }
@@ -129,17 +131,17 @@ impl<'a> Frontier<'a> {
         fixed.len() < self.route.lasting.len()
     }
 
-    fn walk(&self, fixed: &[bool]) -> Result<Walk> {
-        self.route.walk(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed)))
+    fn walk(&self, fixed: &[bool], seconds: f64) -> Result<Walk> {
+        self.route.walk(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed), seconds))
     }
 
-    fn limits(&self, walks_at_once: usize, can_split: bool) -> Limits {
+    fn limits(&self, walks_at_once: usize, can_split: bool, seconds: f64) -> Limits {
         let states = match (can_split, self.job.budget.remaining()) {
             (true, _) => STATES_PER_PART,
             (false, None) => STATES_WITHOUT_TIMEOUT,
             (false, Some(_)) => usize::MAX,
         };
         let bytes = (self.job.budget.memory() - Route::bytes(self.job)) / walks_at_once as u64;
-        Limits { states, bytes, seconds: f64::INFINITY }
+        Limits { states, bytes, seconds }
     }
 }

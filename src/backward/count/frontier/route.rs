@@ -1,52 +1,27 @@
-//! An order in which to choose a problem's free cells, and one walk along it.
+//! An order in which to choose a problem's free cells.
 
-use std::cmp::Reverse;
-
-use super::sieve::{Sieve, Source};
-use super::states::{Key, States};
+use super::states::Key;
 use crate::Result;
-use crate::backward::count::{Job, Tally};
-use crate::backward::problem::{Site, Want};
+use crate::backward::count::Job;
+use crate::backward::count::strip::live_share;
+use crate::backward::problem::{Edges, Problem, Site, Want};
 
 /// Marks a cell that is not free.
-const NEVER: u32 = u32::MAX;
-
-/// Choosing a cell and summing one out, on a 3 GHz core: for a state, and for each word of its ways.
-const SECONDS_PER_STATE: f64 = 12e-9;
-const SECONDS_PER_LIMB: f64 = 2e-9;
-
-/// A step's tables cost as much as this many states.
-const STATES_PER_STEP: usize = 200;
+pub(super) const NEVER: u32 = u32::MAX;
 
 /// Steps count from 0, and each chooses one cell.
 pub(super) struct Route<'a> {
-    job: &'a Job<'a>,
+    pub(super) job: &'a Job<'a>,
     /// For each cell of the board, the step that chooses it.
     steps: Vec<u32>,
     /// For each step, the last step that needs its cell.
-    needed_until: Vec<u32>,
+    pub(super) needed_until: Vec<u32>,
     /// Each step with each wanted cell whose block holds the step's cell, in order.
-    touches: Vec<(u32, Site)>,
+    pub(super) touches: Vec<(u32, Site)>,
     /// The steps whose cells stay on the frontier for half of the route, as where edges are joined.
     pub(super) lasting: Vec<u32>,
     /// The lowest bits of a key hold the population, if that is wanted.
-    population_bits: u32,
-}
-
-/// When a walk stops early.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    pub(super) states: usize,
-    pub(super) bytes: u64,
-    /// For the time so far and the time that seems to remain.
-    pub(super) seconds: f64,
-}
-
-pub(super) struct Walk {
-    /// `None` if a limit was passed.
-    pub(super) tally: Option<Tally>,
-    /// Estimated from the work done.
-    pub(super) seconds: f64,
+    pub(super) population_bits: u32,
 }
 
 impl<'a> Route<'a> {
@@ -54,7 +29,8 @@ impl<'a> Route<'a> {
     pub(super) fn new(job: &'a Job<'a>) -> Result<Option<Self>> {
         let (by_rows, by_columns) = (Self::ordered(job, false)?, Self::ordered(job, true)?);
         let widths = [by_rows.width(), by_columns.width()];
-        let mut route = if widths[0] <= widths[1] { by_rows } else { by_columns };
+        let costs = [false, true].map(|by_columns| opening(job.problem, by_columns).1);
+        let mut route = if (widths[0], costs[0]) <= (widths[1], costs[1]) { by_rows } else { by_columns };
         if widths[0].min(widths[1]) + route.population_bits >= Key::BITS {
             return Ok(None);
         }
@@ -76,10 +52,12 @@ impl<'a> Route<'a> {
 
     fn ordered(job: &'a Job<'a>, by_columns: bool) -> Result<Self> {
         let (problem, free) = (job.problem, job.problem.free());
+        let (lines, length) = if by_columns { (free.width, free.height) } else { (free.height, free.width) };
+        let first = opening(problem, by_columns).0;
         let step = |site| {
             let (x, y) = problem.position(site);
-            let (x, y) = (x - free.x, y - free.y);
-            let step = if by_columns { x * free.height + y } else { y * free.width + x };
+            let (line, along) = if by_columns { (x - free.x, y - free.y) } else { (y - free.y, x - free.x) };
+            let step = (line + lines - first) % lines.max(1) * length + along;
             if problem.is_free(site) { step as u32 } else { NEVER }
         };
         let mut route = Self {
@@ -100,7 +78,7 @@ impl<'a> Route<'a> {
     }
 
     /// The steps that choose the cells of a block.
-    fn block(&self, site: Site) -> [u32; 9] {
+    pub(super) fn block(&self, site: Site) -> [u32; 9] {
         self.job.problem.block(site).map(|near| near.map_or(NEVER, |near| self.steps[near as usize]))
     }
 
@@ -115,58 +93,34 @@ impl<'a> Route<'a> {
     pub(super) fn is_blocked(&self) -> bool {
         wanted(self.job).any(|site| self.job.problem.want(site) == Want::Live && self.block(site) == [NEVER; 9])
     }
-
-    /// Counts the parents in which the first lasting cells are as `fixed` says.
-    pub(super) fn walk(&self, fixed: &[bool], limits: Limits) -> Result<Walk> {
-        let Job { problem, budget, cells, by_population, .. } = *self.job;
-        let (mut states, mut spare, mut choices) = (States::start(), States::default(), Vec::new());
-        let (mut sieve, mut touches, mut seconds) = (Sieve::new(problem.fates()), &self.touches[..], 0.0);
-        // The steps whose cells are on the frontier, from the lowest bit up.
-        let mut frontier: Vec<u32> = Vec::new();
-        let bit = |index: usize| self.population_bits + index as u32;
-        for step in 0..cells as u32 {
-            budget.check()?;
-            if fixed.is_empty() {
-                budget.progress("sweeping a frontier", step.into(), Some(cells as u64));
-            }
-            let source = |other: u32| match other {
-                NEVER => Source::Dead,
-                _ if other == step => Source::New,
-                _ => frontier.iter().position(|&kept| kept == other).map_or(Source::Later, |at| Source::Key(bit(at))),
-            };
-            let touched;
-            (touched, touches) = touches.split_at(touches.partition_point(|touch| touch.0 == step));
-            let blocks: Vec<_> =
-                touched.iter().map(|&(_, site)| (problem.want(site), self.block(site).map(source))).collect();
-            let state = self.lasting.binary_search(&step).ok().and_then(|index| fixed.get(index));
-            sieve.choose(&blocks, state.map_or(3, |&live| 1 << u8::from(live)), &states.keys, &mut choices);
-
-            let length: usize = choices.iter().map(|choice| usize::from(choice - choice / 2)).sum();
-            let cost = |limbs: f64| (length + STATES_PER_STEP) as f64 * (SECONDS_PER_STATE + limbs * SECONDS_PER_LIMB);
-            seconds += cost(states.limbs as f64);
-            let last_limbs = 1.0 + (states.limbs - 1) as f64 * cells as f64 / f64::from(step + 1);
-            let remaining = cost(last_limbs) * (cells - step as usize) as f64 / 2.0;
-            let is_large = length > limits.states || length as u64 * states.bytes_each() > limits.bytes;
-            if length == 0 || is_large || seconds + remaining > limits.seconds {
-                return Ok(Walk { tally: (length == 0).then(|| self.job.no_parents()), seconds });
-            }
-
-            let rank = |&step: &u32| Reverse(self.needed_until[step as usize]);
-            let index = frontier.partition_point(|other| rank(other) < rank(&step));
-            frontier.insert(index, step);
-            states.add_cell(bit(index), &choices, length, by_population.into(), &mut spare);
-            std::mem::swap(&mut states, &mut spare);
-            while frontier.pop_if(|other| self.needed_until[*other as usize] == step).is_some() {
-                states.drop_cell(bit(frontier.len()), &mut spare);
-                std::mem::swap(&mut states, &mut spare);
-            }
-        }
-        let mut tally = self.job.no_parents();
-        states.iter().for_each(|(population, ways)| tally[population as usize] = ways);
-        Ok(Walk { tally: Some(tally), seconds })
-    }
 }
 
 fn wanted<'a>(job: &'a Job) -> impl Iterator<Item = Site> + 'a {
     job.problem.sites().filter(|&site| job.problem.want(site) != Want::Any)
+}
+
+/// On a torus, the row (or column) to start from, and a guess at the states that follow. States that
+/// are let through early multiply later, so the most demanding lines should come first.
+fn opening(problem: &Problem, by_columns: bool) -> (i64, f64) {
+    /// Later lines matter little, since the states that they add soon merge.
+    const HORIZON: usize = 12;
+    if !matches!(problem.edges(), Edges::Plain { wraps: [true, true] }) {
+        return (0, 0.0);
+    }
+    let (board, live_share) = (problem.board(), live_share(problem.fates()));
+    let mut growth = vec![1.0; if by_columns { board.width } else { board.height } as usize];
+    for site in problem.sites() {
+        let (x, y) = problem.position(site);
+        growth[if by_columns { x - board.x } else { y - board.y } as usize] *= match problem.want(site) {
+            Want::Dead => 2.0 * (1.0 - live_share),
+            Want::Live => 2.0 * live_share,
+            Want::Any => 2.0,
+        };
+    }
+    let states = |first: usize| {
+        let lines = (1..growth.len().min(HORIZON)).map(|line| growth[(first + line) % growth.len()]);
+        lines.rfold(0.0, |later, growth| growth * (1.0 + later))
+    };
+    let openings = (0..growth.len()).map(|first| (first as i64, states(first)));
+    openings.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a torus has cells")
 }

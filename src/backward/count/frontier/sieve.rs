@@ -14,7 +14,7 @@ use crate::backward::problem::{Fates, Want};
 const BLOCKS_AT_ONCE: usize = 14;
 
 /// Allows a cell to be dead (bit 0) and live (bit 1).
-const EITHER: u8 = 3;
+pub(super) const EITHER: u8 = 3;
 
 /// Where a cell of a block gets its state.
 #[derive(Clone, Copy, PartialEq)]

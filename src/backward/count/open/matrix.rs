@@ -7,11 +7,11 @@
 
 use std::io::{self, Read, Write};
 
-use bytemuck::Pod;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
+use super::entry::Entry;
 use super::kernel::{LANES, Lanes, Masks, Step};
 use crate::backward::count::residues::{Multiplier, Scale};
 use crate::backward::count::strip::Wanted;
@@ -25,23 +25,6 @@ pub(super) const MIN_WIDTH: usize = SIDE.ilog2() as usize;
 
 /// Fewer pairs than this are not worth a thread.
 const PAIRS_PER_TASK: usize = 1 << 16;
-
-/// A stored number. The kernel always adds in 64 bits, so narrow entries save memory and nothing else.
-pub(super) trait Entry: Pod + Send + Sync + Into<u64> {
-    /// `value` must fit.
-    fn narrow(value: u64) -> Self;
-}
-
-macro_rules! entries {
-    ($($entry:ty),*) => {$(
-        impl Entry for $entry {
-            fn narrow(value: u64) -> Self {
-                value as Self
-            }
-        }
-    )*};
-}
-entries!(u8, u16, u32, u64);
 
 /// Indexed by lower row / `LANES`, upper row, and lower row % `LANES`, as the kernel reads it.
 type Tile<T> = Option<Box<[[[T; LANES]; SIDE]; SIDE / LANES]>>;
@@ -61,8 +44,8 @@ pub(super) struct Advance<'a> {
     pub(super) belows: usize,
     /// How often the ways are halved first.
     pub(super) halvings: u32,
-    /// If not empty, a result is reduced by the multiplier for its new row's population.
-    pub(super) weights: &'a [Multiplier],
+    /// For residues, the multiplier for each population of the new row. Without them, entries are bounds.
+    pub(super) weights: Option<&'a [Multiplier]>,
     pub(super) level: Level,
 }
 
@@ -92,23 +75,22 @@ impl<T: Entry> Matrix<T> {
     }
 
     /// The ways to reach two dead rows.
-    pub(super) fn dead_rows(&self) -> u64 {
-        self.tiles[0].as_ref().map_or(0, |tile| tile[0][0][0].into())
+    pub(super) fn dead_rows(&self) -> T {
+        self.tiles[0].as_ref().map_or(T::zeroed(), |tile| tile[0][0][0])
     }
 
-    /// Steps one row on, and returns the union of the new entries' bits.
+    /// Steps one row on, and returns the union of the results' bits, before they are rounded or reduced.
     pub(super) fn advance(&mut self, advance: &Advance, budget: &Budget) -> Result<u64> {
         let unions = self.for_each_band(budget, |band, first, space| {
             for group in 0..SIDE / LANES {
                 space.step(band, first, group, advance);
             }
-            if advance.weights.is_empty() {
-                store(band, &space.belows, |_| |ways| ways)
-            } else {
-                store(band, &space.belows, |below| {
-                    let weight = advance.weights[below.count_ones() as usize];
-                    move |ways| weight.times(ways)
-                })
+            match advance.weights {
+                None => store(band, &space.belows, |_| T::round_up),
+                Some(weights) => store(band, &space.belows, |below| {
+                    let weight = weights[below.count_ones() as usize];
+                    move |ways| T::narrow(weight.times(ways))
+                }),
             }
         })?;
         for (row, column) in (0..self.side).flat_map(|row| (0..row).map(move |column| (row, column))) {
@@ -130,13 +112,13 @@ impl<T: Entry> Matrix<T> {
         Ok(sums.into_iter().sum())
     }
 
-    /// Joins the half swept so far directly to its mirror image.
-    pub(super) fn join(&self) -> BigUint {
+    /// Joins the half swept so far to one swept up from the other end. `value` reads an entry.
+    pub(super) fn join(&self, other: &Self, value: impl Fn(T) -> u64 + Sync) -> BigUint {
         let join_tiles = |index: usize| {
             let mirror = index % self.side * self.side + index / self.side;
-            let (tile, mirror) = (self.tiles[index].as_ref()?, self.tiles[mirror].as_ref()?);
+            let (tile, mirror) = (self.tiles[index].as_ref()?, other.tiles[mirror].as_ref()?);
             let pair =
-                |a: usize, b: usize| (tile[b / LANES][a][b % LANES].into(), mirror[a / LANES][b][a % LANES].into());
+                |a: usize, b: usize| (value(tile[b / LANES][a][b % LANES]), value(mirror[a / LANES][b][a % LANES]));
             Some(sum_of_products((0..SIDE * SIDE).map(|at| pair(at / SIDE, at % SIDE))))
         };
         (0..self.tiles.len()).into_par_iter().filter_map(join_tiles).sum()
@@ -195,9 +177,12 @@ impl Workspace {
     /// Fills `aboves` and `belows[group]` for one group of the band's middle rows.
     fn step<T: Entry>(&mut self, band: &[Tile<T>], first: usize, group: usize, advance: &Advance) {
         for (tile, aboves) in band.iter().zip(self.aboves.chunks_exact_mut(SIDE)) {
-            match tile {
-                Some(tile) => aboves.iter_mut().zip(&tile[group]).for_each(|(to, from)| to.0 = from.map(Into::into)),
-                None => aboves.fill(Lanes::default()),
+            let Some(tile) = tile else {
+                aboves.fill(Lanes::default());
+                continue;
+            };
+            for (to, from) in aboves.iter_mut().zip(&tile[group]) {
+                to.0 = if advance.weights.is_some() { from.map(Into::into) } else { from.map(T::bound) };
             }
         }
         self.run_kernel(first + group * LANES, group, advance);
@@ -219,7 +204,7 @@ impl Workspace {
 }
 
 /// Overwrites `band` with `belows`, each passed through `reducer(row below)`. Returns the union of their bits.
-fn store<T: Entry, F: Fn(u64) -> u64>(
+fn store<T: Entry, F: Fn(u64) -> T>(
     band: &mut [Tile<T>],
     belows: &[Vec<Lanes>; SIDE / LANES],
     reducer: impl Fn(usize) -> F,
@@ -239,7 +224,7 @@ fn store<T: Entry, F: Fn(u64) -> u64>(
             let reduce = reducer(first + below);
             for middle in 0..SIDE {
                 let ways = results[middle / LANES][below].0[middle % LANES];
-                tile[below / LANES][middle][below % LANES] = T::narrow(reduce(ways));
+                tile[below / LANES][middle][below % LANES] = reduce(ways);
             }
         }
     }

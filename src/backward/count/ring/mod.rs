@@ -82,11 +82,19 @@ impl Plan {
         self.cut.y + 2..self.cut.y + self.strip.rows.len() - 2
     }
 
-    pub(super) fn seconds(&self, job: &Job) -> f64 {
-        let height = self.strip.rows.len();
+    /// A guess at the bits that `rows` add to the ways.
+    fn growth(&self, rows: std::ops::Range<usize>) -> f64 {
+        let successors = |y: usize| self.pruned.triples[y] as f64 / self.pruned.pairs[y].len() as f64;
         // Heavy pairs have more than the average number of successors, so the ways grow a little faster.
-        let growth = |y: usize| 1.2 * (self.pruned.triples[y] as f64 / self.pruned.pairs[y].len() as f64).log2();
-        let bits = self.swept_rows().map(|y| growth(y % height)).sum::<f64>().max(1.0);
+        rows.map(|y| 1.2 * successors(y % self.strip.rows.len()).log2()).sum()
+    }
+
+    pub(super) fn likely_bits(&self) -> f64 {
+        self.growth(0..self.strip.rows.len())
+    }
+
+    pub(super) fn seconds(&self, job: &Job) -> f64 {
+        let (height, bits) = (self.strip.rows.len(), self.growth(self.swept_rows()).max(1.0));
         let lines = self.cut.starts.len().div_ceil(WORDS) as f64;
         let batches = if bits < 64.0 {
             (lines / (64.0 / bits).floor()).ceil()

@@ -130,15 +130,15 @@ fn tighten(link: &Link, upward: &Relation) -> (Link, u64) {
 
 /// Calls `visit` with each row that can follow `middle`, and the rows that can then precede it.
 pub(super) fn for_each_below(link: &Link, upward: &Relation, middle: usize, mut visit: impl FnMut(usize, &[u64])) {
-    let aboves = link.before.uppers(middle);
-    if aboves.iter().all(|&word| word == 0) {
+    let mut aboves = RowSet::default();
+    aboves[..upward.words].copy_from_slice(link.before.uppers(middle));
+    if aboves == RowSet::default() {
         return;
     }
-    let fitting = &mut RowSet::default()[..upward.words];
     for below in (0..1 << upward.width).filter(|&below| link.after.contains(middle, below)) {
-        fitting.copy_from_slice(aboves);
-        if upward.keep_fitting(link.wanted, middle, below, fitting) {
-            visit(below, fitting);
+        let mut fitting = aboves;
+        if upward.keep_fitting(link.wanted, middle, below, &mut fitting) {
+            visit(below, &fitting[..upward.words]);
         }
     }
 }

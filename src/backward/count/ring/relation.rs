@@ -8,6 +8,10 @@ pub(in crate::backward::count) const MAX_WIDTH: usize = 10;
 /// A set of rows: bit `r % 64` of word `r / 64` says whether it holds row `r`.
 pub(super) type RowSet = [u64; (1 << MAX_WIDTH) / 64];
 
+/// The part of a set that is narrowed at once.
+type Chunk = [u64; CHUNK];
+const CHUNK: usize = 4;
+
 /// The members of a set of numbers stored as bits, in increasing order.
 pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
     set.iter().enumerate().flat_map(|(index, &word)| {
@@ -22,8 +26,8 @@ pub(super) struct Relation {
     pub(super) width: usize,
     /// The words in use in a set of rows.
     pub(super) words: usize,
-    /// A set of rows for each column, wanted state, and three cells of each known row.
-    fitting: Vec<u64>,
+    /// For each chunk and column, and each wanted state (dead, live, either) with three cells of each known row.
+    fitting: Vec<[Chunk; 3 * 64]>,
 }
 
 impl Relation {
@@ -39,45 +43,50 @@ impl Relation {
 
     fn new(width: usize, next: impl Fn(usize, usize, usize) -> bool) -> Self {
         let words = (1usize << width).div_ceil(64);
-        let mut fitting = vec![0; width * 128 * words];
+        let blank = std::array::from_fn(|case| [if case < 2 * 64 { 0 } else { u64::MAX }; CHUNK]);
+        let mut fitting = vec![blank; words.div_ceil(CHUNK) * width];
         for (x, row) in (0..width).flat_map(|x| (0..1 << width).map(move |row| (x, row))) {
             for cells in 0..64 {
                 let live = next(wrapped(row, width) >> x & 7, cells >> 3, cells & 7);
-                fitting[(x * 128 + usize::from(live) * 64 + cells) * words + row / 64] |= 1 << (row % 64);
+                let chunk = &mut fitting[row / 64 / CHUNK * width + x][usize::from(live) * 64 + cells];
+                chunk[row / 64 % CHUNK] |= 1 << (row % 64);
             }
         }
         Self { width, words, fitting }
     }
 
     pub(super) fn every_row(&self) -> RowSet {
-        [u64::MAX >> 64usize.saturating_sub(1 << self.width); _]
+        let mut rows = RowSet::default();
+        rows[..self.words].fill(u64::MAX >> 64usize.saturating_sub(1 << self.width));
+        rows
     }
 
     /// Drops from `rows` those that do not give `wanted`, and says whether any is left.
     #[inline]
-    pub(super) fn keep_fitting(&self, wanted: Wanted, middle: usize, known: usize, rows: &mut [u64]) -> bool {
+    pub(super) fn keep_fitting(&self, wanted: Wanted, middle: usize, known: usize, rows: &mut RowSet) -> bool {
         let (middle, known) = (wrapped(middle, self.width), wrapped(known, self.width));
-        for x in (0..self.width).filter(|x| wanted.care >> x & 1 == 1) {
-            let set = x * 128 + (wanted.live as usize >> x & 1) * 64 + (middle >> x & 7) * 8 + (known >> x & 7);
-            let fitting = &self.fitting[set * self.words..][..self.words];
-            let mut left = 0;
-            for (word, fits) in rows.iter_mut().zip(fitting) {
-                *word &= fits;
-                left |= *word;
-            }
-            if left == 0 {
-                return false;
+        let mut cases = [0; MAX_WIDTH];
+        for (x, case) in cases.iter_mut().enumerate() {
+            let state = (wanted.live >> x & 1 | (!wanted.care >> x & 1) << 1) as usize;
+            *case = state * 64 + (middle >> x & 7) * 8 + (known >> x & 7);
+        }
+        let mut any = false;
+        for (chunk, columns) in rows.as_chunks_mut::<CHUNK>().0.iter_mut().zip(self.fitting.chunks_exact(self.width)) {
+            if *chunk != [0; CHUNK] {
+                let narrow = |left: Chunk, fits: &Chunk| std::array::from_fn(|word| left[word] & fits[word]);
+                *chunk = columns.iter().zip(cases).map(|(column, case)| &column[case]).fold(*chunk, narrow);
+                any |= *chunk != [0; CHUNK];
             }
         }
-        rows.iter().any(|&word| word != 0)
+        any
     }
 
     /// Calls `visit` with each row that fits.
     #[inline]
     pub(super) fn for_each(&self, wanted: Wanted, middle: usize, known: usize, visit: impl FnMut(usize)) {
-        let rows = &mut self.every_row()[..self.words];
-        self.keep_fitting(wanted, middle, known, rows);
-        members(rows).for_each(visit);
+        let mut rows = self.every_row();
+        self.keep_fitting(wanted, middle, known, &mut rows);
+        members(&rows[..self.words]).for_each(visit);
     }
 }
 

@@ -1,0 +1,136 @@
+//! One walk along a route, from an empty frontier to an empty one.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::WALK;
+use super::route::{NEVER, Route};
+use super::sieve::{EITHER, Sieve, Source};
+use super::states::States;
+use crate::Result;
+use crate::backward::count::{Job, Tally};
+use crate::backward::problem::Want;
+
+/// Choosing a cell and summing one out, on a 3 GHz core: for the step's tables, for each state, and for
+/// each word of its ways.
+const SECONDS_PER_STEP: f64 = 3e-6;
+const SECONDS_PER_STATE: f64 = 12e-9;
+const SECONDS_PER_LIMB: f64 = 2e-9;
+
+/// The present number of states is taken to last this many steps, and the average so far thereafter.
+const PERSISTENCE: usize = 32;
+
+/// When a walk stops early.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) states: usize,
+    pub(super) bytes: u64,
+    /// For the time so far and the time that seems to remain.
+    pub(super) seconds: f64,
+}
+
+pub(super) struct Walk {
+    /// `None` if a limit was passed.
+    pub(super) tally: Option<Tally>,
+    /// Estimated from the work done.
+    pub(super) seconds: f64,
+}
+
+/// How far a walk has come.
+#[derive(Default, Serialize, Deserialize)]
+struct Position {
+    /// The next step.
+    step: u32,
+    /// The steps whose cells are on the frontier, from the lowest bit up.
+    frontier: Vec<u32>,
+    /// The states made so far, over all steps.
+    made: usize,
+    seconds: f64,
+}
+
+impl Position {
+    /// Accounts for a step that makes `length` states, and guesses how long the whole walk takes.
+    fn project(&mut self, length: usize, limbs: usize, steps: usize) -> f64 {
+        let cost = |states: f64, limbs: f64| SECONDS_PER_STEP + states * (SECONDS_PER_STATE + limbs * SECONDS_PER_LIMB);
+        self.made += length;
+        self.seconds += cost(length as f64, limbs as f64);
+        let (done, left) = (f64::from(self.step + 1), steps - 1 - self.step as usize);
+        let (soon, later) = (left.min(PERSISTENCE) as f64, left.saturating_sub(PERSISTENCE) as f64);
+        // The ways lengthen steadily.
+        let later_limbs = limbs as f64 + (limbs - 1) as f64 * later / done / 2.0;
+        self.seconds + soon * cost(length as f64, limbs as f64) + later * cost(self.made as f64 / done, later_limbs)
+    }
+}
+
+impl Route<'_> {
+    /// Counts the parents in which the first lasting cells are as `fixed` says.
+    pub(super) fn walk(&self, fixed: &[bool], limits: Limits) -> Result<Walk> {
+        let Job { problem, budget, cells, by_population, checkpoint, .. } = self.job;
+        let (mut at, mut states) = (Position::default(), States::start());
+        if fixed.is_empty()
+            && let Some((saved, mut source)) = checkpoint.load_with(WALK)?
+        {
+            (at, states) = (saved, States::read(&mut source)?);
+        }
+        let (mut sieve, mut spare, mut choices) = (Sieve::new(problem.fates()), States::default(), Vec::new());
+        while (at.step as usize) < *cells {
+            if fixed.is_empty() {
+                self.report(&at, &states)?
+            } else {
+                budget.check()?
+            }
+            let state = self.lasting.binary_search(&at.step).ok().and_then(|index| fixed.get(index));
+            let allowed = state.map_or(EITHER, |&live| 1 << u8::from(live));
+            sieve.choose(&self.blocks(&at), allowed, states.keys(), &mut choices);
+            let length: usize = choices.iter().map(|choice| usize::from(choice - choice / 2)).sum();
+            let is_large = length > limits.states || length as u64 * states.bytes_each() > limits.bytes;
+            if at.project(length, states.limbs(), *cells) > limits.seconds || is_large || length == 0 {
+                return Ok(Walk { tally: (length == 0).then(|| self.job.no_parents()), seconds: at.seconds });
+            }
+
+            let rank = |&step: &u32| Reverse(self.needed_until[step as usize]);
+            let index = at.frontier.partition_point(|other| rank(other) < rank(&at.step));
+            at.frontier.insert(index, at.step);
+            states.add_cell(self.bit(index), &choices, length, (*by_population).into(), &mut spare);
+            std::mem::swap(&mut states, &mut spare);
+            while at.frontier.pop_if(|other| self.needed_until[*other as usize] == at.step).is_some() {
+                states.drop_cell(self.bit(at.frontier.len()), &mut spare);
+                std::mem::swap(&mut states, &mut spare);
+            }
+            at.step += 1;
+        }
+        let mut tally = self.job.no_parents();
+        states.iter().for_each(|(population, ways)| tally[population as usize] = ways);
+        Ok(Walk { tally: Some(tally), seconds: at.seconds })
+    }
+
+    /// Shows progress, checks the budget, and saves the walk if that is due or the budget is spent.
+    fn report(&self, at: &Position, states: &States) -> Result<()> {
+        let Job { budget, cells, checkpoint, .. } = self.job;
+        budget.progress("sweeping a frontier", at.step.into(), Some(*cells as u64));
+        let outcome = budget.check();
+        if outcome.is_err() || checkpoint.is_due(states.bytes()) {
+            checkpoint.save_with(WALK, at, |sink| states.write(sink))?;
+        }
+        outcome.map_err(|error| checkpoint.stopped(error, f64::from(at.step) / *cells as f64))
+    }
+
+    /// The key's bit for a place on the frontier.
+    fn bit(&self, index: usize) -> u32 {
+        self.population_bits + index as u32
+    }
+
+    /// The wanted cells that see the next step's cell.
+    fn blocks(&self, at: &Position) -> Vec<(Want, [Source; 9])> {
+        let source = |step: u32| match at.frontier.iter().position(|&kept| kept == step) {
+            Some(index) => Source::Key(self.bit(index)),
+            None if step == NEVER => Source::Dead,
+            None if step == at.step => Source::New,
+            None => Source::Later,
+        };
+        let touches = self.touches[self.touches.partition_point(|touch| touch.0 < at.step)..].iter();
+        let sites = touches.take_while(|touch| touch.0 == at.step).map(|touch| touch.1);
+        sites.map(|site| (self.job.problem.want(site), self.block(site).map(source))).collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! One sweep over the rectangle, for a bound or for a residue.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::kernel::Masks;
+use super::matrix::{self, Advance, MIN_WIDTH, Matrix};
+use super::{Meeting, Plan, WIDEST_SOLO};
+use crate::backward::count::Job;
+use crate::backward::count::residues::{self, Multiplier, Scale};
+use crate::backward::count::strip::Strip;
+use crate::{Error, Result};
+
+/// The names in a checkpoint of the matrices that come from the top and from the bottom.
+const DOWNWARD: &str = "downward";
+const UPWARD: &str = "upward";
+
+pub(super) struct Pass<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) job: &'a Job<'a>,
+    /// Without one, the ways are halved and rounded up as needed.
+    pub(super) prime: Option<u64>,
+    /// A live cell weighs `2^cell_bits`.
+    pub(super) cell_bits: u64,
+    /// For progress: the passes done, and in all.
+    pub(super) number: usize,
+    pub(super) of: usize,
+}
+
+/// A matrix's way through the rectangle.
+struct Leg<'a> {
+    name: &'a str,
+    strip: &'a Strip,
+    masks: &'a Masks,
+    weights: Option<&'a [Multiplier]>,
+    rows: usize,
+    /// For progress: the rows that the pass has behind it.
+    rows_before: usize,
+}
+
+/// How far a matrix has come.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Position {
+    /// The prime, the bytes in an entry and the rows in the leg, which all depend on the memory allowed.
+    leg: (Option<u64>, usize, usize),
+    rows_done: usize,
+    scale: Scale,
+    /// No entry has a higher bit than this has.
+    largest: u64,
+    is_rounded: bool,
+}
+
+impl Position {
+    fn is_exact(self) -> bool {
+        self.scale.total == 0 && !self.is_rounded
+    }
+}
+
+impl Pass<'_> {
+    /// A number congruent to the weighted sum; or a bound on it, and whether that is exact.
+    pub(super) fn run(&self) -> Result<(BigUint, bool)> {
+        let sum = match self.plan.entry_bytes {
+            1 => self.run_in::<u8>(),
+            2 => self.run_in::<u16>(),
+            4 => self.run_in::<u32>(),
+            _ => self.run_in::<u64>(),
+        }?;
+        self.job.checkpoint.discard(DOWNWARD);
+        self.job.checkpoint.discard(UPWARD);
+        Ok(sum)
+    }
+
+    fn run_in<T: Entry>(&self) -> Result<(BigUint, bool)> {
+        let (Plan { strip, masks, meeting, .. }, weights) = (self.plan, self.weights());
+        let rows = strip.rows.len() / if *meeting == Meeting::Bottom { 1 } else { 2 };
+        let down = Leg { name: DOWNWARD, strip, masks, weights: weights.as_deref(), rows, rows_before: 0 };
+        let (mut upper, mut at) = self.sweep::<T>(&down)?;
+        let value = |entry: T| if self.prime.is_some() { entry.into() } else { entry.bound() };
+        let (sum, other_end) = match meeting {
+            Meeting::Bottom => (value(upper.dead_rows()).into(), Position::default()),
+            Meeting::Mirror if strip.rows.len() == 2 * rows => (upper.join(&upper, value), at),
+            Meeting::Mirror => {
+                let sum = upper.join_across(&self.next_row::<T>(&down, &mut at), self.job.budget);
+                (sum.map_err(|error| self.stopped(error, rows))?, at)
+            }
+            Meeting::Middle => {
+                let strip = &strip.upside_down();
+                let (masks, rows_left) = (&Masks::new(strip), strip.rows.len() - rows);
+                let up = Leg { name: UPWARD, strip, masks, rows: rows_left, rows_before: rows, ..down };
+                let (lower, other_end) = self.sweep::<T>(&up)?;
+                (upper.join(&lower, value), other_end)
+            }
+        };
+        Ok((sum << (at.scale.total + other_end.scale.total), at.is_exact() && other_end.is_exact()))
+    }
+
+    fn sweep<T: Entry>(&self, leg: &Leg) -> Result<(Matrix<T>, Position)> {
+        let Job { budget, checkpoint, .. } = self.job;
+        let mut matrix = Matrix::<T>::new(leg.strip.width);
+        let mut at = Position { leg: (self.prime, size_of::<T>(), leg.rows), ..Position::default() };
+        if let Some((saved, mut source)) = checkpoint.load_with::<Position>(leg.name)?
+            && saved.leg == at.leg
+        {
+            matrix.read(&mut source)?;
+            at = saved;
+        }
+        while at.rows_done < leg.rows {
+            let task = if self.prime.is_some() { "sweeping modulo primes" } else { "sweeping" };
+            let (done, total) = self.progress(leg.rows_before + at.rows_done);
+            budget.progress(task, done, Some(total));
+            let union = matrix.advance(&self.next_row::<T>(leg, &mut at), budget);
+            let union = union.map_err(|error| self.stopped(error, leg.rows_before + at.rows_done))?;
+            let rounds = self.prime.is_none() && union.checked_shr(T::EXACT_BITS).is_some_and(|high| high != 0);
+            (at.largest, at.is_rounded) = (union << u32::from(rounds), at.is_rounded || rounds);
+            at.rows_done += 1;
+            // Passes that run side by side have no turn to save a matrix, and are short.
+            let is_alone = leg.strip.width > WIDEST_SOLO || self.prime.is_none();
+            if is_alone && checkpoint.is_due(matrix::bytes(leg.strip.width, size_of::<T>(), 0)) {
+                checkpoint.save_with(leg.name, &at, |sink| matrix.write(sink))?;
+            }
+        }
+        Ok((matrix, at))
+    }
+
+    fn next_row<'a, T: Entry>(&self, leg: &Leg<'a>, at: &mut Position) -> Advance<'a> {
+        let Strip { width, rows, .. } = leg.strip;
+        // Rounding up takes one more bit.
+        let growth = width + usize::from(T::EXACT_BITS < 64);
+        Advance {
+            masks: leg.masks,
+            wanted: rows[at.rows_done],
+            // The two rows past the rectangle are dead.
+            belows: if at.rows_done + 2 < rows.len() { 1 << width } else { 1 },
+            halvings: if self.prime.is_some() { 0 } else { at.scale.make_room(at.largest, growth) },
+            weights: leg.weights,
+            level: self.job.level,
+        }
+    }
+
+    /// The rows done and in all, over all passes.
+    fn progress(&self, rows_done: usize) -> (u64, u64) {
+        let rows = self.plan.swept_rows();
+        ((self.number * rows + rows_done) as u64, (self.of * rows) as u64)
+    }
+
+    fn stopped(&self, error: Error, rows_done: usize) -> Error {
+        let (done, total) = self.progress(rows_done);
+        self.job.checkpoint.stopped(error, done as f64 / total as f64)
+    }
+
+    /// The weight of a row with each population, modulo the prime.
+    fn weights(&self) -> Option<Vec<Multiplier>> {
+        let prime = self.prime?;
+        let weight = |population| Multiplier::new(residues::power(2, self.cell_bits * population, prime), prime);
+        Some((0..=self.plan.strip.width.max(MIN_WIDTH) as u64).map(weight).collect())
+    }
+}
