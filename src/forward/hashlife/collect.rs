@@ -84,10 +84,10 @@ impl Marked {
         }
     }
 
-    /// This set with the `newest` nodes, and the results of both.
-    fn with_cache(&self, nodes: &[Node], newest: usize) -> Marked {
+    /// This set with the `cached` nodes, and the results of both.
+    fn with_cache(&self, nodes: &[Node], cached: impl Iterator<Item = usize>) -> Marked {
         let mut seeds = self.clone();
-        (nodes.len() - newest..nodes.len()).for_each(|index| seeds.nodes.set(index));
+        cached.for_each(|index| seeds.nodes.set(index));
         let mut kept = seeds.clone();
         let results = seeds.nodes.iter().map(|index| nodes[index].result());
         results.filter(|result| result.is_known()).for_each(|result| kept.add(result));
@@ -97,7 +97,7 @@ impl Marked {
 }
 
 impl Store {
-    /// Keeps the `roots` and their results, and the newest work that fits with them in `cache_share` of the limit.
+    /// Keeps the `roots` and their results, and the nodes last used that fits with them in `cache_share` of the limit.
     pub fn collect(&mut self, roots: &mut [&mut [Id]], cache_share: f64) -> io::Result<()> {
         let capacity = Count { nodes: self.nodes.capacity(), leaves: self.leaves.capacity() };
         self.compact(roots, cache_share)?;
@@ -134,8 +134,10 @@ impl Store {
         if needed.count().bytes() >= allowed {
             return needed;
         }
-        for part in [0.7, 0.3, 0.0] {
-            let kept = needed.with_cache(nodes, (part * cache_share * nodes.len() as f64) as usize);
+        // A node brings its quarters and its result with it, by an amount that only trying tells.
+        for part in [0.7, 0.5, 0.3, 0.1] {
+            let count = (part * cache_share * nodes.len() as f64) as usize;
+            let kept = needed.with_cache(nodes, self.recency.latest(count, nodes.len()));
             if kept.count().bytes() <= allowed {
                 return kept;
             }
@@ -160,6 +162,7 @@ impl Store {
             leaves[to] = leaves[from];
         }
         let count = kept.count();
+        self.recency.slide(kept.nodes.iter(), count.nodes, self.nodes.len());
         self.nodes.truncate(count.nodes);
         self.leaves.truncate(count.leaves);
         self.twins.retain(|&twin| kept.has(twin));

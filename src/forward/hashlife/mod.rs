@@ -13,6 +13,7 @@ mod collect;
 mod convert;
 mod leaf;
 mod node;
+mod recency;
 mod region;
 mod step;
 mod store;
@@ -44,8 +45,9 @@ pub(crate) struct Universe {
 impl Universe {
     /// A universe whose tables, and the trees that it hands out, stay within `memory` bytes.
     pub fn new(tree: &Tree, rule: &Rule, memory: u64, simd: Level) -> Result<Universe> {
-        // The rest is for the work in hand, the collector's marks, and huge pages that are partly used.
-        let mut store = Store::new(memory - memory / 16, simd)?;
+        // Set aside for the work in hand, the collector's marks, and huge pages that are partly used.
+        let overhead = memory / 16 + (memory / 8).min(4 << 20);
+        let mut store = Store::new(memory - overhead, simd)?;
         let (root, level) = store.import(tree)?;
         Ok(Universe { store, kernel: Kernel::new(rule), simd, root, level })
     }

@@ -24,8 +24,8 @@ use crate::simd::dispatch;
 const BATCH: usize = 256;
 /// The level whose nodes are stepped cell by cell.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-/// The watcher is called after about this many nodes: a millisecond's work.
-const WATCH_INTERVAL: usize = 4096;
+/// The watcher is called after about this many nodes: a fraction of a millisecond.
+const WATCH_INTERVAL: usize = 1024;
 
 /// Hears what share of the step is done, and may stop it.
 pub(crate) type Watcher<'a> = dyn Fn(f64) -> Result<()> + 'a;
@@ -215,6 +215,7 @@ impl<'a> Step<'a> {
             self.frames.push(Frame::default());
         }
         let [frame, below] = &mut self.frames[self.depth..self.depth + 2] else { unreachable!("two frames") };
+        self.store.recency.note_use(&frame.parts, self.store.nodes.len());
         let nodes = self.store.nodes.entries_mut();
         // Which results are known is unpredictable, so both filters write always and count conditionally.
         below.todo.clone_from(&frame.parts);

@@ -6,6 +6,7 @@ use fearless_simd::Level;
 
 use super::leaf::Leaf;
 use super::node::{Id, Node, NodeParts, Quarters};
+use super::recency::Recency;
 use super::table::Table;
 use crate::budget::Bytes;
 use crate::{Error, Limit, Result};
@@ -13,6 +14,8 @@ use crate::{Error, Limit, Result};
 const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
 const LEAF_BYTES: usize = Table::<Leaf>::BYTES_EACH;
 const FIRST_CAPACITY: usize = 256;
+/// How much of the limit a collection leaves in use, if it has the choice.
+const CACHE_SHARE: f64 = 0.6;
 
 /// A number of nodes and of leaves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +43,7 @@ pub(super) struct Store {
     pub leaves: Table<Leaf>,
     /// The nodes whose results hold for the current step alone.
     pub twins: Vec<Id>,
+    pub recency: Recency,
     /// The most bytes that the tables' capacities may come to.
     pub limit: usize,
 }
@@ -53,7 +57,7 @@ impl Store {
             let nodes = Table::<Node>::new(FIRST_CAPACITY, limit / NODE_BYTES, simd);
             if let (Ok(mut nodes), Ok(leaves)) = (nodes, Table::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
                 nodes.entries_mut()[Id::EMPTY.index()].set_result(Id::EMPTY);
-                return Ok(Store { nodes, leaves, twins: Vec::new(), limit });
+                return Ok(Store { nodes, leaves, twins: Vec::new(), recency: Recency::default(), limit });
             }
             limit /= 2;
         }
@@ -127,7 +131,8 @@ impl Store {
         if self.grow(more)? {
             return Ok(());
         }
-        for cache_share in [0.4, 0.0] {
+        self.recency.start(self.limit / NODE_BYTES, self.nodes.len());
+        for cache_share in [CACHE_SHARE, 0.0] {
             self.collect(roots, cache_share).map_err(refused)?;
             // With less than a tenth free, all the time would go to collecting.
             let live = Count { nodes: self.nodes.len(), leaves: self.leaves.len() };

@@ -56,7 +56,7 @@ fn frequent_collection_changes_nothing() {
         let mut ample = universe(&pattern, AMPLE);
         let want = advanced(&mut ample, generations);
         // Halving the memory until it gives up passes through the tightest that works.
-        for memory in (0..5).map(|halvings| 640 << 10 >> halvings) {
+        for memory in (0..4).map(|halvings| 480 << 10 >> halvings) {
             let mut tight = universe(&pattern, memory);
             if let Err(error) = tight.advance(&generations.into(), &|_| Ok(())) {
                 assert_eq!(error.limit(), Some(Limit::Memory));
