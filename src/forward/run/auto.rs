@@ -1,164 +1,247 @@
 //! Changing engine during a run.
 //!
-//! What tiles cost is plain after a few generations. What HashLife costs is not: it starts many times slower, and on
-//! a regular pattern soon overtakes. So tiles run, and HashLife gets trials in which it may fall behind them by a
-//! small share of what they are expected to take. A trial goes on for as long as HashLife keeps up.
+//! What tiles cost is plain after a few generations. What HashLife costs is not: it starts several times slower, and
+//! overtakes once the pattern repeats itself, which nothing foretells. So tiles start, and HashLife gets trials that
+//! may waste a small share of what tiles are expected to take. With a core to spare, tiles run on meanwhile, and a
+//! trial wastes little or nothing. Once ahead, HashLife goes on for as long as it keeps up with their pace.
 
 use std::time::Instant;
 
 use super::course::{Course, roughly};
 use super::on_tiles::{OUT_OF_REACH, OnTiles};
 use super::on_tree::OnTree;
+use super::race::race;
 use crate::pattern::Body;
 use crate::{Error, Limit, Pattern, Result};
 
-/// Moving a square of 32x32 cells to the other engine, as measured on soups.
+/// The share of the time expected on tiles that failed trials may waste.
+const WASTE: f64 = 0.3;
+/// A thinning soup soon needs this many times less work for a generation.
+const THINNING: f64 = 30.0;
+/// Less than this gives HashLife no time to catch up.
+const FEWEST_GENERATIONS: f64 = 500.0;
+const SHORTEST_TRIAL_SECONDS: f64 = 5e-4;
+/// Moving a square of 32x32 cells to the other engine.
 const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
+/// What a generation costs for a tile that sleeps.
+const SECONDS_A_SLEEPING_TILE: f64 = 1e-11;
 /// What a tile takes, with its share of the empty ones round it.
 const BYTES_A_TILE: u64 = 800;
-/// Starting HashLife, and taking it as far as its first look at the clock.
-const SHORTEST_TRIAL: f64 = 3e-4;
+/// A tree with more live cells starts on HashLife, since it may be far too large for tiles.
+const MOST_CELLS_TO_EXPAND: u32 = 20_000;
+/// The awake tiles that keep one core busy.
+const TILES_A_CORE: u64 = 384;
 
 pub(super) fn run(course: &Course) -> Result<Pattern> {
-    let mut race = Race { course, on_tiles: 0.0, lost: 0.0, last_trial: 0.0 };
-    let mut pattern = course.start.clone();
-    // A tree may be far too large for tiles, and one that is not will soon be handed to them.
-    let mut trial = matches!(pattern.body(), Body::Tree(_)).then(Trial::default);
-    while *pattern.generation() != course.end {
-        (pattern, trial) = match trial {
-            Some(trial) => (race.on_tree(pattern, trial)?, None),
-            None => race.on_tiles(pattern)?,
+    let mut auto = Auto { course, start: Instant::now(), wasted: 0.0, last_waste: 0.0 };
+    let mut stage = match course.start.body() {
+        Body::Tree(tree) if tree.population() > MOST_CELLS_TO_EXPAND.into() => {
+            auto.trial(course.start.clone(), 0.0, None)?
+        }
+        _ => auto.start_tiles(course.start.clone())?,
+    };
+    loop {
+        stage = match stage {
+            Stage::Tiles(tiles) => auto.on_tiles(*tiles)?,
+            Stage::Tree(tree, terms) => auto.on_tree(*tree, terms)?,
+            Stage::Done(pattern) => return Ok(*pattern),
         };
     }
-    Ok(pattern)
 }
 
-/// The terms on which HashLife runs.
-#[derive(Default)]
-struct Trial {
-    /// The seconds that tiles take for a generation, if measured where HashLife now is.
-    pace: Option<f64>,
-    /// The seconds by which it may fall behind them.
+enum Stage<'a> {
+    Tiles(Box<OnTiles<'a>>),
+    Tree(Box<OnTree<'a>>, Terms),
+    Done(Box<Pattern>),
+}
+
+/// The terms on which HashLife runs alone.
+struct Terms {
+    /// The seconds by which it may fall behind tiles.
     allowance: f64,
+    /// The seconds that tiles take for a generation, if measured.
+    pace: Option<f64>,
 }
 
-/// The account of a run, in seconds.
-struct Race<'a> {
+struct Auto<'a> {
     course: &'a Course<'a>,
-    on_tiles: f64,
-    /// To trials that failed.
-    lost: f64,
-    last_trial: f64,
+    start: Instant,
+    /// The seconds that failed trials have cost, and that the last did.
+    wasted: f64,
+    last_waste: f64,
 }
 
-impl Race<'_> {
-    /// Runs to the end, or until HashLife is due a trial.
-    fn on_tiles(&mut self, pattern: Pattern) -> Result<(Pattern, Option<Trial>)> {
-        let mut run = match OnTiles::new(self.course, &pattern) {
-            Err(error) if does_not_fit(&error) => return self.without_tiles(pattern),
-            other => other?,
-        };
+impl<'a> Auto<'a> {
+    fn start_tiles(&self, pattern: Pattern) -> Result<Stage<'a>> {
+        match OnTiles::new(self.course, &pattern) {
+            Err(error) if does_not_fit(&error) => self.without_tiles(pattern),
+            tiles => Ok(Stage::Tiles(tiles?.into())),
+        }
+    }
+
+    fn without_tiles(&self, pattern: Pattern) -> Result<Stage<'a>> {
+        let tree = OnTree::new(self.course, &pattern)?;
         drop(pattern);
-        let mut earlier_population = run.tiles().population();
-        while !run.is_finished() {
-            let start = Instant::now();
-            match run.slice() {
-                Err(error) if does_not_fit(&error) => return self.without_tiles(run.into_pattern()),
-                other => other?,
+        Ok(Stage::Done(tree.finish()?.into()))
+    }
+
+    /// Runs tiles, and considers a trial each time that their generations double.
+    fn on_tiles(&mut self, mut tiles: OnTiles<'a>) -> Result<Stage<'a>> {
+        let (mut checked_at, mut population) = (tiles.engine().generation(), tiles.engine().population());
+        while !tiles.is_finished() {
+            match tiles.slice() {
+                Err(error) if does_not_fit(&error) => return self.without_tiles(tiles.into_pattern()),
+                outcome => outcome?,
             }
-            self.on_tiles += start.elapsed().as_secs_f64();
-            let Some(pace) = run.pace().filter(|_| !run.tiles().is_asleep()) else { continue };
-            let population = run.tiles().population();
-            let thinning = population < std::mem::replace(&mut earlier_population, population);
-            let allowance = self.allowance(pace * roughly(&run.remaining()), thinning);
-            let moving = (run.tiles().bytes() / BYTES_A_TILE) as f64 * SECONDS_TO_MOVE_A_TILE;
-            if allowance >= SHORTEST_TRIAL.max(4.0 * moving).max(2.0 * self.last_trial) {
-                return Ok((run.into_pattern(), Some(Trial { pace: Some(pace), allowance })));
+            let engine = tiles.engine();
+            let Some(pace) = tiles.pace().filter(|_| engine.generation() >= 2 * checked_at) else { continue };
+            let earlier = std::mem::replace(&mut population, engine.population());
+            checked_at = engine.generation();
+            let remaining = roughly(&tiles.remaining());
+            let moving = (engine.bytes() / BYTES_A_TILE) as f64 * SECONDS_TO_MOVE_A_TILE;
+            let least = SHORTEST_TRIAL_SECONDS.max(4.0 * moving).max(2.0 * self.last_waste);
+            if remaining < FEWEST_GENERATIONS.max(checked_at as f64) || pace * remaining < least || engine.is_asleep() {
+                continue;
+            }
+            let allowance = self.allowance(pace * remaining, population < earlier - earlier / 12);
+            if !self.can_race(engine.bytes()) {
+                if allowance >= least {
+                    return self.trial(tiles.into_pattern(), allowance, Some(pace));
+                }
+            } else if allowance >= least * self.slowing(&tiles) {
+                let (course, pattern) = (self.course, tiles.pattern());
+                return Ok(self.race(tiles, allowance, move || OnTree::new(course, &pattern)));
             }
         }
-        Ok((run.into_pattern(), None))
+        Ok(Stage::Done(tiles.into_pattern().into()))
     }
 
-    /// What a trial may lose, when tiles at their present pace have `ahead` seconds to go.
+    /// The seconds that a trial may waste, when tiles at their present pace have `ahead` seconds to go.
     fn allowance(&self, ahead: f64, thinning: bool) -> f64 {
-        let ahead = if thinning { ahead / 30.0 } else { ahead };
-        let share = 0.2;
-        let in_all = (share * (self.on_tiles + ahead)).min(0.002 + 2.0 * self.on_tiles);
-        (in_all - self.lost).min(share * ahead)
+        let spent = self.start.elapsed().as_secs_f64() - self.wasted;
+        // However long the run, chaos is best left to tiles until it has burnt out.
+        let ahead = if thinning { (ahead / THINNING).min(spent) } else { ahead };
+        (WASTE * (spent + ahead) - self.wasted).max(0.0)
     }
 
-    fn without_tiles(&self, pattern: Pattern) -> Result<(Pattern, Option<Trial>)> {
-        let run = OnTree::new(self.course, &pattern)?;
-        drop(pattern);
-        Ok((run.finish()?, None))
+    fn can_race(&self, tile_bytes: u64) -> bool {
+        self.course.budget.threads() > 1 && tile_bytes <= self.course.budget.memory() / 16
     }
 
-    /// Runs to the end, or until tiles are the better engine.
-    fn on_tree(&mut self, pattern: Pattern, trial: Trial) -> Result<Pattern> {
-        let start = Instant::now();
-        let seconds = || start.elapsed().as_secs_f64();
-        let within_reach = &self.course.end - pattern.generation() <= OUT_OF_REACH.into();
-        let tiles_may_do = |error: &Error| does_not_fit(error) && within_reach;
-        let (mut pace, mut pace_is_fresh) = (trial.pace.unwrap_or(0.0), trial.pace.is_some());
-        let mut run = match OnTree::new(self.course, &pattern) {
-            Err(error) if tiles_may_do(&error) => return Ok(self.failed(pattern, seconds(), 0.0)),
-            other => other?,
+    /// The share of their speed that tiles lose by giving up a core.
+    fn slowing(&self, tiles: &OnTiles) -> f64 {
+        let cores = self.course.budget.threads() as u64;
+        if tiles.engine().awake() >= cores * TILES_A_CORE { 1.0 / cores as f64 } else { 0.0 }
+    }
+
+    fn race(
+        &mut self,
+        mut tiles: OnTiles<'a>,
+        allowance: f64,
+        start_tree: impl FnOnce() -> Result<OnTree<'a>> + Send,
+    ) -> Stage<'a> {
+        let (start, awake) = (Instant::now(), tiles.engine().awake());
+        let (mut waste, mut before) = (0.0, 0.0);
+        let go_on = |tiles: &OnTiles| {
+            let now = start.elapsed().as_secs_f64();
+            waste += (now - std::mem::replace(&mut before, now)) * self.slowing(tiles);
+            // Once most of the pattern has calmed down, HashLife does better to start again from there.
+            waste <= allowance && 3 * tiles.engine().awake() >= awake && self.can_race(tiles.engine().bytes() / 2)
         };
-        let mut undisturbed_until = 0.0;
-        while !run.is_finished() {
-            let (done, step) = (roughly(run.done()), roughly(&run.next_step()));
-            // Calling off a step wastes what is done of it, so the further it has come, the more it is let lag.
+        let budget = self.course.budget.clone().with_threads(self.course.budget.threads() - 1);
+        if let Some(tree) = race(&mut tiles, &budget, go_on, start_tree) {
+            let allowance = WASTE * self.start.elapsed().as_secs_f64();
+            return Stage::Tree(tree.into(), Terms { allowance, pace: tiles.pace() });
+        }
+        self.book(waste);
+        Stage::Tiles(tiles.into())
+    }
+
+    fn trial(&self, pattern: Pattern, allowance: f64, pace: Option<f64>) -> Result<Stage<'a>> {
+        match OnTree::new(self.course, &pattern) {
+            Ok(tree) => Ok(Stage::Tree(tree.into(), Terms { allowance, pace })),
+            Err(error) => self.fall_back(error, Some(pattern)),
+        }
+    }
+
+    /// Runs HashLife alone, to the end or until tiles look better.
+    fn on_tree(&mut self, mut tree: OnTree<'a>, terms: Terms) -> Result<Stage<'a>> {
+        let (start, first) = (Instant::now(), tree.generation());
+        let seconds = || start.elapsed().as_secs_f64();
+        let mut pace = terms.pace.unwrap_or_else(|| tree.universe().tiles() as f64 * SECONDS_A_SLEEPING_TILE);
+        let (mut pace_is_fresh, mut undisturbed_until) = (terms.pace.is_some(), 0.0);
+        while !tree.is_finished() {
+            let (done, step) = (roughly(&(tree.generation() - &first)), roughly(&tree.next_step()));
+            // Calling off a step wastes what is done of it, so the further it has come, the more it may lag.
             let keeps_up = |share: f64| {
-                seconds() < (trial.allowance + pace * (done + step * share / (1.0 - share))).max(undisturbed_until)
+                seconds() < (terms.allowance + pace * (done + step * share / (1.0 - share))).max(undisturbed_until)
             };
-            let fits = match run.step(keeps_up) {
+            match tree.step(keeps_up) {
                 Ok(true) => {
                     pace_is_fresh = false;
                     continue;
                 }
-                Ok(false) => Ok(()),
-                Err(error) if tiles_may_do(&error) => Err(error),
-                Err(error) => return Err(error),
-            };
-            let (tiles, memory) = (run.universe().tiles(), self.course.budget.memory());
-            let (bytes, moving) = (tiles.saturating_mul(BYTES_A_TILE), tiles as f64 * SECONDS_TO_MOVE_A_TILE);
-            if bytes > memory {
-                fits?;
-                undisturbed_until = 2.0 * seconds();
-            } else if fits.is_ok() && !pace_is_fresh && seconds() < 4.0 * moving {
-                undisturbed_until = 4.0 * moving;
-            } else if fits.is_err() || pace_is_fresh || bytes + run.universe().bytes() > memory {
-                return match run.pattern() {
-                    Err(error) if tiles_may_do(&error) => Ok(self.failed(pattern, seconds(), 0.0)),
-                    now => Ok(self.failed(now?, seconds(), pace * done)),
-                };
-            } else {
-                match run.pattern().and_then(|now| self.pace_of_tiles(&now)) {
-                    Err(error) if does_not_fit(&error) => undisturbed_until = 2.0 * seconds(),
-                    measured => (pace, pace_is_fresh) = (measured?, true),
+                Ok(false) => {}
+                Err(error) => {
+                    let latest = does_not_fit(&error).then(|| tree.into_pattern().ok()).flatten();
+                    return self.fall_back(error, latest);
                 }
             }
+            let (count, memory) = (tree.universe().tiles(), self.course.budget.memory());
+            let (bytes, moving) = (count.saturating_mul(BYTES_A_TILE), count as f64 * SECONDS_TO_MOVE_A_TILE);
+            if bytes > memory || (!pace_is_fresh && seconds() < 4.0 * moving) {
+                undisturbed_until = if bytes > memory { 2.0 * seconds() } else { 4.0 * moving };
+                continue;
+            }
+            if bytes + tree.universe().bytes() > memory + memory / 16 {
+                self.book(seconds() - pace * done);
+                return match tree.into_pattern() {
+                    Ok(pattern) => self.start_tiles(pattern),
+                    Err(error) => self.fall_back(error, None),
+                };
+            }
+            let tiles = match tree.pattern().and_then(|pattern| OnTiles::timed(self.course, &pattern)) {
+                Err(error) if does_not_fit(&error) => {
+                    undisturbed_until = 2.0 * seconds();
+                    continue;
+                }
+                tiles => tiles?,
+            };
+            let measured = tiles.pace().unwrap_or(0.0);
+            if !pace_is_fresh && measured > 1.5 * pace {
+                (pace, pace_is_fresh) = (measured, true);
+            } else if self.can_race(bytes) {
+                let allowance = self.allowance(measured * roughly(&tiles.remaining()), false);
+                return Ok(self.race(tiles, allowance, move || Ok(tree)));
+            } else {
+                self.book(seconds() - pace * done);
+                return Ok(Stage::Tiles(tiles.into()));
+            }
         }
-        match run.pattern() {
-            Err(error) if tiles_may_do(&error) => Ok(self.failed(pattern, seconds(), 0.0)),
-            end => end,
+        match tree.into_pattern() {
+            Ok(pattern) => Ok(Stage::Done(pattern.into())),
+            Err(error) => self.fall_back(error, None),
         }
     }
 
-    /// Books a trial that took `seconds`, and did work that would have taken tiles `worth`.
-    fn failed(&mut self, pattern: Pattern, seconds: f64, worth: f64) -> Pattern {
-        self.lost += (seconds - worth).max(0.0);
-        self.on_tiles += worth.min(seconds);
-        self.last_trial = seconds;
-        pattern
+    /// After HashLife met `error`, goes back to tiles, if they may do better: at `pattern`, or else at
+    /// the start. It is then the last trial, so that the two cannot hand a pattern to and fro for ever.
+    fn fall_back(&self, error: Error, pattern: Option<Pattern>) -> Result<Stage<'a>> {
+        let pattern = pattern.unwrap_or_else(|| self.course.start.clone());
+        if !does_not_fit(&error) || &self.course.end - pattern.generation() > OUT_OF_REACH.into() {
+            return Err(error);
+        }
+        let tiles = match OnTiles::new(self.course, &pattern) {
+            Err(other) if does_not_fit(&other) => return Err(error),
+            tiles => tiles?,
+        };
+        drop(pattern);
+        Ok(Stage::Done(tiles.finish()?.into()))
     }
 
-    fn pace_of_tiles(&self, pattern: &Pattern) -> Result<f64> {
-        let mut probe = OnTiles::new(self.course, pattern)?;
-        while probe.pace().is_none() && !probe.is_finished() {
-            probe.slice()?;
-        }
-        Ok(probe.pace().unwrap_or(0.0))
+    fn book(&mut self, waste: f64) {
+        self.last_waste = waste.max(0.0);
+        self.wasted += self.last_waste;
     }
 }
 

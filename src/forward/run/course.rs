@@ -1,5 +1,7 @@
 //! What the engines of one run on the plane share: its ends, its budget and its reports.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -15,19 +17,22 @@ pub(super) struct Course<'a> {
     pub end: BigUint,
     /// The caller's budget, less the memory that `start` takes.
     pub budget: Budget,
+    /// The parts that the engine in the lead has done.
+    furthest: AtomicU64,
 }
 
 impl<'a> Course<'a> {
     pub fn new(start: &'a Pattern, generations: &BigUint, budget: &Budget) -> Course<'a> {
         let budget = budget.clone().with_memory(budget.memory().saturating_sub(bytes(start)));
-        Course { start, end: start.generation() + generations, budget }
+        Course { start, end: start.generation() + generations, budget, furthest: AtomicU64::new(0) }
     }
 
     /// Reports that the run is at `generation`, and `share` of the way through a `step` from there.
     pub fn report(&self, generation: &BigUint, step: &BigUint, share: f64) {
         let (done, total) = (generation - self.start.generation(), &self.end - self.start.generation());
         let parts = (done * PARTS + step * (share * PARTS as f64) as u64) / total;
-        self.budget.progress("Running", parts.to_u64().unwrap_or(PARTS), Some(PARTS));
+        let parts = parts.to_u64().unwrap_or(PARTS);
+        self.budget.progress("Running", self.furthest.fetch_max(parts, Ordering::Relaxed).max(parts), Some(PARTS));
     }
 
     /// Adds what is known to an error that gave up at `generation`.

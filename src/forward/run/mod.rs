@@ -5,6 +5,7 @@ mod course;
 mod generations;
 mod on_tiles;
 mod on_tree;
+mod race;
 
 use std::str::FromStr;
 

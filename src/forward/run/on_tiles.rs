@@ -8,11 +8,11 @@ use num_traits::ToPrimitive;
 use super::course::Course;
 use crate::forward::tiles::Tiles;
 use crate::pattern::Point;
-use crate::{Error, Limit, Pattern, Result};
+use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// The first slice. Every tile starts awake, so it says little about the pace.
 const FIRST_SLICE: u64 = 4;
-const LONGEST_SLICE_SECONDS: f64 = 0.05;
+const LONGEST_SLICE_SECONDS: f64 = 5e-4;
 /// A year's work, if a single tile stays awake.
 pub(super) const OUT_OF_REACH: u64 = 1 << 50;
 /// How long a pattern gets to fall asleep, when nothing else could end its run.
@@ -36,6 +36,15 @@ impl<'a> OnTiles<'a> {
         Ok(OnTiles { course, tiles, origin, elsewhere, pace: 0.0 })
     }
 
+    /// Like [`OnTiles::new`], and runs far enough to know the pace.
+    pub fn timed(course: &'a Course<'a>, pattern: &Pattern) -> Result<OnTiles<'a>> {
+        let mut run = OnTiles::new(course, pattern)?;
+        while run.pace().is_none() && !run.is_finished() {
+            run.slice()?;
+        }
+        Ok(run)
+    }
+
     pub fn generation(&self) -> BigUint {
         &self.elsewhere + self.tiles.generation()
     }
@@ -53,19 +62,22 @@ impl<'a> OnTiles<'a> {
         (self.tiles.generation() > FIRST_SLICE).then_some(self.pace)
     }
 
-    pub fn tiles(&self) -> &Tiles {
+    pub fn engine(&self) -> &Tiles {
         &self.tiles
     }
 
     /// Goes on by up to half as much again as it has run.
     pub fn slice(&mut self) -> Result<()> {
+        self.slice_within(&self.course.budget)
+    }
+
+    pub fn slice_within(&mut self, budget: &Budget) -> Result<()> {
         if self.tiles.is_asleep() {
             self.elsewhere += self.remaining() >> 1 << 1;
         }
         let length = (self.tiles.generation() / 2).min((LONGEST_SLICE_SECONDS / self.pace) as u64).max(FIRST_SLICE);
         let length = length.min(self.remaining().to_u64().unwrap_or(u64::MAX));
         let start = Instant::now();
-        let budget = &self.course.budget;
         budget.check().and_then(|()| self.tiles.advance(length, budget)).map_err(|error| self.stopped(error))?;
         self.pace = start.elapsed().as_secs_f64() / length.max(1) as f64;
         self.course.report(&self.generation(), &BigUint::ZERO, 0.0);
@@ -84,6 +96,11 @@ impl<'a> OnTiles<'a> {
         Ok(self.into_pattern())
     }
 
+    pub fn pattern(&self) -> Pattern {
+        self.course.start.with_cells(self.tiles.cells(), &self.origin).at_generation(self.generation())
+    }
+
+    /// Like [`OnTiles::pattern`], with less memory in use at once.
     pub fn into_pattern(self) -> Pattern {
         let (generation, cells) = (self.generation(), self.tiles.cells());
         drop(self.tiles);

@@ -39,11 +39,6 @@ impl<'a> OnTree<'a> {
         Ok(OnTree { course, universe, first, done: BigUint::ZERO })
     }
 
-    /// The generations that it has run.
-    pub fn done(&self) -> &BigUint {
-        &self.done
-    }
-
     pub fn is_finished(&self) -> bool {
         self.generation() == self.course.end
     }
@@ -52,7 +47,7 @@ impl<'a> OnTree<'a> {
         &self.universe
     }
 
-    fn generation(&self) -> BigUint {
+    pub fn generation(&self) -> BigUint {
         &self.first + &self.done
     }
 
@@ -72,7 +67,7 @@ impl<'a> OnTree<'a> {
             if refused.get() { Err(Error::gave_up(Limit::Time, "the step was called off")) } else { Ok(()) }
         };
         match course.budget.check().and_then(|()| self.universe.advance(&step, &watcher)) {
-            Ok(()) => self.done += step,
+            Ok(()) => self.done += &step,
             Err(_) if refused.get() => return Ok(false),
             Err(error) => {
                 let population = self.universe.tree().ok().map(|tree| tree.population());
@@ -86,6 +81,10 @@ impl<'a> OnTree<'a> {
         while !self.is_finished() {
             self.step(|_| true)?;
         }
+        self.into_pattern()
+    }
+
+    pub fn into_pattern(mut self) -> Result<Pattern> {
         self.pattern()
     }
 

@@ -1,0 +1,46 @@
+//! Both engines at once, on their own threads, until one shows itself the better.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use super::on_tiles::OnTiles;
+use super::on_tree::OnTree;
+use crate::{Budget, Result};
+
+/// Runs `tiles` under `budget` while `go_on` lets them, and the tree that `start_tree` gives beside them.
+/// Returns the tree if it overtook them.
+///
+/// Failures only end the race. One that matters comes again when the winner goes on alone.
+pub(super) fn race<'a>(
+    tiles: &mut OnTiles<'a>,
+    budget: &Budget,
+    mut go_on: impl FnMut(&OnTiles) -> bool,
+    start_tree: impl FnOnce() -> Result<OnTree<'a>> + Send,
+) -> Option<OnTree<'a>> {
+    let (over, mark) = (AtomicBool::new(false), Mutex::new(tiles.generation()));
+    let is_on = || !over.load(Ordering::Relaxed);
+    let chase = || {
+        let mut tree = start_tree().ok()?;
+        while tree.step(|_| is_on()).ok()? {
+            if tree.is_finished() || tree.generation() > *mark.lock().ok()? {
+                return Some(tree);
+            }
+        }
+        None
+    };
+    let tree = thread::scope(|scope| {
+        let chaser = thread::Builder::new().spawn_scoped(scope, || {
+            let tree = chase();
+            over.store(true, Ordering::Relaxed);
+            tree
+        });
+        let chaser = chaser.ok()?;
+        while is_on() && !tiles.is_finished() && go_on(tiles) && tiles.slice_within(budget).is_ok() {
+            *mark.lock().expect("nothing panics while holding the lock") = tiles.generation();
+        }
+        over.store(true, Ordering::Relaxed);
+        chaser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    tree.filter(|_| !tiles.is_finished())
+}
