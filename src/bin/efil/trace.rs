@@ -4,6 +4,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use efil::forward::{self, Trace, TraceOptions};
+use efil::render::Curve;
 use efil::{Error, Limit, Result};
 
 use crate::atomic::AtomicFile;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Write every generation's population; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Draw population against generation in a .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
 }
 
 /// How far to run a pattern.
@@ -82,6 +86,7 @@ impl Csv {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
+    args.plot.as_deref().map(Curve::check_path).transpose()?;
     let pattern = session.load(&args.source)?;
     let csv = args.csv.map(|path| Csv::create(&path, session)).transpose()?;
     let has_output = !matches!(csv, Some(Csv::Output(_)));
@@ -90,9 +95,11 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
     options.outline = csv.is_none();
 
-    let follow = |mut csv: Option<&mut dyn Write>| {
+    let mut curve = (args.plot.is_some() || session.is_watched()).then(Curve::new);
+    let mut follow = |mut csv: Option<&mut dyn Write>| {
         csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
         forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
+            curve.iter_mut().for_each(|curve| curve.record(generation, population));
             Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
         })
     };
@@ -100,10 +107,17 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         Some(csv) => csv.fill(|csv| follow(Some(csv)))?,
         None => follow(None)?,
     };
+    if let Some((path, curve)) = args.plot.zip(curve.as_ref()) {
+        curve.save(&path, pattern.name().unwrap_or(&args.source.pattern))?;
+    }
     if session.flags.json {
         session.print_json(&trace)?;
     } else if has_output {
         session.print(trace)?;
+        if let Some(curve) = curve.filter(|_| session.is_watched()) {
+            let columns = ratatui::crossterm::terminal::size().ok().map(|(columns, _)| columns).filter(|&n| n > 0);
+            session.print(curve.sparkline(columns.unwrap_or(80).min(100).into()))?;
+        }
     }
     Ok(trace.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, known(&trace, limit, &options))))
 }

@@ -113,7 +113,7 @@ impl Runner<'_> {
         self.cells.clear();
         let (mut least, mut most) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
         for ((left, top), rows) in self.plane.tiles.tiles().filter(|(_, rows)| !rows.is_empty()) {
-            for (y, row) in (top..).zip((0..SIDE as usize).map(|row| rows.get(row))) {
+            for (y, row) in rows.occupied().map(|(y, row)| (top + y as i64, row)) {
                 for x in set_bits(row.into()).map(|bit| left + i64::from(bit)) {
                     (least, most) = ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)));
                     self.cells.push((x, y));

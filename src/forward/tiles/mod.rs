@@ -147,6 +147,11 @@ impl Tiles {
         self.run(populations.len() as u64, populations, budget)
     }
 
+    /// How far the tiles now lie to the east, and to the south, of the multiples of their side.
+    pub fn offset(&self) -> i64 {
+        self.parity() as i64
+    }
+
     /// Each tile as the position of its top left cell and its rows, in no order. Some are empty.
     pub fn tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
         (1..self.store.len()).map(|tile| self.tile(tile))
@@ -163,7 +168,8 @@ impl Tiles {
         tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
         let mut cells = CellsBuilder::default();
         for band in tiles.chunk_by(|((_, a), _), ((_, b), _)| a == b) {
-            for row in 0..SIDE {
+            let occupied = band.iter().fold(0, |all, (_, rows)| all | rows.occupancy());
+            for row in set_bits(occupied.into()).map(i64::from) {
                 band.iter().for_each(|&((x, y), rows)| cells.bits(x, y + row, rows.get(row as usize).into()));
             }
         }
@@ -171,7 +177,7 @@ impl Tiles {
     }
 
     fn tile(&self, tile: usize) -> ((i64, i64), &Rows) {
-        let ((column, row), offset) = (self.store.positions[tile], self.parity() as i64);
+        let ((column, row), offset) = (self.store.positions[tile], self.offset());
         ((column * SIDE + offset, row * SIDE + offset), &self.phase().rows[tile])
     }
 

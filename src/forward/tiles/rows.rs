@@ -1,5 +1,7 @@
 //! The cells of one tile.
 
+use crate::pattern::set_bits;
+
 /// A tile's width and height.
 pub(crate) const SIDE: i64 = 32;
 
@@ -18,8 +20,18 @@ impl Rows {
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, y: usize) -> &mut u32 {
+    pub fn get_mut(&mut self, y: usize) -> &mut u32 {
         &mut self.0[y % 4][y / 4]
+    }
+
+    /// A bit for each row, set if the row has a live cell.
+    pub fn occupancy(&self) -> u32 {
+        (0..SIDE as usize).fold(0, |all, y| all | u32::from(self.get(y) != 0) << y)
+    }
+
+    /// The rows that have a live cell, from the top, each with its number.
+    pub fn occupied(&self) -> impl Iterator<Item = (usize, u32)> {
+        set_bits(self.occupancy().into()).map(|y| (y as usize, self.get(y as usize)))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -78,24 +78,33 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source
             for (vector, rows) in next.iter().zip(&mut target.0) {
                 vector.store_slice(rows);
             }
-            let edge = if FORWARD { lower[7] } else { upper[0] };
-            let wakes = [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0];
-            changed |= u64::from(any(simd, upper | lower)) << bit;
-            for (tile, wake) in linked.into_iter().zip(wakes) {
-                woken[tile as usize / 64] |= u64::from(wake) << (tile % 64);
-            }
-            if woken[0] & 1 != 0 {
-                woken[0] &= !1;
-                spilled.push(((first + local) as TileIndex, wakes));
-            }
             if counting {
                 let population = population(next);
                 swept.growth += i64::from(population) - i64::from(populations[local]);
                 populations[local] = population;
             }
+            let edge = if FORWARD { lower[7] } else { upper[0] };
+            let wakes = [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0];
+            let bits = [wake(wakes[0], beside), wake(wakes[1], level), wake(wakes[2], diagonal)];
+            changed |= u64::from(any(simd, upper | lower)) << bit;
+            let is_spilled = if woken.len() == 1 {
+                // In memory, each of a small pattern's wakes would wait for the one before.
+                let all = bits[0] | bits[1] | bits[2];
+                changed |= all;
+                all & 1 != 0
+            } else {
+                for (tile, bit) in linked.into_iter().zip(bits) {
+                    woken[tile as usize / 64] |= bit;
+                }
+                (wakes[0] & (beside == 0)) | (wakes[1] & (level == 0)) | (wakes[2] & (diagonal == 0))
+            };
+            if is_spilled {
+                spilled.push(((first + local) as TileIndex, wakes));
+            }
         }
         woken[first / 64 + word] |= changed;
     }
+    woken[0] &= !1;
     swept
 }
 
@@ -143,6 +152,11 @@ fn row<S: Simd, L: Logic, const FORWARD: bool>(logic: &L, own: u32x8<S>, beside:
     } else {
         logic.row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
     }
+}
+
+#[inline(always)]
+fn wake(woken: bool, tile: TileIndex) -> u64 {
+    u64::from(woken) << (tile % 64)
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use super::flight::REACH;
 use crate::forward::tiles::{Rows, SIDE, Tiles};
 use crate::pattern::{Rect, set_bits};
 
-/// What one tile held during the window.
+/// What one tile, as it lies at the window's start, held during the window.
 #[derive(Default)]
 struct Patch {
     start: Rows,
@@ -15,13 +15,16 @@ struct Patch {
     seen: Rows,
 }
 
+/// Cells of one row of one patch, with gaps of at most one cell.
 #[derive(Clone, Copy)]
-struct Cell {
+struct Strip {
     y: i64,
-    x: i64,
-    /// At first an earlier cell of the same island, or the cell itself; in the end, the island's number.
+    first: i64,
+    last: i64,
+    /// At first an earlier strip of the same island, or the strip itself; in the end, the island's number.
     group: usize,
-    at_start: bool,
+    /// The cells that live at the window's start, from `first` on.
+    start: u32,
     restless: bool,
 }
 
@@ -37,9 +40,13 @@ pub(super) struct Island {
 
 #[derive(Default)]
 pub(super) struct Envelope {
-    /// By the position of the top left cell. Those of odd and even generations overlap.
+    /// By the position of the top left cell.
     patches: FxHashMap<(i64, i64), Patch>,
-    cells: Vec<Cell>,
+    /// The cells seen at odd ages, whose tiles lie a cell off the patches.
+    displaced: FxHashMap<(i64, i64), Rows>,
+    /// Both coordinates of each patch's corner, modulo the side.
+    offset: i64,
+    strips: Vec<Strip>,
 }
 
 impl Envelope {
@@ -48,15 +55,25 @@ impl Envelope {
         if age == 0 {
             self.patches.clear();
             self.patches.shrink_to(64);
+            self.offset = tiles.offset();
+        }
+        if age == 1 {
+            self.displaced.clear();
+            self.displaced.shrink_to(64);
         }
         let mut add = |(corner, rows): ((i64, i64), &Rows)| {
-            let patch = self.patches.entry(corner).or_default();
-            patch.seen = patch.seen.zip(rows, |seen, now| seen | now);
-            match age {
-                0 => patch.start = *rows,
-                2 => patch.restless = patch.start.zip(rows, |start, now| start ^ now),
-                _ => {}
-            }
+            let seen = if age % 2 == 1 {
+                self.displaced.entry(corner).or_default()
+            } else {
+                let patch = self.patches.entry(corner).or_default();
+                match age {
+                    0 => patch.start = *rows,
+                    2 => patch.restless = patch.start.zip(rows, |start, now| start ^ now),
+                    _ => {}
+                }
+                &mut patch.seen
+            };
+            *seen = seen.zip(rows, |seen, now| seen | now);
         };
         if age < 2 {
             tiles.tiles().filter(|(_, rows)| !rows.is_empty()).for_each(&mut add);
@@ -67,88 +84,108 @@ impl Envelope {
 
     /// The memory that recording takes.
     pub fn recorded_bytes(&self) -> u64 {
-        (2 * self.patches.capacity() * size_of::<Patch>()) as u64
+        (3 * self.patches.capacity() * size_of::<Patch>()) as u64
     }
 
-    /// The further memory that [`Envelope::islands`] takes.
+    /// The further memory that [`Envelope::islands`] takes, at most.
     pub fn island_bytes(&self) -> u64 {
-        let cells: u64 = self.patches.values().map(|patch| u64::from(patch.seen.population())).sum();
-        cells * 2 * size_of::<Cell>() as u64
+        let seen = self.patches.values().map(|patch| &patch.seen).chain(self.displaced.values());
+        seen.map(|rows| u64::from(rows.population())).sum::<u64>() * size_of::<Strip>() as u64
     }
 
     pub fn islands(&mut self) -> Vec<Island> {
-        self.list_cells();
-        let cells = &mut self.cells[..];
-        join_neighbours(cells);
+        self.fold_displaced();
+        self.list_strips();
+        let strips = &mut self.strips[..];
+        join_neighbours(strips);
         let mut islands: Vec<Island> = Vec::new();
-        for index in 0..cells.len() {
-            let Cell { x, y, group, restless, .. } = cells[index];
-            let spot = Rect { x, y, width: 1, height: 1 };
-            cells[index].group = if group == index { islands.len() } else { cells[group].group };
-            match islands.get_mut(cells[index].group) {
+        for index in 0..strips.len() {
+            let Strip { y, first, last, group, restless, .. } = strips[index];
+            let bounds = Rect { x: first, y, width: last - first + 1, height: 1 };
+            strips[index].group = if group == index { islands.len() } else { strips[group].group };
+            match islands.get_mut(strips[index].group) {
                 Some(island) => {
-                    (island.bounds, island.restless) = (island.bounds.union(&spot), island.restless | restless)
+                    island.bounds = island.bounds.union(&bounds);
+                    island.restless |= restless;
                 }
-                None => islands.push(Island { bounds: spot, restless, cells: Vec::new() }),
+                None => islands.push(Island { bounds, restless, cells: Vec::new() }),
             }
         }
-        for cell in cells.iter().filter(|cell| cell.at_start) {
-            let island = &mut islands[cell.group];
+        for strip in strips {
+            let island = &mut islands[strip.group];
             if island.restless {
-                island.cells.push((cell.x, cell.y));
+                island.cells.extend(set_bits(strip.start.into()).map(|bit| (strip.first + i64::from(bit), strip.y)));
             }
         }
         islands
     }
 
-    /// Lists each cell once, in reading order.
-    fn list_cells(&mut self) {
-        self.cells.clear();
-        for (&(left, top), patch) in &self.patches {
-            for row in 0..SIDE as usize {
-                self.cells.extend(set_bits(patch.seen.get(row).into()).map(|bit| Cell {
-                    y: top + row as i64,
-                    x: left + i64::from(bit),
-                    group: 0,
-                    at_start: patch.start.get(row) >> bit & 1 != 0,
-                    restless: patch.restless.get(row) >> bit & 1 != 0,
-                }));
+    fn fold_displaced(&mut self) {
+        let within = |at: i64| (at - self.offset).rem_euclid(SIDE);
+        for (&(x, top), rows) in &self.displaced {
+            for (y, row) in rows.occupied().map(|(row, bits)| (top + row as i64, u64::from(bits) << within(x))) {
+                for (left, bits) in [(x - within(x), row as u32), (x - within(x) + SIDE, (row >> SIDE) as u32)] {
+                    if bits != 0 {
+                        *self.patches.entry((left, y - within(y))).or_default().seen.get_mut(within(y) as usize) |= bits;
+                    }
+                }
             }
         }
-        self.cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        self.cells.dedup_by(|copy, kept| {
-            let same = (copy.y, copy.x) == (kept.y, kept.x);
-            kept.at_start |= same & copy.at_start;
-            kept.restless |= same & copy.restless;
-            same
-        });
+    }
+
+    /// Lists the strips in reading order.
+    fn list_strips(&mut self) {
+        self.strips.clear();
+        let patches = self.patches.iter().map(|(&(x, y), patch)| (y, x, patch.seen.occupancy(), patch));
+        let mut patches: Vec<_> = patches.collect();
+        patches.sort_unstable_by_key(|&(y, x, ..)| (y, x));
+        for band in patches.chunk_by(|a, b| a.0 == b.0) {
+            let occupied = band.iter().fold(0, |all, &(_, _, rows, _)| all | rows);
+            for row in set_bits(occupied.into()).map(|row| row as usize) {
+                for &(top, left, _, patch) in band {
+                    let seen = u64::from(patch.seen.get(row));
+                    let mut rest = seen | (seen << 1 & seen >> 1);
+                    while rest != 0 {
+                        let (first, strip) = (rest.trailing_zeros(), rest & !(rest + (rest & rest.wrapping_neg())));
+                        self.strips.push(Strip {
+                            y: top + row as i64,
+                            first: left + i64::from(first),
+                            last: left + i64::from(strip.ilog2()),
+                            group: self.strips.len(),
+                            start: (patch.start.get(row) & strip as u32) >> first,
+                            restless: patch.restless.get(row) & strip as u32 != 0,
+                        });
+                        rest ^= strip;
+                    }
+                }
+            }
+        }
     }
 }
 
-/// Union-find over cells in reading order. Each is left pointing to an earlier cell of its island, or to itself.
-fn join_neighbours(cells: &mut [Cell]) {
-    fn root(cells: &mut [Cell], mut index: usize) -> usize {
-        while cells[index].group != index {
-            cells[index].group = cells[cells[index].group].group;
-            index = cells[index].group;
+/// Union-find over strips in reading order. Each is left pointing to an earlier strip of its island, or to itself.
+fn join_neighbours(strips: &mut [Strip]) {
+    fn root(strips: &mut [Strip], mut index: usize) -> usize {
+        while strips[index].group != index {
+            strips[index].group = strips[strips[index].group].group;
+            index = strips[index].group;
         }
         index
     }
-    // For this row and each of those within reach above it, the first cell that is not too far to the left.
+    // For this row and each of those within reach above it, the first strip that is not too far to the left.
     let mut cursors = [0; REACH as usize + 1];
-    for index in 0..cells.len() {
-        let Cell { x, y, .. } = cells[index];
-        cells[index].group = index;
+    for index in 0..strips.len() {
+        let Strip { y, first, last, .. } = strips[index];
         for (row, cursor) in (y - REACH..).zip(&mut cursors) {
-            while (cells[*cursor].y, cells[*cursor].x) < (row, x - REACH) {
+            while (strips[*cursor].y, strips[*cursor].last) < (row, first - REACH) {
                 *cursor += 1;
             }
             for other in *cursor..index {
-                if cells[other].y != row || cells[other].x > x + REACH {
+                if strips[other].y != row || strips[other].first > last + REACH {
                     break;
                 }
-                let (a, b) = (root(cells, index), root(cells, other));
-                cells[a.max(b)].group = a.min(b);
+                let (a, b) = (root(strips, index), root(strips, other));
+                strips[a.max(b)].group = a.min(b);
             }
         }
     }
