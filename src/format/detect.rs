@@ -88,7 +88,10 @@ fn by_first_sign(source: Source<'_>, may_unwrap: bool) -> Result<Detected<'_>> {
 
 /// The inside of the code block that opens on `line`, which starts at `offset`.
 fn unwrap<'a>(source: Source<'a>, offset: usize, line: &str) -> Option<Source<'a>> {
-    memchr::memchr3(b'[', b'`', b'<', line.as_bytes()).or(line.find("~~~"))?;
+    if let [_, inside, ""] = line.trim_end().splitn(3, '`').collect::<Vec<_>>()[..] {
+        let start = line.trim_end().len() - inside.len() - 1;
+        return Some(source.after(offset + start).before(inside.len())).filter(|_| line[..start].trim() == "`");
+    }
     let (at, open, close) =
         WRAPPERS.iter().filter_map(|&(open, close)| Some((find_any_case(line, open)?, open, close))).min()?;
     let mut inside = &line[at + open.len()..];

@@ -173,7 +173,8 @@ pub(super) fn labelled<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 
 /// The rule in a remark such as `Rule: B36/S23`, unless what follows the label is prose.
 pub(super) fn labelled_rule(text: &str) -> Option<&str> {
-    labelled(text, "rule").filter(|rule| !rule.is_empty() && (!rule.contains(' ') || RuleText::split(rule).is_valid()))
+    labelled(text.trim_end_matches([',', ';']), "rule")
+        .filter(|rule| !rule.is_empty() && (!rule.contains(' ') || RuleText::split(rule).is_valid()))
 }
 
 /// Reads two coordinates, with spaces or a comma between them.

@@ -104,16 +104,25 @@ fn is_comment(row: &Row, alphabet: &Alphabet) -> bool {
 }
 
 fn is_title(row: &Row, alphabet: &Alphabet, separator: Separator, width: usize) -> bool {
+    let text = row.text.trim();
     let length = row.filled().count();
     let cells = row.filled().filter(|&symbol| alphabet.has(symbol)).count();
-    let has_words = row.text.contains(char::is_alphabetic);
-    if length == width && (separator != Separator::None || !has_words) {
-        // Column names, or a line drawn under the title.
-        return cells == 0 && !row.text.trim().starts_with(|symbol: char| symbol.is_ascii_digit());
+    if cells == 0 && text.chars().all(|symbol| "-=_~".contains(symbol)) {
+        // A line drawn under a title.
+        return true;
     }
+    // A row in one unknown symbol is still a row.
+    let mut letters = text.chars().filter(|&symbol| symbol.is_alphabetic() && !symbols::is_cell(symbol));
+    let has_words = letters.next().is_some_and(|first| letters.any(|other| other != first));
+    if separator != Separator::None && length == width {
+        // Column names. A row of failed values, such as `NaN`, repeats itself.
+        let mut names = separator.fields(text);
+        let is_varied = names.next().is_some_and(|first| width == 1 || names.any(|name| name != first));
+        return cells == 0 && is_varied && text.contains(char::is_alphabetic);
+    }
+    let is_number = length != width && cells == 0 && text.contains(|symbol: char| matches!(symbol, '2'..='9'));
     let starts_dead = row.filled().next() == alphabet.dead;
-    (2 * cells < length || (separator != Separator::None && has_words && 2 * cells == length && length + 1 < width))
-        && !starts_dead
+    (has_words || is_number) && !starts_dead && (2 * cells < length || (2 * cells == length && length + 1 < width))
 }
 
 /// The numbers of a line such as `8 15`, `8,15` or `15x8`.
