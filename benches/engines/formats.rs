@@ -1,5 +1,23 @@
-//! Not built yet.
+//! Reading and writing a 2048x2048 soup.
 
-use criterion::Criterion;
+use criterion::{Criterion, Throughput};
+use efil::Pattern;
+use efil::format::{self, Format, ReadOptions};
 
-pub fn benchmarks(_criterion: &mut Criterion) {}
+pub fn benchmarks(criterion: &mut Criterion) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let soup = Pattern::from_fn(2048, 2048, |_, _| Some(random.bool())).unwrap();
+    let mut group = criterion.benchmark_group("formats");
+    for (name, kind) in [("rle", Format::Rle), ("plaintext", Format::Plaintext), ("macrocell", Format::Macrocell)] {
+        let mut bytes = Vec::new();
+        soup.write(kind, &mut bytes).unwrap();
+        group.throughput(Throughput::Bytes(bytes.len() as u64));
+        group.bench_function(format!("read {name}"), |bencher| {
+            bencher.iter(|| format::parse(&bytes, &ReadOptions::default()).unwrap());
+        });
+        group.bench_function(format!("write {name}"), |bencher| {
+            bencher.iter(|| soup.write(kind, &mut std::io::sink()).unwrap());
+        });
+    }
+    group.finish();
+}

@@ -30,10 +30,13 @@ pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
 pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<Header> {
     let mut rest = source.text.trim_start();
     let upper_case = rest.starts_with(['X', 'Y']) && key(rest).is_some();
-    let (mut width, mut height) = (None, None);
+    let (mut width, mut height, mut has_rule) = (None, None, false);
     while let Some((name, value)) = key(rest) {
         let offset = source.text.len() - rest.len();
         let length = if name.eq_ignore_ascii_case("rule") {
+            if std::mem::replace(&mut has_rule, true) {
+                return Err(source.fault(offset, "the header gives the rule twice"));
+            }
             let line = source.line_at(offset);
             let length = rule_length(value, width).map_err(|cause| source.fault(offset, cause))?;
             draft.set_rule(value[..length].trim_end_matches(is_gap), line)?;
@@ -49,8 +52,14 @@ pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<Header> {
             *side = Some(number);
             length
         } else {
-            // Some programs add keys of their own, such as `h = 0`.
-            value.find(is_gap).unwrap_or(value.len())
+            // Some programs add numbers of their own, such as `h = 0`. Anything else may be a misspelt rule.
+            let word = &value[..value.find(is_gap).unwrap_or(value.len())];
+            if name.eq_ignore_ascii_case("gen") {
+                draft.set_generation(word, source.first_line)?;
+            } else if word.parse::<i64>().is_err() {
+                return Err(source.fault(offset, format!("the header has the unknown key {}", quoted(name))));
+            }
+            word.len()
         };
         rest = value[length..].trim_start_matches(is_gap);
         if rest.starts_with('(') {

@@ -5,9 +5,9 @@ mod runs;
 mod write;
 
 use super::canvas::Canvas;
-use super::draft::Draft;
+use super::draft::{Draft, labelled_rule};
 use super::source::Source;
-use crate::error::Result;
+use crate::error::{Result, quoted};
 pub(super) use header::find_header;
 use runs::Runs;
 pub(super) use write::write;
@@ -26,9 +26,8 @@ pub(super) fn resemblance(line: &str) -> Resemblance {
     let is_plain = runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '));
     let has_states =
         || runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'A'..=b'X' | b'x' | b'y'));
-    let has_run = || runs.windows(2).any(|pair| matches!(pair, [b'2'..=b'9', b'b' | b'o']));
     let has_cells = || runs.iter().any(|byte| !matches!(byte, b'0'..=b'9' | b'$' | b' '));
-    if is_plain && has_cells() && (has_bang || runs.contains(&b'$') || has_run()) {
+    if is_plain && has_cells() && (has_bang || runs.contains(&b'$') || counted_runs(runs) > 0) {
         Resemblance::Certain
     } else if !is_plain && !has_states() {
         Resemblance::None
@@ -53,6 +52,9 @@ pub(super) fn read(preamble: Source<'_>, rest: Source<'_>, draft: &mut Draft) ->
         draft.hash_line(text, line.number)?;
     }
     let header = header::read(rest, draft)?;
+    if let Some(line) = preamble.lines().filter(|_| draft.declared.is_none()).find(|line| is_damaged(line.text)) {
+        return Err(line.fault(format!("{} looks like a damaged header or damaged cells", quoted(line.text.trim()))));
+    }
     let body = rest.after(header.end);
     let mut canvas = Canvas::default();
     let end = Runs::new(body, draft.states(), header.upper_case, &mut canvas).read()?;
@@ -65,6 +67,17 @@ pub(super) fn read(preamble: Source<'_>, rest: Source<'_>, draft: &mut Draft) ->
         }
         _ => Ok(()),
     }
+}
+
+/// With no header to end the titles, whether one of them is rather a part of the pattern.
+fn is_damaged(line: &str) -> bool {
+    let has_setting = line.contains('=') || line.to_ascii_lowercase().contains("rule:");
+    let is_suspect = line.contains('$') || counted_runs(line.as_bytes()) > 1 || has_setting;
+    is_suspect && !line.trim_start().starts_with(['#', '!']) && labelled_rule(line).is_none()
+}
+
+fn counted_runs(text: &[u8]) -> usize {
+    text.windows(2).filter(|pair| matches!(pair, [b'2'..=b'9', b'b' | b'o'])).count()
 }
 
 /// Where the second comment starts, in a line of them that a paste has joined.
