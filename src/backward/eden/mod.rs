@@ -1,1 +1,164 @@
-//! Not built yet.
+//! Deciding whether a pattern is a Garden of Eden, with evidence either way.
+
+mod proof;
+mod shrink;
+
+use std::path::PathBuf;
+
+use serde::ser::{Error as _, SerializeStruct};
+use serde::{Serialize, Serializer};
+
+use super::problem::{Problem, Scope, Site, Target, Want};
+use super::sat::{Answer, Formula, Solver, Turn};
+use super::search::{self, Ancestor, BackOptions, Findings};
+use crate::{Budget, Error, Limit, Pattern, Result};
+
+/// The effort spent on showing that an orphan found in a large box needs less padding.
+const TRIMMING_CONFLICTS: u64 = 20_000;
+
+/// What [`eden`] asks, and what it makes of an orphan.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct EdenOptions {
+    /// Ask about exactly the box: whether any patch gives its cells, whatever happens outside.
+    pub window: bool,
+    /// A folder for `formula.cnf`, `proof.drat` and `README.txt`, written if there is no parent.
+    pub proof: Option<PathBuf>,
+    /// Drop cells from the orphan until no single one can go.
+    pub shrink: bool,
+}
+
+/// Whether a pattern is a Garden of Eden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has been proved to have no parent.
+    GardenOfEden,
+    /// A parent has been found.
+    HasParent,
+    /// The search gave up with neither.
+    Unknown,
+}
+
+/// The result of [`eden`]. Its patterns are serialized as RLE, or as text if they have `?` cells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Eden {
+    /// The answer.
+    pub verdict: Verdict,
+    /// A parent, in place, which has been run forward.
+    pub parent: Option<Pattern>,
+    /// Cells that no pattern gives: the padded box, or the whole of a bounded grid.
+    pub orphan: Option<Pattern>,
+    /// The dead cells added on each side of the box to make the orphan, on an infinite grid.
+    pub padding: Option<u32>,
+    /// What cut the work short. With an orphan, that was shrinking it or writing its proof.
+    pub gave_up: Option<Limit>,
+    /// What is known so far, in words, if the work was cut short.
+    pub known: Option<String>,
+    is_shrunk: bool,
+}
+
+impl Eden {
+    /// The orphan as RLE, or as text with `?` if it has been shrunk or has unspecified cells.
+    pub fn orphan_text(&self) -> Result<Option<String>> {
+        let text = |orphan: &Pattern| match self.is_shrunk || !orphan.unspecified().is_empty() {
+            true => orphan.to_plaintext(),
+            false => orphan.to_rle(),
+        };
+        self.orphan.as_ref().map(text).transpose()
+    }
+}
+
+impl Serialize for Eden {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let parent = self.parent.as_ref().map(Pattern::to_rle).transpose().map_err(S::Error::custom)?;
+        let mut object = serializer.serialize_struct("Eden", 5)?;
+        object.serialize_field("verdict", &self.verdict)?;
+        object.serialize_field("parent", &parent)?;
+        object.serialize_field("orphan", &self.orphan_text().map_err(S::Error::custom)?)?;
+        object.serialize_field("padding", &self.padding)?;
+        object.serialize_field("gave_up", &self.gave_up)?;
+        object.end()
+    }
+}
+
+/// Shows a parent of `pattern`, or proves that it has none of any size.
+///
+/// Running out of budget is not an error: the result says so in [`Eden::gave_up`].
+///
+/// ```
+/// use efil::backward::{EdenOptions, Verdict, eden};
+/// let full = efil::Pattern::from_fn(2, 2, |_, _| Some(true))?;
+/// let (options, budget) = (EdenOptions::default(), efil::Budget::default());
+/// assert_eq!(eden(&full, &options, &budget)?.verdict, Verdict::HasParent);
+/// let on_torus = full.with_grid(efil::Grid::torus(2, 2)?)?;
+/// assert_eq!(eden(&on_torus, &options, &budget)?.verdict, Verdict::GardenOfEden);
+/// # Ok::<(), efil::Error>(())
+/// ```
+pub fn eden(pattern: &Pattern, options: &EdenOptions, budget: &Budget) -> Result<Eden> {
+    let (parent, orphan, padding, gave_up, known) = Default::default();
+    let mut eden = Eden { verdict: Verdict::Unknown, parent, orphan, padding, gave_up, known, is_shrunk: false };
+    match investigate(pattern, options, budget, &mut eden) {
+        Ok(()) => Ok(eden),
+        Err(Error::GaveUp { limit, known }) => Ok(Eden { gave_up: Some(limit), known: Some(known), ..eden }),
+        Err(error) => Err(error),
+    }
+}
+
+/// Fills in `eden` step by step, so that giving up keeps what is known.
+fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: &mut Eden) -> Result<()> {
+    if let Some(folder) = options.proof.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
+        return Err(Error::invalid(format!("{} is not a folder, so it cannot hold a proof", folder.display())));
+    }
+    let target = Target::new(pattern, 1)?;
+    let scope = if options.window { Scope::Window } else { Scope::Auto };
+    let (Findings { verdict, problem, best }, _) = search::search(&target, scope, &BackOptions::default(), budget)?;
+    let mut refuted = match verdict {
+        search::Verdict::Refuted(refuted) => with_least_padding(&target, refuted, budget),
+        search::Verdict::GaveUp(error) => return Err(error),
+        search::Verdict::Found => {
+            (eden.verdict, eden.parent) = (Verdict::HasParent, Some(Ancestor::exact(&target, &problem, &best).pattern));
+            return Ok(());
+        }
+    };
+    eden.verdict = Verdict::GardenOfEden;
+    let padding = target.overhang(&refuted, refuted.constrained());
+    eden.padding = (!target.is_bounded()).then_some(padding);
+    let frame = target.fitted(target.frame().grown(padding.into()));
+    eden.orphan = Some(target.excerpt(frame, None)?);
+    if options.shrink {
+        let mut needed: Vec<Site> = refuted.constrained().collect();
+        let shrunk = shrink::shrink(&refuted, &mut needed, budget);
+        refuted = refuted.restricted(&needed);
+        let kept = needed.iter().map(|&site| refuted.position(site)).collect::<crate::pattern::Cells>();
+        eden.orphan = Some(target.excerpt(target.fitted(kept.bounds().unwrap_or(frame)), Some(&kept))?);
+        eden.is_shrunk = true;
+        shrunk.map_err(|error| error.knowing("it is a Garden of Eden, but the orphan may shrink further"))?;
+    }
+    let Some(folder) = &options.proof else { return Ok(()) };
+    proof::write(folder, &target, &refuted, budget)
+        .map_err(|error| error.knowing("it is a Garden of Eden, but the proof was not written"))
+}
+
+/// Windows are padded a cell at a time, but a part of a large box is refuted with all the padding near it.
+fn with_least_padding(target: &Target, refuted: Problem, budget: &Budget) -> Problem {
+    let is_part = |x, y| refuted.site(x, y).is_some_and(|site| refuted.want(site) == Want::Any);
+    if !target.live_cells().any(|(x, y)| is_part(x, y)) {
+        return refuted;
+    }
+    let less_padded = (0..target.overhang(&refuted, refuted.constrained())).map(|padding| {
+        let inside = refuted.constrained().filter(|&site| target.overhang(&refuted, [site]) <= padding);
+        refuted.restricted(&inside.collect::<Vec<_>>())
+    });
+    let has_no_parent = |problem: &Problem| {
+        let solve = |mut formula: Formula| formula.solver.solve(&[], TRIMMING_CONFLICTS, &Turn::new(budget));
+        Formula::whole(problem, Solver::new(), budget).is_ok_and(|formula| solve(formula) == Answer::Unsatisfiable)
+    };
+    let least = less_padded.into_iter().find(has_no_parent);
+    least.unwrap_or(refuted)
+}
+
+#[cfg(test)]
+mod tests;

@@ -133,16 +133,25 @@ impl Problem {
 
     /// The cells in a rectangle, which may cross joined edges, each once and in order.
     pub(crate) fn sites_in(&self, rect: Rect) -> Vec<Site> {
-        let mut sites: Vec<Site> = rect.cells().filter_map(|(x, y)| self.site(x, y)).collect();
-        sites.sort_unstable();
-        sites.dedup();
-        sites
+        in_order(rect.cells().filter_map(|(x, y)| self.site(x, y)))
+    }
+
+    /// The free cells that lie where the given cells of another problem, about the same target, do.
+    pub(crate) fn carried_over(&self, other: &Problem, sites: &[Site]) -> Vec<Site> {
+        let positions = sites.iter().map(|&site| other.position(site));
+        positions.filter(|&(x, y)| self.free.contains(x, y)).filter_map(|(x, y)| self.site(x, y)).collect()
     }
 
     /// A cell's 3x3 block, in the order of the bits of [`Fates`]. A cell may occur more than once.
     pub(crate) fn block(&self, site: Site) -> [Option<Site>; 9] {
         let (x, y) = self.position(site);
         std::array::from_fn(|bit| self.site(x + bit as i64 % 3 - 1, y + bit as i64 / 3 - 1))
+    }
+
+    /// The cells of the earliest generation that can affect the given cells of the last, in order.
+    pub(crate) fn past(&self, sites: &[Site]) -> Vec<Site> {
+        (0..self.generations)
+            .fold(sites.to_vec(), |sites, _| in_order(sites.into_iter().flat_map(|site| self.block(site)).flatten()))
     }
 
     pub(crate) fn is_free(&self, site: Site) -> bool {
@@ -153,6 +162,18 @@ impl Problem {
     #[inline]
     pub(crate) fn want(&self, site: Site) -> Want {
         self.wants[site as usize]
+    }
+
+    /// The easier problem in which only the given cells must match.
+    pub(crate) fn restricted(&self, sites: &[Site]) -> Problem {
+        let mut wants = vec![Want::Any; self.area()];
+        sites.iter().for_each(|&site| wants[site as usize] = self.want(site));
+        Problem { wants, ..*self }
+    }
+
+    /// The cells that must match.
+    pub(crate) fn constrained(&self) -> impl Iterator<Item = Site> {
+        self.sites().filter(|&site| self.want(site) != Want::Any)
     }
 
     /// Runs an ancestor forward, cell by cell, and counts the cells that end up wrong.
@@ -168,6 +189,14 @@ impl Problem {
         }
         self.wants.iter().zip(cells).filter(|&(want, live)| !want.allows(live)).count()
     }
+}
+
+/// Each of the sites once, in order.
+pub(crate) fn in_order(sites: impl Iterator<Item = Site>) -> Vec<Site> {
+    let mut sites: Vec<Site> = sites.collect();
+    sites.sort_unstable();
+    sites.dedup();
+    sites
 }
 
 #[cfg(test)]

@@ -1,12 +1,16 @@
 //! The pattern whose ancestors are sought, and the problems that can be posed about it.
 
-use super::{Edges, Problem, Scope, Site, Want};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::{Edges, Fates, Problem, Scope, Site, Want};
 use crate::grid::Topology;
 use crate::pattern::{Cells, Point, Rect};
-use crate::{Budget, Error, Limit, Pattern, Result};
+use crate::{Budget, Error, Grid, Limit, Pattern, Result};
 
 /// The most cells that a problem may have, over all its generations.
 const MOST_CELLS: u128 = 1 << 26;
+const MOST_GENERATIONS: usize = 1000;
 
 /// Coordinates count from [`Pattern::board_origin`]: the grid's corner along a finite side, and the box's
 /// along an infinite one.
@@ -24,10 +28,38 @@ impl<'a> Target<'a> {
         if generations == 0 {
             return Err(Error::invalid("an ancestor is at least 1 generation back"));
         }
+        if generations > MOST_GENERATIONS {
+            return Err(Error::gave_up(
+                Limit::Reach,
+                format!("searches go at most {MOST_GENERATIONS} generations back"),
+            ));
+        }
         let frame = pattern.frame_on_board()?;
         let unspecified = pattern.unspecified().clone().translated(frame.x, frame.y);
         let live = pattern.cells_on_board()?;
         Ok(Self { pattern, origin: pattern.board_origin(), frame, live, unspecified, generations })
+    }
+
+    pub(crate) fn fates(&self) -> Fates {
+        // A rule numbers a block's cells from the opposite corner.
+        let rule = self.pattern.rule();
+        std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)))
+    }
+
+    pub(crate) fn pattern(&self) -> &Pattern {
+        self.pattern
+    }
+
+    pub(crate) fn grid(&self) -> Grid {
+        self.pattern.grid()
+    }
+
+    pub(crate) fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.live.iter()
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        self.live.population()
     }
 
     pub(crate) fn generations(&self) -> usize {
@@ -39,6 +71,11 @@ impl<'a> Target<'a> {
         self.pattern.grid().size().is_some()
     }
 
+    /// Whether a scope lets one ancestor have any size.
+    pub(crate) fn is_open(&self, scope: Scope) -> bool {
+        scope == Scope::Auto && !self.is_bounded()
+    }
+
     /// The box, or the whole of each finite side.
     pub(crate) fn frame(&self) -> Rect {
         self.fitted(self.frame)
@@ -47,6 +84,14 @@ impl<'a> Target<'a> {
     /// The live cells' bounds, or the whole of each finite side.
     pub(crate) fn live_bounds(&self) -> Rect {
         self.fitted(self.live.bounds().unwrap_or_default())
+    }
+
+    /// By how much the box must grow to hold some of a problem's cells.
+    pub(crate) fn overhang(&self, problem: &Problem, sites: impl IntoIterator<Item = Site>) -> u32 {
+        let frame = self.frame();
+        let beyond =
+            |(x, y): (i64, i64)| (frame.x - x).max(x + 1 - frame.right()).max(frame.y - y).max(y + 1 - frame.bottom());
+        sites.into_iter().map(|site| beyond(problem.position(site))).fold(0, i64::max) as u32
     }
 
     /// The margin that a scope stands for, if any.
@@ -94,15 +139,29 @@ impl<'a> Target<'a> {
         ancestor
     }
 
-    /// The target's cells inside `frame`, with `?` wherever `matters` is false.
-    pub(crate) fn excerpt(&self, frame: Rect, matters: impl Fn(i64, i64) -> bool) -> Result<Pattern> {
-        let is_specified = |x, y| matters(x, y) && !self.unspecified.contains(x, y);
-        let live = self.live.iter().filter(|&(x, y)| frame.contains(x, y) && is_specified(x, y)).collect();
-        let unspecified: Cells = frame.cells().filter(|&(x, y)| !is_specified(x, y)).collect();
+    /// A pattern's live cells, in the target's coordinates. It must be an ancestor or a descendant.
+    pub(crate) fn locate(&self, ancestor: &Pattern) -> Result<Cells> {
+        let near = |offset: BigInt| offset.to_i64().expect("a relative lies near its target");
+        let corner = ancestor.frame();
+        Ok(ancestor
+            .cells()?
+            .into_owned()
+            .translated(near(&corner.x - &self.origin.0), near(&corner.y - &self.origin.1)))
+    }
+
+    /// The target's cells inside `frame`. If only some are `kept`, the others are `?`.
+    pub(crate) fn excerpt(&self, frame: Rect, kept: Option<&Cells>) -> Result<Pattern> {
+        let (live, unspecified): (Cells, Cells) = match kept {
+            Some(kept) => (
+                self.live.iter().filter(|&(x, y)| kept.contains(x, y)).collect(),
+                frame.cells().filter(|&(x, y)| !kept.contains(x, y)).collect(),
+            ),
+            None => (self.live.clone(), self.unspecified.clone()),
+        };
         Pattern::new(live, &self.origin, frame)
             .with_unspecified(unspecified.translated(-frame.x, -frame.y))
             .with_rule(self.pattern.rule())
-            .placed_on(self.pattern.grid())
+            .placed_on(self.grid())
     }
 
     /// `rect`, stretched or cut to the whole of each finite side.
@@ -114,7 +173,7 @@ impl<'a> Target<'a> {
     }
 
     fn board_around(&self, rect: Rect, budget: &Budget) -> Result<Rect> {
-        let board = self.fitted(rect.grown(self.generations.min(MOST_CELLS as usize) as i64));
+        let board = self.fitted(rect.grown(self.generations as i64));
         let Rect { width, height, .. } = board;
         let area = width as u128 * height as u128;
         if area.saturating_mul(self.generations as u128) > MOST_CELLS {
@@ -145,8 +204,6 @@ impl<'a> Target<'a> {
             _ if grid.is_plain_torus() => Edges::Plain { wraps: [grid.width().is_some(), grid.height().is_some()] },
             _ => Edges::Twisted(grid),
         };
-        // A rule numbers a block's cells from the opposite corner.
-        let fates = std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)));
-        Problem { rule, fates, generations: self.generations, board, free, edges, wants }
+        Problem { rule, fates: self.fates(), generations: self.generations, board, free, edges, wants }
     }
 }

@@ -96,11 +96,11 @@ fn the_ancestors_listed_are_those_that_brute_force_finds() {
 #[test]
 fn vast_and_senseless_questions_are_refused() {
     let (cell, budget) = (Pattern::from_fn(1, 1, |_, _| Some(true)).unwrap(), Budget::default());
-    for (generations, scope) in [(1, Scope::Margin(u32::MAX)), (usize::MAX, Scope::Window)] {
+    for (generations, scope) in [(1, Scope::Margin(u32::MAX)), (1000, Scope::Window)] {
         let refusal = Target::new(&cell, generations).unwrap().problem(scope, &budget).unwrap_err();
         assert_eq!(refusal.limit(), Some(Limit::Reach));
     }
-    assert!(Target::new(&cell, 0).is_err());
+    assert!(Target::new(&cell, 0).is_err() && Target::new(&cell, usize::MAX).is_err());
     let torus = cell.with_grid(Grid::torus(4, 4).unwrap()).unwrap();
     assert!(Target::new(&torus, 1).unwrap().problem(Scope::Window, &budget).is_err());
 }

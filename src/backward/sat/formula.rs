@@ -1,9 +1,10 @@
 //! A problem's cells as literals, and its rule as clauses.
 //!
 //! Cells are encoded on demand, so a formula holds just the past of the cells that it is asked
-//! about, and cells whose past is fixed are constants. One step is encoded directly, with no
-//! variables but the cells. Several steps of a B/S rule go through unary sums of three-cell
-//! columns, which neighbours share: far fewer clauses, and better ones to learn from.
+//! about, and cells whose past is fixed are constants. Steps are encoded directly, with no variables
+//! but the cells. From three generations on, all but the last step of a B/S rule go through unary sums
+//! of three-cell columns, which neighbours share, and which take far fewer clauses. For two, the sums
+//! were measured to be slower.
 
 use std::sync::Arc;
 
@@ -67,7 +68,7 @@ impl Formula {
                 unknowns[unknowns.len() - 1].1
             });
         }
-        let totals = Totals::of(problem).filter(|_| problem.generations() > 1);
+        let totals = Totals::of(problem).filter(|_| problem.generations() > 2);
         Self { solver, unknowns, cells, cover: cover(problem.fates()), totals, sums: FxHashMap::default() }
     }
 
@@ -76,7 +77,7 @@ impl Formula {
         // Even the variables of a huge board take a while, and may not fit.
         budget.afford(problem.area() as u64 * 400, "the formula")?;
         let mut formula = Self::new(problem, solver, problem.sites());
-        for site in problem.sites() {
+        for site in problem.constrained() {
             formula.require(problem, site, Lit::TRUE, &|_| false);
             formula.solver.check(budget)?;
         }
@@ -89,14 +90,13 @@ impl Formula {
         let want = problem.want(site);
         if want != Want::Any {
             let block = self.block(problem, problem.generations() - 1, site, fixed);
-            self.forbid(problem, site, &block, want == Want::Dead, guard);
+            self.forbid(problem, &block, want == Want::Dead, guard);
         }
     }
 
-    /// The live cells of the ancestor just found, among those that are open.
-    pub(crate) fn ancestor(&mut self) -> Vec<Site> {
-        let live = self.unknowns.iter().filter(|&&(_, lit)| self.solver.holds(lit));
-        live.map(|&(site, _)| site).collect()
+    /// The state of each open cell in the ancestor just found.
+    pub(crate) fn states(&mut self) -> Vec<(Site, bool)> {
+        self.unknowns.iter().map(|&(site, lit)| (site, self.solver.holds(lit))).collect()
     }
 
     /// Has the next search start from the given state of each generation's cells.
@@ -118,28 +118,18 @@ impl Formula {
         }
         let Some(before) = generation.checked_sub(1) else { return Lit::constant(fixed(site)) };
         let block = self.block(problem, before, site, fixed);
-        let lit = settled(problem.fates(), &block).map(Lit::constant).unwrap_or_else(|| {
-            let child = self.solver.variable();
-            self.forbid(problem, site, &block, false, child);
-            self.forbid(problem, site, &block, true, !child);
-            child
-        });
+        let lit = settled(problem.fates(), &block).map_or_else(|| self.child(problem, site, &block), Lit::constant);
         self.cells[generation].insert(site, lit);
         lit
     }
 
-    /// Rules out, whenever `guard` holds, every state of the block that has the given fate.
-    fn forbid(&mut self, problem: &Problem, site: Site, block: &[Lit; 9], fate: bool, guard: Lit) {
-        if let Some(settled) = settled(problem.fates(), block) {
-            return self.solver.add([!guard, Lit::constant(settled != fate)]);
-        }
+    /// A new variable for the fate of a cell's block.
+    fn child(&mut self, problem: &Problem, site: Site, block: &[Lit; 9]) -> Lit {
+        let child = self.solver.variable();
         let Some(totals) = &self.totals else {
-            for cube in &self.cover[usize::from(fate)] {
-                let known = (0..9).filter(|cell| cube.known >> cell & 1 == 1);
-                let differs = known.map(|cell| block[cell].is(cube.live >> cell & 1 == 0));
-                self.solver.add(differs.chain([!guard]));
-            }
-            return;
+            self.forbid(problem, block, false, child);
+            self.forbid(problem, block, true, !child);
+            return child;
         };
         let mut columns = [0, 3, 6, 1, 4, 7, 2, 5, 8].map(|cell| block[cell]);
         // Two cells side by side then both start with the sum of the same two columns.
@@ -147,9 +137,22 @@ impl Formula {
             columns.rotate_left(3);
         }
         let total = shared_sum(&mut self.sums, &columns, totals.cap, &mut self.solver);
-        for (centre, range, _) in totals.runs.iter().filter(|run| run.2 == fate) {
+        for (centre, range, fate) in &totals.runs {
             let outside = [!total.at_least(range.start), total.at_least(range.end)];
-            self.solver.add(outside.into_iter().chain([block[CENTRE].is(!centre), !guard]));
+            self.solver.add(outside.into_iter().chain([block[CENTRE].is(!centre), child.is(*fate)]));
+        }
+        child
+    }
+
+    /// Rules out, whenever `guard` holds, every state of the block that has the given fate.
+    fn forbid(&mut self, problem: &Problem, block: &[Lit; 9], fate: bool, guard: Lit) {
+        if let Some(settled) = settled(problem.fates(), block) {
+            return self.solver.add([!guard, Lit::constant(settled != fate)]);
+        }
+        for cube in &self.cover[usize::from(fate)] {
+            let known = (0..9).filter(|cell| cube.known >> cell & 1 == 1);
+            let differs = known.map(|cell| block[cell].is(cube.live >> cell & 1 == 0));
+            self.solver.add(differs.chain([!guard]));
         }
     }
 }

@@ -85,8 +85,8 @@ impl Turn {
         own.into_iter().chain(self.budget.remaining()).min().unwrap_or(Duration::MAX)
     }
 
-    pub(crate) fn end(&self) {
-        self.ended.store(true, Ordering::Relaxed);
+    pub(crate) fn end_if(&self, is_done: bool) {
+        self.ended.fetch_or(is_done, Ordering::Relaxed);
     }
 
     pub(crate) fn is_over(&self) -> bool {

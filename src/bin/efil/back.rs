@@ -1,20 +1,149 @@
 //! `efil back`.
 
-use efil::{Error, Result};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use efil::backward::{self, Ancestor, Ancestry, BackOptions, Scope, Status};
+use efil::format::{self, Format};
+use efil::render::{self, PictureOptions, is_picture};
+use efil::{Budget, Pattern, Result};
 
 use crate::session::{Outcome, Session, Source};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &[];
+pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal"];
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  efil back glider                             A parent
+  efil back glider --gens 3 -o story.gif       An ancestor, turning into the glider
+  efil back block --grid torus:5x5 --all       Every parent on a small torus
+  efil back beehive --fewest                   The parent with the fewest cells
+  efil back picture.png --closest --timeout 30 A board that comes near a picture
+
+The exit code is 1 if it is proved that there is no ancestor.";
+
+/// Find a pattern's ancestors, or prove that there are none
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// How many generations to go back
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    gens: u32,
+    /// Match the pattern only inside its box, whatever happens outside
+    #[arg(long, conflicts_with = "margin")]
+    window: bool,
+    /// Keep ancestors within this many cells of the box [default: any size; 1 with --limit, --all or --fewest]
+    #[arg(long, value_name = "M")]
+    margin: Option<u32>,
+    /// List up to this many ancestors
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with_all = ["all", "fewest", "closest", "output"])]
+    limit: Option<u64>,
+    /// List every ancestor
+    #[arg(long, conflicts_with_all = ["fewest", "closest", "output"])]
+    all: bool,
+    /// Look for the fewest live cells, until that is proved or time runs out
+    #[arg(long)]
+    fewest: bool,
+    /// Give the nearest miss if there is no ancestor, or time runs out
+    #[arg(long)]
+    closest: bool,
+    /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    session.load(&args.source)?;
-    Err(Error::Invalid("not built yet".into()))
+    if let Some(path) = args.output.as_deref().filter(|path| !is_picture(path)) {
+        Format::of(path)?;
+    }
+    let target = session.load(&args.source)?;
+    let mut options = BackOptions::default();
+    options.generations = args.gens as usize;
+    options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
+    (options.limit, options.all, options.fewest, options.closest) = (args.limit, args.all, args.fewest, args.closest);
+
+    // A list can be longer than memory, so even its JSON is printed as it comes.
+    let (mut output, mut count, mut last) = (session.output(), 0u64, None);
+    let ancestry = backward::back_each(&target, &options, &session.budget, |ancestor| {
+        if let Some(path) = &args.output {
+            save(&ancestor.pattern, path, args.gens)?;
+        }
+        if session.flags.json {
+            output.write_all(if count == 0 { b"{\"ancestors\":[" } else { b"," })?;
+            serde_json::to_writer(&mut output, &ancestor).map_err(io::Error::from)?;
+        } else if args.output.is_none() {
+            ancestor.pattern.write(Format::Rle, &mut output)?;
+        }
+        (count, last) = (count + 1, Some(ancestor));
+        Ok(output.flush()?)
+    })?;
+    drop(output);
+
+    if !session.flags.json {
+        let is_list = args.all || args.limit.is_some();
+        if let Some(ancestor) = last.as_ref().filter(|_| !is_list) {
+            draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, &ancestor.pattern, &target)?;
+        }
+        remark(&args, &ancestry, last.as_ref(), count, session);
+    } else if count == 0 {
+        session.print_json(&ancestry)?;
+    } else {
+        let mut rest = serde_json::to_value(&ancestry).map_err(io::Error::from)?;
+        rest.as_object_mut().map(|keys| keys.shift_remove("ancestors"));
+        session.print(rest.to_string().replacen('{', "],", 1))?;
+    }
+    Ok(match (ancestry.gave_up, ancestry.status) {
+        (Some(limit), _) => Outcome::GaveUp(limit, ancestry.known.unwrap_or_default()),
+        (None, Status::None) => Outcome::None,
+        (None, _) => Outcome::Answered,
+    })
+}
+
+fn save(ancestor: &Pattern, path: &Path, generations: u32) -> Result<()> {
+    if !is_picture(path) {
+        return format::save(ancestor, path);
+    }
+    let mut options = PictureOptions::default();
+    if render::is_animation(path) {
+        options.generations = generations.into();
+    }
+    // The search may have used up the session's time, and its answer is still wanted.
+    render::save(ancestor, path, &options, &Budget::default()).map(drop)
+}
+
+/// Draws a small answer beside its target, if a person is watching.
+pub fn draw(session: &Session, label: &str, answer: &Pattern, target: &Pattern) -> Result<()> {
+    if !session.is_watched() {
+        return Ok(());
+    }
+    let columns = ratatui::crossterm::terminal::size().map_or(80, |(columns, _)| columns.into());
+    let picture = render::side_by_side(&[(label, answer), ("target", target)], columns, session.has_colour());
+    picture.map_or(Ok(()), |picture| session.print(format_args!("\n{}", picture.trim_end())))
+}
+
+/// Says on standard error what the RLE alone does not.
+fn remark(args: &Args, ancestry: &Ancestry, last: Option<&Ancestor>, count: u64, session: &Session) {
+    let kind = if args.gens == 1 { "parent".into() } else { format!("ancestor {} generations back", args.gens) };
+    let within = ancestry.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
+    let proved = if ancestry.optimal == Some(true) { "proved" } else { "not proved" };
+    match (ancestry.status, last) {
+        (Status::None, _) if ancestry.margin.is_some() => {
+            session.note(format_args!("there is no {kind}{within}; a wider --margin may hold one"));
+        }
+        (Status::None, _) => session.note(format_args!("there is no {kind}")),
+        (Status::Closest, Some(miss)) => {
+            session.note(format_args!("a near miss: {} cell(s) wrong, {proved} optimal", miss.mismatches));
+        }
+        (Status::Found, Some(ancestor)) if args.fewest => {
+            session.note(format_args!("{} live cell(s), {proved} optimal{within}", ancestor.population));
+        }
+        (Status::Found, _) if (args.all || args.limit.is_some()) && session.is_watched() => {
+            session.note(format_args!("{count} listed{within}"));
+        }
+        _ => {}
+    }
 }

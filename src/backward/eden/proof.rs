@@ -1,0 +1,69 @@
+//! Writes a refutation that other programs can check.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::backward::problem::{Problem, Target, Want};
+use crate::backward::sat::{Formula, Solver};
+use crate::{Budget, Error, Result, atomic};
+
+/// Refutes `problem` again, with a fresh solver and no assumptions, as a DRAT proof requires.
+pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &Budget) -> Result<()> {
+    let in_folder = |error: io::Error| Error::from(error).in_file(folder);
+    fs::create_dir_all(folder).map_err(in_folder)?;
+    let trace = tempfile::Builder::new().prefix(".efil-").suffix(".drat").tempfile_in(folder).map_err(in_folder)?;
+    let mut formula = Formula::whole(problem, Solver::proving(trace.path())?, budget)?;
+    assert!(!formula.solver.decide(&[], budget)?, "a problem that was refuted has a solution");
+    atomic::write(&folder.join("formula.cnf"), |file| Ok(formula.solver.write_formula(file)?))?;
+    drop(formula);
+    atomic::write(&folder.join("proof.drat"), |file| {
+        io::copy(&mut File::open(trace.path())?, file)?;
+        Ok(())
+    })?;
+    atomic::write(&folder.join("README.txt"), |file| Ok(explain(file, target, problem)?))
+}
+
+fn explain(out: &mut dyn Write, target: &Target, problem: &Problem) -> io::Result<()> {
+    let (board, rule, grid) = (problem.board(), problem.rule(), target.grid());
+    let (width, height) = (board.width, board.height);
+    let edges = match grid.is_plane() {
+        true => {
+            "The board is cut from the plane. No marked cell lies on its edge, so nothing outside it matters.".into()
+        }
+        false => {
+            format!("Along its finite sides, the board's edges are those of the grid {grid}, in Golly's notation.")
+        }
+    };
+    writeln!(
+        out,
+        "\
+A proof that a pattern has no parent under the rule {rule} (efil proof, version 1)
+
+formula.cnf, in DIMACS form, says that a board of {width} columns and {height} rows steps to the
+picture below. proof.drat, in textual DRAT form, shows that the formula cannot be satisfied.
+
+Variable {width} * row + column + 1, with rows and columns counted from 0, is true when that cell of
+the parent is live. There are no other variables. The clauses follow the picture's marked cells in
+reading order; each forbids some states of a cell's 3x3 block that would give it the wrong state.
+{edges}
+
+To check the proof, with https://github.com/marijnheule/drat-trim:
+
+    drat-trim formula.cnf proof.drat      # prints \"s VERIFIED\"
+
+Or give formula.cnf to any SAT solver, which will find it unsatisfiable.
+
+The picture (O is live, . is dead, ? may be either):
+"
+    )?;
+    for row in problem.sites().collect::<Vec<_>>().chunks(width as usize) {
+        let symbol = |&site| match problem.want(site) {
+            Want::Dead => '.',
+            Want::Live => 'O',
+            Want::Any => '?',
+        };
+        writeln!(out, "{}", row.iter().map(symbol).collect::<String>())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! What a search for ancestors returns.
+
+use serde::ser::{Error as _, SerializeStruct};
+use serde::{Serialize, Serializer};
+
+use crate::backward::problem::{Problem, Site, Target};
+use crate::{Error, Limit, Pattern};
+
+/// How a search for ancestors ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// There is an ancestor.
+    Found,
+    /// No ancestor was found, and the nearest miss is given instead.
+    Closest,
+    /// It has been proved that there is no ancestor.
+    None,
+    /// The search gave up with neither an ancestor nor a proof.
+    Unknown,
+}
+
+/// A pattern that turns into the target, or nearly. It is serialized with `rle` for its pattern.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ancestor {
+    /// The ancestor, in place, with the target's rule and grid.
+    pub pattern: Pattern,
+    /// Its number of live cells.
+    pub population: u64,
+    /// The cells that it gets wrong when run forward: 0, unless it is a near miss.
+    pub mismatches: u64,
+}
+
+impl Ancestor {
+    /// Runs the cells forward, apart from whatever found them, to count their mismatches.
+    pub(crate) fn checked(target: &Target, problem: &Problem, live: &[Site]) -> Self {
+        let mismatches = problem.mismatches(live) as u64;
+        Self { pattern: target.ancestor(problem, live), population: live.len() as u64, mismatches }
+    }
+
+    /// Like [`Self::checked`], for cells that are meant to be exact.
+    pub(crate) fn exact(target: &Target, problem: &Problem, live: &[Site]) -> Self {
+        let ancestor = Self::checked(target, problem, live);
+        assert_eq!(ancestor.mismatches, 0, "the search found an ancestor that does not turn into the target");
+        ancestor
+    }
+}
+
+impl Serialize for Ancestor {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Ancestor", 3)?;
+        object.serialize_field("rle", &self.pattern.to_rle().map_err(S::Error::custom)?)?;
+        object.serialize_field("population", &self.population)?;
+        object.serialize_field("mismatches", &self.mismatches)?;
+        object.end()
+    }
+}
+
+/// The result of [`back`](super::back).
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Ancestry {
+    /// How the search ended.
+    pub status: Status,
+    /// The ancestors, or the nearest miss.
+    pub ancestors: Vec<Ancestor>,
+    /// The margin searched or, when any size would do, the least that holds the ancestor.
+    pub margin: Option<u32>,
+    /// Whether it is proved that no ancestor has fewer cells, or that no miss is nearer, if that was asked.
+    pub optimal: Option<bool>,
+    /// What cut the search short, if the status is unknown or a list is incomplete.
+    pub gave_up: Option<Limit>,
+    /// What is known so far, in words, if the search gave up.
+    #[serde(skip)]
+    pub known: Option<String>,
+}
+
+impl Ancestry {
+    pub(super) fn new(status: Status, margin: Option<u32>) -> Self {
+        Self { status, ancestors: Vec::new(), margin, optimal: None, gave_up: None, known: None }
+    }
+
+    /// Records why the search gave up. Any other error is passed on.
+    pub(super) fn cut_short(self, error: Error) -> crate::Result<Self> {
+        match error {
+            Error::GaveUp { limit, known } => Ok(Self { gave_up: Some(limit), known: Some(known), ..self }),
+            other => Err(other),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The exact half of a search: formulas that are worked on a turn at a time.
+
+use std::time::Duration;
+
+use super::draft::Draft;
+use crate::backward::problem::{Problem, Site, Target};
+use crate::backward::sat::{Answer, Formula, Lit, Solver, Turn};
+use crate::pattern::Rect;
+use crate::{Budget, Result};
+
+/// Roughly what it takes to encode a cell. A formula waits for a turn in which it can be built.
+const ENCODING_TIME: Duration = Duration::from_micros(25);
+/// The box's dead cells this far from any live one hardly help a proof, and may be very many.
+const USEFUL_RIM: i64 = 8;
+/// The widest padding tried. Known orphans need 2 at most.
+pub(super) const MOST_PADDING: i64 = 32;
+
+/// One problem's whole formula.
+#[derive(Default)]
+pub(super) struct Whole(Option<Formula>);
+
+impl Whole {
+    /// Works for a turn, starting from a near miss to this or a similar problem.
+    pub(super) fn work(&mut self, problem: &Problem, hint: &Draft, turn: &Turn) -> Result<Answer> {
+        let formula = match &mut self.0 {
+            Some(formula) => formula,
+            None if turn.remaining() < ENCODING_TIME * (problem.area() * problem.generations()) as u32 => {
+                return Ok(Answer::Undecided);
+            }
+            unbuilt => unbuilt.insert(Formula::whole(problem, Solver::new(), turn.budget())?),
+        };
+        formula.suggest(|generation, site| {
+            let (x, y) = problem.position(site);
+            hint.problem.site(x, y).is_some_and(|site| hint.is_live(generation, site))
+        });
+        Ok(formula.solver.solve(&[], u64::MAX, turn))
+    }
+
+    /// The ancestor that the last turn found.
+    pub(super) fn states(&mut self) -> Vec<(Site, bool)> {
+        self.0.as_mut().map(Formula::states).unwrap_or_default()
+    }
+}
+
+/// Looks for a proof that a target on an infinite grid has no ancestor of any size: a window, padded
+/// with more and more dead cells, that has none.
+pub(super) struct Windows<'a> {
+    target: &'a Target<'a>,
+    /// Every window with less padding has an ancestor.
+    pub(super) padding: i64,
+    whole: Whole,
+}
+
+impl<'a> Windows<'a> {
+    pub(super) fn new(target: &'a Target<'a>) -> Self {
+        Self { target, padding: 0, whole: Whole::default() }
+    }
+
+    pub(super) fn window(&self, padding: i64, budget: &Budget) -> Result<Problem> {
+        let (frame, near) = (self.target.frame(), self.target.live_bounds().grown(USEFUL_RIM));
+        let (x, y) = (frame.x.max(near.x), frame.y.max(near.y));
+        let (right, bottom) = (frame.right().min(near.right()), frame.bottom().min(near.bottom()));
+        self.target.window(Rect { x, y, width: right - x, height: bottom - y }.grown(padding), budget)
+    }
+
+    /// Works for a turn on paddings up to `most`. Returns a window that has no ancestor.
+    pub(super) fn work(&mut self, most: i64, hint: &Draft, turn: &Turn) -> Result<Option<Problem>> {
+        while self.padding <= most.min(MOST_PADDING) && !turn.is_over() {
+            let window = self.window(self.padding, turn.budget())?;
+            match self.whole.work(&window, hint, turn)? {
+                Answer::Satisfiable => self.padding += 1 + self.padding / 4,
+                Answer::Unsatisfiable => return Ok(Some(window)),
+                Answer::Undecided => break,
+            }
+            self.whole = Whole::default();
+        }
+        Ok(None)
+    }
+}
+
+/// Looks for a small part of a large problem that has no ancestor by itself, in the given places.
+pub(super) fn refute_locally(problem: &Problem, places: &[Rect], conflicts: u64, turn: &Turn) -> Option<Problem> {
+    for place in places.iter().take_while(|_| !turn.is_over()) {
+        let matched = problem.sites_in(*place);
+        let mut formula = Formula::new(problem, Solver::new(), problem.past(&matched));
+        for &site in &matched {
+            formula.require(problem, site, Lit::TRUE, &|_| false);
+            formula.solver.check(turn.budget()).ok()?;
+        }
+        if formula.solver.solve(&[], conflicts, turn) == Answer::Unsatisfiable {
+            return Some(problem.restricted(&matched));
+        }
+    }
+    None
+}
+
+/// Gives a heuristic and a prover a turn each: side by side if there are threads for both. The
+/// prover stays on this thread, which a solver cannot leave. Either may end the turn early.
+pub(super) fn side_by_side<T>(
+    length: Duration,
+    budget: &Budget,
+    heuristic: impl FnOnce(usize, &Turn) + Send,
+    prover: impl FnOnce(&Turn) -> T,
+) -> T {
+    let both = Turn::new(budget);
+    if budget.threads() == 1 {
+        let proved = prover(&both.part(length));
+        heuristic(1, &both.part(length));
+        return proved;
+    }
+    let turn = both.part(length);
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| heuristic(budget.threads() - 1, &turn));
+        prover(&turn)
+    })
+}

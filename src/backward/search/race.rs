@@ -1,0 +1,207 @@
+//! Decides whether a target has an ancestor, by racing the finder against the prover.
+//!
+//! They take turns of doubling length. With no bound on the ancestor's size, the margin starts tight
+//! and widens, while the prover also pads windows in search of an orphan.
+
+use std::time::Duration;
+
+use super::draft::{Draft, Readers};
+use super::finder::{Finder, TOP_LEVEL};
+use super::prior::Prior;
+use super::prover::{MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
+use super::stages::DEEP;
+use crate::backward::problem::{Problem, Scope, Site, Target};
+use crate::backward::sat::{Answer, Turn};
+use crate::pattern::Rect;
+use crate::{Budget, Error, Limit, Result};
+
+pub(super) const FIRST_TURN: Duration = Duration::from_millis(100);
+/// Longer turns would only delay the exchange of news.
+pub(super) const LONGEST_TURN: Duration = Duration::from_secs(60);
+/// A margin this much wider than the generations is almost always enough, so the search only goes
+/// beyond it on proof that it must.
+pub(super) const ROOM: i64 = 3;
+/// The widest margin tried, beyond the generations.
+const MOST_ROOM: i64 = 32;
+/// On a board with more cells than this, an orphan is sooner found by itself than in the whole.
+const LARGE_AREA: usize = 40 * 40;
+/// Someone who would settle for a near miss does not wait for a turn longer than this.
+const PATIENCE: Duration = Duration::from_secs(6);
+
+pub(crate) enum Verdict {
+    Found,
+    /// This problem, no harder than the question, has no ancestor.
+    Refuted(Problem),
+    GaveUp(Error),
+}
+
+pub(crate) struct Findings {
+    pub(crate) verdict: Verdict,
+    /// The last problem worked on, and the live cells of its best draft.
+    pub(crate) problem: Problem,
+    pub(crate) best: Vec<Site>,
+}
+
+struct Race<'a> {
+    /// Only when the ancestor may have any size.
+    windows: Option<Windows<'a>>,
+    is_patient: bool,
+    turns: u32,
+    budget: &'a Budget,
+}
+
+/// What the prover learnt in a turn.
+enum News {
+    Ancestor(Vec<(Site, bool)>),
+    Refuted(Problem),
+    /// There is no ancestor within this margin.
+    Cramped,
+}
+
+/// Searches until there is a verdict. Unless `is_patient`, it gives up once it stalls.
+/// Call it within [`Budget::install`].
+pub(super) fn race(
+    target: &Target,
+    scope: Scope,
+    is_patient: bool,
+    prior: &Prior,
+    budget: &Budget,
+) -> Result<Findings> {
+    let is_open = target.is_open(scope);
+    let mut race = Race { windows: is_open.then(|| Windows::new(target)), is_patient, turns: 0, budget };
+    let generations = target.generations() as i64;
+    let mut margin = generations.min(ROOM);
+    let mut last: Option<(Problem, Vec<Site>)> = None;
+    loop {
+        let problem = match is_open {
+            true => target.within(target.live_bounds().grown(margin), budget),
+            false => target.problem(scope, budget),
+        };
+        let problem = match (problem, &last) {
+            (Ok(problem), _) => problem,
+            (Err(error), None) => return Err(error),
+            (Err(error), Some((problem, best))) => {
+                return Ok(Findings { verdict: Verdict::GaveUp(error), problem: problem.clone(), best: best.clone() });
+            }
+        };
+        let start = last.map(|(tighter, best)| problem.carried_over(&tighter, &best)).unwrap_or_default();
+        let readers = match Readers::new(&problem, budget) {
+            Ok(readers) => readers,
+            Err(error) => return Ok(Findings { verdict: Verdict::GaveUp(error), problem, best: start }),
+        };
+        let mut finder = Finder::new(Draft::of(&problem, &readers, &start), prior);
+        // The opening is not cut short, so that easy questions get the same answer every time.
+        if margin <= generations + ROOM && target.generations() <= DEEP {
+            finder.open(budget.threads(), &Turn::new(budget));
+        }
+        let verdict = race.run(&mut finder, margin, is_open && margin < generations + ROOM);
+        let best = finder.draft.live_sites();
+        let verdict = match verdict {
+            Ok(Some(verdict)) => verdict,
+            Err(error) => Verdict::GaveUp(error),
+            Ok(None) if margin >= generations + MOST_ROOM => race.last_resort(&finder.draft, margin),
+            Ok(None) => {
+                margin = (generations + ROOM).max(margin + margin / 2);
+                last = Some((problem, best));
+                continue;
+            }
+        };
+        return Ok(Findings { verdict, problem, best });
+    }
+}
+
+impl Race<'_> {
+    /// Works on one problem. Returns `None` when the margin should widen: after one turn if it is
+    /// `tight`, and otherwise on proof.
+    fn run(&mut self, finder: &mut Finder, margin: i64, tight: bool) -> Result<Option<Verdict>> {
+        let problem = finder.draft.problem;
+        let mut whole = Whole::default();
+        let mut shortage: Option<Error> = None;
+        while !finder.draft.is_exact() {
+            let wrong = finder.draft.cost().mismatches;
+            let known = format!("no ancestor and no proof yet; the nearest miss has {wrong} cell(s) wrong");
+            self.budget.check().map_err(|error| error.knowing(&known))?;
+            let length = LONGEST_TURN.min(FIRST_TURN * (1 << self.turns.min(16)));
+            if !self.is_patient && length > PATIENCE {
+                return Err(Error::gave_up(Limit::Reach, known));
+            }
+            if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL) {
+                return Err(error);
+            }
+            let (hint, radius) = (finder.draft.clone(), 7 + 2 * i64::from(self.turns));
+            let suspects: Vec<Rect> =
+                finder.spots(&hint.wrong_sites(), radius).iter().map(|spot| spot.grown(radius)).collect();
+            let news = side_by_side(
+                length,
+                self.budget,
+                |workers, turn| finder.work(workers, turn),
+                |turn| {
+                    let news = match self.refute(&suspects, margin, &hint, turn) {
+                        Ok(None) if shortage.is_none() => self.solve(&mut whole, &hint, turn),
+                        other => other,
+                    };
+                    turn.end_if(matches!(news, Ok(Some(_))));
+                    news
+                },
+            );
+            match news {
+                Ok(Some(News::Ancestor(cells))) => finder.draft.adopt_cells(&cells),
+                Ok(Some(News::Refuted(problem))) => return Ok(Some(Verdict::Refuted(problem))),
+                Ok(Some(News::Cramped)) if self.windows.is_some() => return Ok(None),
+                Ok(Some(News::Cramped)) => return Ok(Some(Verdict::Refuted(problem.clone()))),
+                Ok(None) => self.turns += 1,
+                Err(error) => (shortage, self.turns) = (Some(error), self.turns + 1),
+            }
+            if tight && !finder.draft.is_exact() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Verdict::Found))
+    }
+
+    /// Spends part of a turn on proofs that need less than the whole problem.
+    fn refute(&mut self, suspects: &[Rect], margin: i64, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
+        let half = |turn: &Turn| turn.part(turn.remaining() / 2);
+        if hint.problem.area() > LARGE_AREA {
+            let window = self.windows.as_ref().map(|windows| windows.window(ROOM, self.budget)).transpose()?;
+            let conflicts = 5000 << self.turns.min(16);
+            if let Some(part) =
+                refute_locally(window.as_ref().unwrap_or(hint.problem), suspects, conflicts, &half(turn))
+            {
+                return Ok(Some(News::Refuted(part)));
+            }
+        }
+        let Some(windows) = &mut self.windows else { return Ok(None) };
+        // No margin is easier to satisfy than the bare box, so until that is done it has all the time.
+        let mut refuted = windows.work(0, hint, turn)?;
+        if refuted.is_none() {
+            refuted = windows.work(margin, hint, &half(turn))?;
+        }
+        Ok(refuted.map(News::Refuted))
+    }
+
+    fn solve(&self, whole: &mut Whole, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
+        if turn.is_over() {
+            return Ok(None);
+        }
+        Ok(match whole.work(hint.problem, hint, turn)? {
+            Answer::Satisfiable => Some(News::Ancestor(whole.states())),
+            Answer::Unsatisfiable => Some(News::Cramped),
+            Answer::Undecided => None,
+        })
+    }
+
+    /// With no ancestor in the widest margin, only an orphan can still settle the question.
+    fn last_resort(&mut self, hint: &Draft, margin: i64) -> Verdict {
+        let windows = self.windows.as_mut().expect("only an open question widens");
+        let refuted = windows.work(MOST_PADDING, hint, &Turn::new(self.budget));
+        match refuted.and_then(|refuted| self.budget.check().map(|()| refuted)) {
+            Ok(Some(window)) => Verdict::Refuted(window),
+            Ok(None) => Verdict::GaveUp(Error::gave_up(
+                Limit::Reach,
+                format!("there is no ancestor within {margin} cells of the pattern, and no orphan was found"),
+            )),
+            Err(error) => Verdict::GaveUp(error),
+        }
+    }
+}
