@@ -25,10 +25,11 @@ const SOLVER_SECONDS: (f64, f64) = (0.1, 600.0);
 /// A count that seems this long is the solver's only if the board hides an orphan, so its share shrinks again.
 const MANY_BITS: f64 = 30.0;
 
-/// With no sweep in reach: the seconds for a first try of the frontier and of the solver, and for the
-/// solver's last try if the user has set no timeout.
-const FIRST_TRY: f64 = 0.4;
-const LAST_TRY: f64 = 6.0;
+/// With no sweep in reach: the seconds for a first try of the frontier, for one of the solver (enough for the
+/// published orphans), and for the solver's last try if the user has set no timeout.
+const FIRST_WALK: f64 = 0.4;
+const FIRST_LISTING: f64 = 1.5;
+const LAST_LISTING: f64 = 5.0;
 
 pub(super) enum Sweep {
     /// Planning showed that there is no parent.
@@ -160,10 +161,10 @@ fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
-        if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_TRY)? } {
+        if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_WALK)? } {
             return Ok(Some(tally));
         }
-        if let Some(tally) = listing.attempt(job, FIRST_TRY)? {
+        if let Some(tally) = listing.attempt(job, FIRST_LISTING)? {
             return Ok(Some(tally));
         }
         match frontier.try_out(patience(job))? {
@@ -178,7 +179,7 @@ fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>
         }
     }
     // A little past the deadline, so that running out of time is reported as that.
-    listing.attempt(job, job.budget.remaining().map_or(LAST_TRY, |remaining| remaining.as_secs_f64() + 1.0))
+    listing.attempt(job, job.budget.remaining().map_or(LAST_LISTING, |remaining| remaining.as_secs_f64() + 1.0))
 }
 
 /// Gives the solver its share of a rival's `seconds`, or of the time left.

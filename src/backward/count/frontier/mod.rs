@@ -83,7 +83,8 @@ impl<'a> Frontier<'a> {
             let (mut fixed, mut estimate) = (Vec::new(), 0.0);
             loop {
                 let parts = 2f64.powi(fixed.len() as i32);
-                let walk = self.walk(&fixed, seconds * self.job.budget.threads() as f64 / parts)?;
+                let walk = self.walk(&fixed, seconds * self.job.budget.threads() as f64 / parts);
+                let walk = walk.map_err(|error| error.knowing("the count's cost was still being estimated"))?;
                 spent += walk.seconds;
                 estimate += walk.seconds * parts;
                 match walk.tally {

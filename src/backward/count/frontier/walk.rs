@@ -15,7 +15,7 @@ use crate::backward::problem::Want;
 /// Choosing a cell and summing one out, on a 3 GHz core: for the step's tables, for each state, and for
 /// each word of its ways.
 const SECONDS_PER_STEP: f64 = 3e-6;
-const SECONDS_PER_STATE: f64 = 12e-9;
+const SECONDS_PER_STATE: f64 = 16e-9;
 const SECONDS_PER_LIMB: f64 = 2e-9;
 
 /// The present number of states is taken to last this many steps, and the average so far thereafter.

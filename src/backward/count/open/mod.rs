@@ -36,7 +36,7 @@ pub(super) const MAX_WIDTH: usize = 20;
 pub(super) const STATE: &str = "passes";
 
 /// A column's work on one pair of rows, on a 3 GHz core with AVX2.
-const SECONDS_PER_PAIR_AND_COLUMN: f64 = 0.35e-9;
+const SECONDS_PER_PAIR_AND_COLUMN: f64 = 0.5e-9;
 
 /// Setting up a row, which matters only on the narrowest boards.
 const SECONDS_PER_ROW: f64 = 1e-6;

@@ -37,7 +37,7 @@ pub(super) const MIN_HEIGHT: usize = 4;
 pub(super) const STATE: &str = "torus";
 
 /// One addition of cache lines, with its share of the copying, on a 3 GHz core with AVX2.
-const SECONDS_PER_ADDITION: f64 = 1.2e-9;
+const SECONDS_PER_ADDITION: f64 = 1.8e-9;
 
 /// Threads meet about this often, to report progress and to save it.
 const WAVE: Duration = Duration::from_millis(250);
