@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all.
 //!
-//! The command compiles this file too, so it names nothing but the crate's root.
+//! The command and the Python package compile this file too, so it names nothing but the crate's root.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -65,8 +65,8 @@ impl Write for AtomicFile {
 }
 
 /// Writes a whole file through `fill`. If that fails, the file is left as it was.
-pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut AtomicFile) -> Result<()>) -> Result<()> {
+pub(crate) fn write<T>(path: &Path, fill: impl FnOnce(&mut AtomicFile) -> Result<T>) -> Result<T> {
     let mut file = AtomicFile::create(path)?;
-    fill(&mut file).map_err(|error| error.in_file(path))?;
-    file.commit()
+    let result = fill(&mut file).map_err(|error| error.in_file(path))?;
+    file.commit().map(|()| result)
 }

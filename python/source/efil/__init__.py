@@ -1,0 +1,55 @@
+"""Conway's Game of Life in both directions.
+
+>>> import efil
+>>> efil.count(efil.Pattern("glider"), grid="torus:6x6")
+129489
+>>> efil.trace("r-pentomino").lifespan
+1103
+
+The functions take the command's options as keywords. These are common to them:
+
+rule, grid
+    Override the pattern's own: "B36/S23"; "plane", "torus:30x20", "walled", "K30*,20".
+threads, timeout, memory
+    All cores, no limit in seconds, and half the machine's memory unless given. `memory` is bytes, or text as "2G".
+
+Bad input raises `InputError`. A call that runs out of time, memory or reach raises `GaveUp`.
+"""
+
+from . import _native
+from ._count import CountShard, count
+from ._errors import Error, GaveUp, InputError
+from ._forward import Trace, run, trace
+from ._merge import merge
+from ._pattern import Pattern, names
+from ._search import Ancestor, Ancestry, Eden, back, eden, reverse
+from ._survey import Seed, Survey, survey
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Ancestor",
+    "Ancestry",
+    "CountShard",
+    "Eden",
+    "Error",
+    "GaveUp",
+    "InputError",
+    "Pattern",
+    "Seed",
+    "Survey",
+    "Trace",
+    "back",
+    "count",
+    "eden",
+    "merge",
+    "names",
+    "reverse",
+    "run",
+    "survey",
+    "trace",
+]
+
+# Pickles then name only what is public, and outlive a change of layout.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,82 @@
+"""One pattern, going forward."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._errors import InputError, unless_gave_up
+from ._options import FilePath, Limits, limits, until, whole
+from ._pattern import Pattern, PatternLike, wrap
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What became of `pattern`'s population. `lifespan` and `period` are None unless they were asked for and shown."""
+
+    pattern: Pattern = field(repr=False)
+    peak_generation: int
+    peak_population: int
+    final_generation: int
+    final_population: int
+    lifespan: int | None
+    period: int | None
+
+    def populations(self) -> NDArray[np.int64]:
+        """The population of each generation from 0 to the final one, at most 2^28. The pattern is run again."""
+        if self.final_generation > 2**28:
+            raise InputError("an array of populations holds at most 2^28 generations; csv= streams any number")
+        counts = _native.populations(self.pattern._native, self.final_generation, Limits())
+        return np.frombuffer(counts, np.int64).copy()
+
+    def _repr_svg_(self) -> str:
+        return _native.trace_svg(self.pattern._native, self.final_generation, Limits())
+
+
+FIGURES = ("peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period")
+
+
+def run(
+    pattern: PatternLike,
+    gens: int | str,
+    *,
+    engine: Literal["auto", "tiles", "hashlife"] = "auto",
+    rule: str | None = None,
+    grid: str | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Pattern:
+    """The pattern `gens` generations on. `gens` is an int of any size, or text such as "2^100"."""
+    start = Pattern(pattern, rule=rule, grid=grid)
+    return wrap(_native.run(start._native, whole("gens", gens, None), engine, limits(threads, timeout, memory)))
+
+
+def trace(
+    pattern: PatternLike,
+    gens: int | str | None = None,
+    *,
+    max_gens: int | str | None = None,
+    max_population: int | str | None = None,
+    csv: FilePath | None = None,
+    plot: FilePath | None = None,
+    rule: str | None = None,
+    grid: str | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Trace:
+    """Follows the population for `gens` generations, or until it is shown to be periodic for ever.
+
+    `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that has not
+    settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
+    """
+    start, end = Pattern(pattern, rule=rule, grid=grid), until(gens, max_gens, max_population)
+    found = json.loads(_native.trace(start._native, end, csv, plot, limits(threads, timeout, memory)))
+    result = Trace(start, *(found[key] for key in FIGURES))
+    known = f"traced to generation {result.final_generation}, with a population of {result.final_population}"
+    unless_gave_up(found["gave_up"], known, result)
+    return result

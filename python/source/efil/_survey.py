@@ -1,0 +1,109 @@
+"""Many seeds, going forward."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _cluster, _native
+from ._errors import InputError, unless_gave_up
+from ._forward import FIGURES, Trace
+from ._options import FilePath, Limits, SurveyRequest, limits, shard_text, until, whole
+from ._pattern import Pattern
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True)
+class Seed(Trace):
+    """A seed that a survey lists, with its trace and its index among the survey's seeds."""
+
+    index: int
+    rle: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Totals over `seeds` seeds, the best of them, and those that were not shown to settle.
+
+    `shard` is None unless this is only a part, for `merge`.
+    """
+
+    seeds: int
+    extinct: int
+    total_final_population: int
+    unsettled: int
+    top: list[Seed]
+    unsettled_seeds: list[Seed] = field(repr=False)
+    shard: str | None
+    json: str = field(repr=False, compare=False)
+    """The result as the command prints it under `--json`."""
+
+
+def survey(
+    *,
+    box: str | tuple[int, int] | None = None,
+    soups: int | str | None = None,
+    size: str | tuple[int, int] = (16, 16),
+    seed: str | int | None = None,
+    density: float = 0.5,
+    gens: int | str | None = None,
+    max_gens: int | str | None = None,
+    max_population: int | str | None = None,
+    rank: Literal["peak", "final", "lifespan"] = "peak",
+    top: int = 10,
+    csv: FilePath | None = None,
+    shard: str | tuple[int, int] | None = None,
+    checkpoint: FilePath | None = None,
+    client: Client | None = None,
+    shards: int | None = None,
+    rule: str | None = None,
+    grid: str | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Survey:
+    """Traces every seed in a `box`, or `soups` random ones of a `size` from a `seed`, and ranks them.
+
+    Sizes are "WxH" or `(width, height)`. Without `gens`, each seed runs to its lifespan. `csv` is a file for a row
+    a seed. `shard="I/N"` does only a part, for `merge`. `checkpoint` is a folder from which the same call resumes.
+    With a Dask `client`, the work is split into `shards` tasks, and the result is the same.
+    """
+    if (box is None) == (soups is None) or (soups is None) != (seed is None):
+        raise InputError("give either box, or soups and seed")
+    drawn = None if soups is None else (whole("soups", soups), str(seed), density)
+    end = until(gens, max_gens, max_population)
+    request = SurveyRequest(
+        _size(box or size), drawn, end, rule, grid, rank, whole("top", top, 32), csv, shard_text(shard), checkpoint
+    )
+    allowed = limits(threads, timeout, memory)
+    if client is None:
+        return _survey(request, allowed)
+    if csv is not None:
+        raise InputError("csv is written by one process, so it excludes client")
+    parts = _cluster.gather(client, _survey, _cluster.split(client, request, shards), allowed)
+    return read_survey(_native.merge_surveys([part.json for part in parts]))
+
+
+def _survey(request: SurveyRequest, allowed: Limits) -> Survey:
+    return read_survey(_native.survey(request, allowed))
+
+
+def _size(size: str | tuple[int, int]) -> tuple[int, int]:
+    sides = size.lower().split("x") if isinstance(size, str) else [str(side) for side in size]
+    if len(sides) != 2 or not all(side.strip().isdecimal() and 1 <= int(side) <= 4096 for side in sides):
+        raise InputError(f"{size!r} is not a size such as '5x4' or (5, 4), with sides of 1 to 4096")
+    return int(sides[0]), int(sides[1])
+
+
+def read_survey(text: str) -> Survey:
+    def seeds(entries: list[dict[str, Any]]) -> list[Seed]:
+        return [Seed(Pattern(entry["rle"]), *(entry[key] for key in (*FIGURES, "index", "rle"))) for entry in entries]
+
+    found = json.loads(text)
+    totals = {key: found[key] for key in ("seeds", "extinct", "total_final_population", "unsettled", "shard")}
+    result = Survey(**totals, top=seeds(found["top"]), unsettled_seeds=seeds(found["unsettled_seeds"]), json=text)
+    unless_gave_up(found["gave_up"], f"the result covers only {result.seeds} seeds", result)
+    return result

@@ -1,0 +1,25 @@
+//! The native part of the Python package: each function converts its arguments and calls the library.
+//!
+//! Results cross as the command's JSON, with patterns beside it. `efil/_native.pyi` describes the module.
+
+#[path = "../../src/atomic.rs"]
+mod atomic;
+mod backward;
+mod call;
+mod forward;
+mod pattern;
+
+use efil::{Error, Result};
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::backward::{back, count, eden, merge_counts, nearest};
+    #[pymodule_export]
+    use super::forward::{merge_surveys, parse_generations, populations, run, survey, trace, trace_svg};
+    #[pymodule_export]
+    use super::pattern::{NativePattern, names};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
