@@ -107,7 +107,7 @@ def main() -> None:
     options = parser().parse_args()
     binary = (options.efil or TARGET / "release" / "efil").resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        programs = Programs(binary, options.golly_patterns.resolve(), Path(scratch))
+        programs = Programs(binary, options.golly_patterns.resolve(), Path(scratch), TARGET / "peers")
         sys.exit(0 if compare(programs, options) else 1)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -44,6 +45,8 @@ class Programs:
     binary: Path
     golly_patterns: Path
     scratch: Path
+    # What is compiled is kept here for later runs.
+    builds: Path
 
     def file(self, name: str, text: str) -> Path:
         path = self.scratch / name
@@ -90,9 +93,11 @@ class Programs:
 
     @cached_property
     def lifelib_tiles_program(self) -> Path:
-        folder, program = self.lifelib_folder, self.scratch / "lifelib_tiles"
-        flags = ["-std=c++11", "-O3", "-march=native", "-I", folder]
-        prepare(installed("g++", "g++"), *flags, HERE / "lifelib_tiles.cpp", "-o", program)
+        folder, source = self.lifelib_folder, HERE / "lifelib_tiles.cpp"
+        program = self.builds / f"lifelib_tiles-{version('python-lifelib')}"
+        if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
+            self.builds.mkdir(parents=True, exist_ok=True)
+            prepare(installed("g++", "g++"), "-std=c++11", "-O3", "-march=native", "-I", folder, source, "-o", program)
         return program
 
     def lifelib(self, pattern: Path, generations: int, stride: int) -> Job:
