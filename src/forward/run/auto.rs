@@ -20,6 +20,8 @@ const WASTE: f64 = 0.3;
 const THINNING: f64 = 30.0;
 /// Less than this gives HashLife no time to catch up.
 const FEWEST_GENERATIONS: f64 = 500.0;
+/// The same for a thinning soup, which does not repeat itself until it has burnt out.
+const FEWEST_WHILE_THINNING: f64 = 20_000.0;
 const SHORTEST_TRIAL_SECONDS: f64 = 5e-4;
 /// Moving a square of 32x32 cells to the other engine.
 const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
@@ -96,14 +98,16 @@ impl<'a> Auto<'a> {
             let engine = tiles.engine();
             let Some(pace) = tiles.pace().filter(|_| engine.generation() >= 2 * checked_at) else { continue };
             let earlier = std::mem::replace(&mut population, engine.population());
+            let thinning = population < earlier - earlier / 12;
+            let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
             checked_at = engine.generation();
             let remaining = roughly(&tiles.remaining());
             let moving = (engine.bytes() / BYTES_A_TILE) as f64 * SECONDS_TO_MOVE_A_TILE;
             let least = SHORTEST_TRIAL_SECONDS.max(4.0 * moving).max(2.0 * self.last_waste);
-            if remaining < FEWEST_GENERATIONS.max(checked_at as f64) || pace * remaining < least || engine.is_asleep() {
+            if remaining < fewest.max(checked_at as f64) || pace * remaining < least || engine.is_asleep() {
                 continue;
             }
-            let allowance = self.allowance(pace * remaining, population < earlier - earlier / 12);
+            let allowance = self.allowance(pace * remaining, thinning);
             if !self.can_race(engine.bytes()) {
                 if allowance >= least {
                     return self.trial(tiles.into_pattern(), allowance, Some(pace));
