@@ -39,7 +39,10 @@ pub(super) fn document(scene: &Scene, pattern: &Pattern) -> String {
     if scene.is_ruled() {
         let columns = (1..width).map(|x| format!("M{x} 0v{height}"));
         let lines: String = columns.chain((1..height).map(|y| format!("M0 {y}h{width}"))).collect();
-        svg += &path(&lines, palette::GRID_LINE, 1.0 / scene.zoom as f32);
+        // A line a pixel thick vanishes in some viewers if it has crisp edges.
+        let pixel = 1.0 / scene.zoom as f32;
+        svg += &format!("<g shape-rendering=\"auto\" transform=\"translate(-{0:.3} -{0:.3})\">\n", pixel / 2.0);
+        svg += &(path(&lines, palette::GRID_LINE, pixel) + "</g>\n");
     }
     svg + &path(&marks, palette::UNSPECIFIED_MARK, 0.3) + &path(&outside, palette::OUTSIDE, 1.0) + "</svg>\n"
 }

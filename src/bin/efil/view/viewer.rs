@@ -1,0 +1,222 @@
+//! The viewer's state, and how it moves through time.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use efil::render::Camera;
+use efil::{BigInt, Budget, Pattern, Result};
+use ratatui::layout::{Position, Rect};
+
+use super::job::{Done, Job, Task};
+use super::timeline::Timeline;
+
+/// Steps a second at the low speeds. Each speed above them doubles the generations in a step.
+const RATES: [u32; 6] = [1, 2, 4, 8, 15, 30];
+const FIRST_SPEED: usize = 4;
+const TOP_SPEED: usize = RATES.len() + 200;
+/// A job that is younger than this is not mentioned, and is looked in on often.
+const BRIEF: Duration = Duration::from_millis(200);
+
+#[derive(PartialEq)]
+pub enum Mode {
+    Watching,
+    Help,
+    /// Asking for a file to save to.
+    Naming(String),
+    /// Asking whether to replace a file.
+    Replacing(PathBuf),
+}
+
+pub struct Viewer<'a> {
+    /// Gives each job a budget of its own, so that one can be cancelled.
+    new_budget: &'a dyn Fn() -> Budget,
+    pub timeline: Timeline,
+    pub camera: Camera,
+    /// The part of the screen that shows cells.
+    pub field: Rect,
+    /// Within the field. It is hidden until it is used.
+    pub cursor: Option<Position>,
+    /// Where the mouse button went down or was last dragged to, and whether it was dragged.
+    pub grip: Option<(Position, bool)>,
+    pub mode: Mode,
+    pub message: String,
+    pub has_graph: bool,
+    pub is_playing: bool,
+    pub is_closed: bool,
+    speed: usize,
+    start: BigInt,
+    /// The generation that the user has asked for.
+    wanted: BigInt,
+    last_step: Instant,
+    job: Option<Job>,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(pattern: Pattern, field: Rect, new_budget: &'a dyn Fn() -> Budget) -> Self {
+        let camera = Camera::fit(&pattern, field.width, field.height);
+        let timeline = Timeline::new(pattern);
+        Viewer {
+            new_budget,
+            start: timeline.now().clone(),
+            wanted: timeline.now().clone(),
+            timeline,
+            camera,
+            field,
+            cursor: None,
+            grip: None,
+            mode: Mode::Watching,
+            message: String::new(),
+            has_graph: true,
+            is_playing: false,
+            is_closed: false,
+            speed: FIRST_SPEED,
+            last_step: Instant::now(),
+            job: None,
+        }
+    }
+
+    /// Takes in finished work and starts what is due. Says whether the screen has changed.
+    pub fn tick(&mut self) -> bool {
+        let mut has_changed = self.activity().is_some();
+        if let Some(outcome) = self.job.as_mut().and_then(Job::outcome) {
+            self.job = None;
+            match outcome {
+                Ok(Done::Reached(generation, pattern)) => self.timeline.reach(generation, pattern),
+                Ok(Done::Parent(parent)) => self.timeline.precede(parent),
+                Ok(Done::Said(message)) => self.stop_saying(message),
+                Err(error) => self.stop_saying(error),
+            }
+            has_changed = true;
+        }
+        if self.job.is_some() {
+            return has_changed;
+        }
+        if self.is_playing && self.last_step.elapsed() >= self.interval() {
+            self.wanted = self.timeline.now() + (BigInt::from(1) << self.doublings());
+            self.last_step = Instant::now();
+        }
+        if self.wanted == *self.timeline.now() {
+            return has_changed;
+        } else if self.timeline.revisit(&self.wanted) {
+            return true;
+        }
+        let task = match self.timeline.at_or_before(&self.wanted) {
+            Some((generation, from)) => Task::Run {
+                from: from.clone(),
+                generations: (&self.wanted - generation).into_parts().1,
+                to: self.wanted.clone(),
+            },
+            None => {
+                self.timeline.revisit(&self.timeline.earliest().clone());
+                Task::FindParent(self.timeline.pattern().clone())
+            }
+        };
+        self.start_job(task);
+        has_changed || self.job.is_none()
+    }
+
+    /// How long the viewer can wait for a key before it has something to do.
+    pub fn patience(&self) -> Duration {
+        match &self.job {
+            Some(job) if job.age() < BRIEF => Duration::from_millis(2),
+            None if self.is_playing => self.interval().saturating_sub(self.last_step.elapsed()).min(BRIEF),
+            _ => BRIEF / 2,
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_settled(&self) -> bool {
+        self.job.is_none() && self.wanted == *self.timeline.now()
+    }
+
+    /// What a slow job is doing.
+    pub fn activity(&self) -> Option<String> {
+        let job = self.job.as_ref().filter(|job| job.age() >= BRIEF)?;
+        Some(format!(
+            "{}... {:.0} s{}",
+            job.activity,
+            job.age().as_secs_f32(),
+            if job.is_save { "" } else { " (Esc stops)" }
+        ))
+    }
+
+    /// Goes on from the generation last asked for, but never queues more than one search for a parent.
+    pub fn step(&mut self, by: i8) {
+        if self.is_playing || (by > 0 && self.wanted < *self.timeline.earliest()) {
+            self.stop();
+        }
+        self.wanted = (&self.wanted + by).max(self.timeline.earliest() - 1);
+    }
+
+    pub fn play_or_pause(&mut self) {
+        let was_playing = self.is_playing;
+        self.stop();
+        self.is_playing = !was_playing;
+    }
+
+    pub fn rewind(&mut self) {
+        self.stop();
+        self.wanted = self.start.clone();
+    }
+
+    /// Pauses, and drops the work in hand.
+    pub fn stop(&mut self) {
+        self.job.take_if(|job| !job.is_save);
+        (self.is_playing, self.wanted) = (false, self.timeline.now().clone());
+    }
+
+    pub fn change_speed(&mut self, by: isize) {
+        self.speed = self.speed.saturating_add_signed(by).min(TOP_SPEED);
+    }
+
+    /// The generations a second that playing aims at.
+    pub fn speed(&self) -> String {
+        match self.doublings() {
+            doublings @ 0..=10 => format!("{}/s", self.rate() << doublings),
+            doublings => format!("{} x 2^{doublings}/s", self.rate()),
+        }
+    }
+
+    pub fn fit(&mut self) {
+        self.camera = Camera::fit(self.timeline.pattern(), self.field.width, self.field.height);
+    }
+
+    pub fn toggle(&mut self, at: Position) {
+        self.stop();
+        let edited = self.camera.toggle(self.timeline.pattern(), at.x, at.y);
+        self.attempt(edited, |viewer, edited| viewer.timeline.edit(edited));
+    }
+
+    pub fn save(&mut self, path: PathBuf) {
+        self.stop();
+        self.start_job(Task::Save(self.timeline.pattern().clone(), path));
+    }
+
+    fn start_job(&mut self, task: Task) {
+        self.attempt(Job::start(task, (self.new_budget)()), |viewer, job| viewer.job = Some(job));
+    }
+
+    fn attempt<T>(&mut self, result: Result<T>, then: impl FnOnce(&mut Self, T)) {
+        match result {
+            Ok(value) => then(self, value),
+            Err(error) => self.stop_saying(error),
+        }
+    }
+
+    fn stop_saying(&mut self, message: impl ToString) {
+        self.stop();
+        self.message = message.to_string();
+    }
+
+    fn rate(&self) -> u32 {
+        RATES[self.speed.min(RATES.len() - 1)]
+    }
+
+    fn doublings(&self) -> usize {
+        self.speed.saturating_sub(RATES.len() - 1)
+    }
+
+    fn interval(&self) -> Duration {
+        Duration::from_secs(1) / self.rate()
+    }
+}
