@@ -28,7 +28,9 @@ fn surveys(criterion: &mut Criterion) {
     let soups = Seeds::Soups { count: 2000, width: 16, height: 16, seed: "bench".into(), density: 0.5 };
     let one_core = Budget::default().with_threads(1);
     group.throughput(Throughput::Elements(2000));
-    group.bench_function("16x16 soups, one core", |bencher| bencher.iter(|| survey(&soups, &options, &one_core).unwrap()));
+    group.bench_function("16x16 soups, one core", |bencher| {
+        bencher.iter(|| survey(&soups, &options, &one_core).unwrap())
+    });
 
     options.generations = Some(321);
     for (width, height) in [(5, 4), (5, 5)] {

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "16x16")]
     size: (u32, u32),
     /// Any text; the same text always gives the same soups
-    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     seed: Option<String>,
     /// The chance that a soup's cell lives
     #[arg(long, value_name = "D", default_value_t = 0.5, allow_negative_numbers = true)]

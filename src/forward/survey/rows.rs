@@ -38,5 +38,6 @@ pub(super) fn write(out: &mut Vec<u8>, index: u64, figures: &str, seed: &Bitmap)
             (x, last_row) = (end, y);
         }
     }
-    out.write_all(b"!\n")
+    // A lone `!` would not be read as a pattern.
+    out.write_all(if out.ends_with(b",") { b"b!\n" } else { b"!\n" })
 }

@@ -20,7 +20,7 @@ use store::{Phase, Store, TileIndex};
 use sweep::{Share, Source, Swept, sweep};
 
 use crate::forward::kernel::Kernel;
-use crate::pattern::{Cells, CellsBuilder, set_bits};
+use crate::pattern::{Cells, CellsBuilder, Rect, set_bits};
 use crate::{Budget, Error, Limit, Result, Rule, simd};
 
 /// The fewest awake tiles that keep a thread busy for longer than it takes to hand them over.
@@ -44,6 +44,14 @@ pub(crate) struct Tiles {
     awake: u64,
     unchecked_work: u64,
     spilled: Vec<(TileIndex, [bool; 3])>,
+}
+
+/// A tile as it is now.
+pub(crate) struct Tile<'a> {
+    pub area: Rect,
+    pub rows: &'a Rows,
+    pub population: u16,
+    pub is_awake: bool,
 }
 
 impl Tiles {
@@ -163,6 +171,16 @@ impl Tiles {
         words.flat_map(move |(word, &due)| set_bits(due).map(move |bit| self.tile(64 * word + bit as usize)))
     }
 
+    /// The tiles that have live cells, in no order. The last advance must have been counting.
+    pub fn census(&self) -> impl Iterator<Item = Tile<'_>> {
+        debug_assert!(self.counted);
+        let populated = self.phase().populations.iter().enumerate().filter(|&(_, &population)| population > 0);
+        populated.map(|(tile, &population)| {
+            let (((x, y), rows), is_awake) = (self.tile(tile), self.phase().is_due(tile));
+            Tile { area: Rect { x, y, width: SIDE, height: SIDE }, rows, population, is_awake }
+        })
+    }
+
     pub fn cells(&self) -> Cells {
         let mut tiles: Vec<_> = self.tiles().filter(|(_, rows)| !rows.is_empty()).collect();
         tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
@@ -213,6 +231,7 @@ impl Tiles {
         while self.generation < end {
             let rest = populations.get_mut((self.generation - start) as usize..).unwrap_or_default();
             if self.awake == 0 && self.is_asleep() {
+                budget.check()?;
                 for (population, parity) in rest.iter_mut().zip(self.parity() + 1..) {
                     *population = self.store.phases[parity % 2].population;
                 }
@@ -220,7 +239,7 @@ impl Tiles {
             } else if self.threads(budget) == 1 {
                 self.run_while(false, end, rest, budget)?;
             } else {
-                budget.install(|| self.run_while(true, end, rest, budget))?;
+                budget.install_awake(|| self.run_while(true, end, rest, budget))?;
             }
         }
         Ok(())
@@ -255,8 +274,8 @@ impl Tiles {
         let (level, kernel, counting) = (self.level, &self.kernel, self.counted);
         let source = Source { level, kernel, forward: parity == 0, counting, rows: &from.rows, links: &from.links };
         let Phase { rows, populations, due: woken, .. } = to;
-        let whole = Share { first: 0, due: &mut from.due, rows, populations, woken, spilled: &mut self.spilled };
-        let swept = if threads == 1 { sweep(&source, whole) } else { sweep_in_parts(&source, whole, threads) };
+        let mut whole = Share { first: 0, due: &mut from.due, rows, populations, woken, spilled: &mut self.spilled };
+        let swept = if threads == 1 { sweep(&source, &mut whole) } else { sweep_in_parts(&source, whole, threads) };
         to.population = to.population.wrapping_add_signed(swept.growth);
         self.awake = swept.tiles;
         self.unchecked_work += swept.tiles + from.due.len() as u64;
@@ -289,7 +308,8 @@ fn sweep_in_parts(source: &Source, whole: Share, threads: usize) -> Swept {
     let words = woken.len();
     let results = parts.into_par_iter().map(|(first, due, rows, populations)| {
         let (mut woken, mut spilled) = (vec![0; words], Vec::new());
-        let swept = sweep(source, Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
+        let swept =
+            sweep(source, &mut Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
         (swept, woken, spilled)
     });
     let mut sum = Swept::default();

@@ -33,8 +33,12 @@ impl Phase {
         self.due[tile as usize / 64] |= 1 << (tile % 64);
     }
 
+    pub fn is_due(&self, tile: usize) -> bool {
+        self.due[tile / 64] >> (tile % 64) & 1 != 0
+    }
+
     fn is_idle_and_empty(&self, tile: usize) -> bool {
-        self.due[tile / 64] >> (tile % 64) & 1 == 0 && self.rows[tile].is_empty()
+        !self.is_due(tile) && self.rows[tile].is_empty()
     }
 }
 
@@ -91,6 +95,11 @@ impl Store {
         let tile = self.len();
         self.positions.push((0, 0));
         for phase in &mut self.phases {
+            if phase.rows.len() == phase.rows.capacity() {
+                // Aligned memory grows by copying, and old copies linger. Room that is never touched costs nothing,
+                // and if the system refuses so much, the push takes less.
+                let _ = phase.rows.try_reserve(7 * tile.max(FEW_TILES / 8));
+            }
             phase.rows.push(Rows::default());
             phase.populations.push(0);
             phase.links.push([0; 3]);

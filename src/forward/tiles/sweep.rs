@@ -41,19 +41,26 @@ pub(super) struct Swept {
     pub growth: i64,
 }
 
-pub(super) fn sweep(source: &Source, share: Share) -> Swept {
-    with_logic!(source.kernel, logic => if source.forward {
+#[inline]
+pub(super) fn sweep(source: &Source, share: &mut Share) -> Swept {
+    with_logic!(source.kernel, logic => sweep_under(logic, source, share))
+}
+
+/// Kept apart so that a call for a few tiles of Life does not set up the large stack frame of a general rule.
+#[inline(never)]
+fn sweep_under<L: Logic>(logic: &L, source: &Source, share: &mut Share) -> Swept {
+    if source.forward {
         dispatch!(source.level, simd => sweep_with::<_, _, true>(simd, logic, source, share))
     } else {
         dispatch!(source.level, simd => sweep_with::<_, _, false>(simd, logic, source, share))
-    })
+    }
 }
 
 #[inline(always)]
-fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source: &Source, share: Share) -> Swept {
-    let Share { first, due, rows: targets, populations, woken, spilled } = share;
+fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source: &Source, share: &mut Share) -> Swept {
+    let (first, due, targets, woken) = (share.first, &mut *share.due, &mut *share.rows, &mut *share.woken);
     let (rows, counting) = (source.rows, source.counting);
-    let (links, populations) = (&source.links[..rows.len()], &mut populations[..targets.len()]);
+    let (links, populations) = (&source.links[..rows.len()], &mut share.populations[..targets.len()]);
     // The two columns that the neighbour on the linked side reads.
     let margin: u32 = if FORWARD { 3 << 30 } else { 3 };
     let mut swept = Swept::default();
@@ -99,7 +106,7 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source
                 (wakes[0] & (beside == 0)) | (wakes[1] & (level == 0)) | (wakes[2] & (diagonal == 0))
             };
             if is_spilled {
-                spilled.push(((first + local) as TileIndex, wakes));
+                share.spilled.push(((first + local) as TileIndex, wakes));
             }
         }
         woken[first / 64 + word] |= changed;

@@ -7,10 +7,12 @@ use super::cycle::Cycle;
 use super::history::{History, RECENT};
 use super::tracer::{Course, Leg};
 use crate::forward::dense::Dense;
+use crate::pattern::Cells;
 use crate::{Budget, Pattern, Result};
 
 pub(crate) struct Board {
     dense: Dense,
+    is_plain_torus: bool,
     search_at: u64,
     copy: Option<Snapshot>,
 }
@@ -24,7 +26,12 @@ struct Snapshot {
 
 impl Board {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Board> {
-        Ok(Board { dense: Dense::new(pattern, budget)?, search_at: 32, copy: None })
+        Ok(Board {
+            dense: Dense::new(pattern, budget)?,
+            is_plain_torus: pattern.grid().is_plain_torus(),
+            search_at: 32,
+            copy: None,
+        })
     }
 
     fn search(&mut self, history: &History) {
@@ -56,12 +63,19 @@ impl Course for Board {
         history.extend(until.min(leg.most).clamp(1, 256), |populations| {
             self.dense.advance_counting(populations, budget)
         })?;
-        let repeated = |copy: &&Snapshot| {
-            (history.now() - copy.generation) % copy.stride == 0 && copy.dense.same_shape(&self.dense)
-        };
-        Ok(self.copy.as_ref().filter(repeated).map(|copy| {
-            let period = history.since(copy.generation + 1).to_vec();
-            Cycle::new(copy.generation + 1, vec![period])
-        }))
+        let Some(copy) = &self.copy else { return Ok(None) };
+        let age = history.now() - copy.generation;
+        // A ship on a torus may take millions of generations to come home, so once a copy, any shift will do.
+        let repeats = age.is_multiple_of(copy.stride)
+            && (copy.dense.same_shape(&self.dense)
+                || (age == copy.stride && self.is_plain_torus && shape(&copy.dense)? == shape(&self.dense)?));
+        Ok(repeats.then(|| Cycle::new(copy.generation + 1, vec![history.since(copy.generation + 1).to_vec()])))
     }
+}
+
+/// The live cells, from their own top left.
+fn shape(dense: &Dense) -> Result<Cells> {
+    let cells = dense.pattern().cells()?.into_owned();
+    let bounds = cells.bounds().unwrap_or_default();
+    Ok(cells.translated(-bounds.x, -bounds.y))
 }

@@ -70,7 +70,8 @@ impl Cycle {
 }
 
 fn least_period(series: &[u64]) -> usize {
-    let repeats = |&period: &usize| series.len() % period == 0 && series[period..] == series[..series.len() - period];
+    let repeats =
+        |&period: &usize| series.len().is_multiple_of(period) && series[period..] == series[..series.len() - period];
     (1..series.len()).find(repeats).unwrap_or(series.len())
 }
 

@@ -126,7 +126,8 @@ impl Envelope {
             for (y, row) in rows.occupied().map(|(row, bits)| (top + row as i64, u64::from(bits) << within(x))) {
                 for (left, bits) in [(x - within(x), row as u32), (x - within(x) + SIDE, (row >> SIDE) as u32)] {
                     if bits != 0 {
-                        *self.patches.entry((left, y - within(y))).or_default().seen.get_mut(within(y) as usize) |= bits;
+                        *self.patches.entry((left, y - within(y))).or_default().seen.get_mut(within(y) as usize) |=
+                            bits;
                     }
                 }
             }

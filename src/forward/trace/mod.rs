@@ -3,8 +3,10 @@
 mod board;
 mod cycle;
 mod envelope;
+mod fleet;
 mod flight;
 mod history;
+mod orbit;
 mod plane;
 mod proof;
 mod tracer;

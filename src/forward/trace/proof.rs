@@ -5,22 +5,22 @@
 //! it does so for ever; and if no two can then ever meet, the whole is for ever the sum of its islands.
 
 use super::cycle::Cycle;
-use super::envelope::{Envelope, Island};
+use super::envelope::Envelope;
 use super::flight::Flight;
 use super::history::History;
+use super::orbit::Alone;
 use crate::forward::tiles::Tiles;
 use crate::pattern::Rect;
 use crate::{Budget, Result, Rule};
 
 pub(super) struct Prover {
     envelope: Envelope,
-    /// Where an island is run alone.
-    alone: Tiles,
+    alone: Alone,
 }
 
 impl Prover {
     pub fn new(rule: &Rule) -> Prover {
-        Prover { envelope: Envelope::default(), alone: Tiles::empty(rule) }
+        Prover { envelope: Envelope::default(), alone: Alone::new(rule) }
     }
 
     /// Runs `tiles` on by `window` generations, at least 2, and tries to show that it had settled before them.
@@ -49,34 +49,16 @@ impl Prover {
                 obstacles.push(island.bounds);
                 continue;
             }
-            let Some((flight, populations)) = self.orbit(&island, window, budget)? else { return Ok(None) };
-            resting.iter_mut().zip(populations.iter().cycle()).for_each(|(rest, moving)| *rest -= moving);
-            series.push(populations);
-            if flight.shift == (0, 0) { obstacles.push(island.bounds) } else { ships.push(flight) }
+            let Some(orbit) = self.alone.orbit(&island.cells, window, budget)? else { return Ok(None) };
+            match orbit.shift {
+                (0, 0) => obstacles.push(island.bounds),
+                shift => ships.push(Flight { bounds: island.bounds, period: orbit.period(), shift }),
+            }
+            resting.iter_mut().zip(orbit.populations.iter().cycle()).for_each(|(rest, moving)| *rest -= moving);
+            series.push(orbit.populations);
         }
         series.push(resting);
         Ok(escape(&ships, &obstacles, window as i64, budget)?.then(|| Cycle::new(start, series)))
-    }
-
-    /// How the island moves and one period of its population, if it comes back within `window` generations.
-    fn orbit(&mut self, island: &Island, window: u64, budget: &Budget) -> Result<Option<(Flight, Vec<u64>)>> {
-        self.alone.clear();
-        island.cells.iter().for_each(|&(x, y)| self.alone.flip(x, y, 1));
-        let mut populations = vec![island.cells.len() as u64];
-        for period in 1..=window as i64 {
-            let mut population = [0];
-            self.alone.advance_counting(&mut population, budget)?;
-            if population[0] == populations[0] {
-                let cells = self.alone.cells();
-                let mut moves = cells.iter().zip(&island.cells).map(|(now, then)| (now.0 - then.0, now.1 - then.1));
-                let shift = moves.next().expect("an island starts with a live cell");
-                if moves.all(|other| other == shift) {
-                    return Ok(Some((Flight { bounds: island.bounds, period, shift }, populations)));
-                }
-            }
-            populations.extend(population);
-        }
-        Ok(None)
     }
 }
 

@@ -2,6 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::pattern::{Cells, Point, Rect};
+use crate::rule::Symmetry;
 use crate::{Grid, Rule, format, reference};
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -85,6 +86,12 @@ fn the_period_is_the_populations() {
 }
 
 #[test]
+fn a_ship_on_a_torus_settles_without_going_round() {
+    let found = settle(&load(GLIDER).with_grid(Grid::torus(200, 201).unwrap()).unwrap());
+    assert_eq!((found.lifespan, found.period), (Some(0), Some(1)));
+}
+
+#[test]
 fn a_long_calm_before_a_collision_is_not_settling() {
     let glider_and_block = together(&[(GLIDER, 0, 0), (BLOCK, 3000, 3000)]);
     let head_on = together(&[(GLIDER, 0, 0), ("3o$o$bo!", 4000, 4001)]);
@@ -129,10 +136,36 @@ fn short_cuts_give_every_generations_population() {
         let pattern = on_plane(reference::soup(&mut random, 8, 8, 0.4)).with_grid(grid).unwrap();
         let last = if round < 3 { round } else { random.u64(..4000) };
         let (wanted, mut seen, budget) = (series(&pattern, last), Vec::new(), Budget::default());
-        let observe = |generation, population| Ok(seen.push((generation, population)));
+        let observe = |generation, population| {
+            seen.push((generation, population));
+            Ok(())
+        };
         assert_eq!(trace_with(&pattern, &until(Some(last)), &budget, observe).unwrap(), summary(&wanted));
         assert_eq!(trace(&pattern, &until(Some(last)), &budget).unwrap(), summary(&wanted));
         assert_eq!(seen, (0..).zip(wanted).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn ships_that_fly_alone_still_meet_what_is_in_their_way() {
+    let mut random = Rng::with_seed(3);
+    for round in 0..40 {
+        // Ships all round, headed anywhere, and in the middle something that may grow at the speed of light.
+        let (rule, ship) = [("B3/S23", GLIDER), ("B3/S23", LIGHTWEIGHT), ("B2/S", "bo$o$o$bo!")][round % 3];
+        let mut cells: Vec<_> = reference::soup(&mut random, 6, 6, 0.5).iter().collect();
+        for _ in 0..12 {
+            let (turn, dx, dy) =
+                (Symmetry::all().nth(random.usize(..8)).unwrap(), random.i64(-250..250), random.i64(-250..250));
+            cells.extend(load(ship).live_cells().unwrap().into_iter().map(|(x, y)| turn.apply(x + dx, y + dy)));
+        }
+        let pattern = on_plane(cells.into_iter().collect()).with_rule(rule.parse().unwrap());
+        let (last, mut seen) = (if round % 3 == 2 { 300 } else { 1500 }, Vec::new());
+        let observe = |_, population| {
+            seen.push(population);
+            Ok(())
+        };
+        trace_with(&pattern, &until(Some(last)), &Budget::default(), observe).unwrap();
+        assert!(seen == series(&pattern, last), "round {round}");
     }
 }
 
