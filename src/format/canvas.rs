@@ -14,7 +14,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// Adds the low `length` bits of `bits`, at most 64, the lowest on the left.
+    /// Adds `length` cells from `bits`, the lowest on the left. Only dead cells can be more than 64.
     #[inline]
     pub fn append(&mut self, bits: u64, length: u32) {
         let used = (self.x % 64) as u32;

@@ -97,7 +97,11 @@ fn from_utf8_or_latin1(bytes: &[u8]) -> Result<Cow<'_, str>> {
 fn normalise(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| byte == b'\r' || !byte.is_ascii()) {
+    let is_ascii = text.is_ascii();
+    let find_untidy = |bytes: &[u8]| {
+        if is_ascii { memchr::memchr(b'\r', bytes) } else { bytes.iter().position(|&byte| byte == b'\r' || byte > 127) }
+    };
+    while let Some(at) = find_untidy(rest.as_bytes()) {
         tidy.push_str(&rest[..at]);
         let mut symbols = rest[at..].chars();
         let symbol = symbols.next().expect("a byte was found here");

@@ -3,7 +3,10 @@
 //! In a soup, the next symbol cannot be predicted, so a loop that branches on it is slow. Nearly all of
 //! such a file is `b` and `o` with counts of one digit, and what each byte then adds to the row depends
 //! only on the byte before it. A table gives that, and eight bytes are taken at once without a branch.
+//! Sparser patterns have counts of two digits, and go a run at a time, again with no branch on the symbol.
 //! Anything else (`$`, longer counts, other states, faults) goes through the plain loop.
+
+use std::hint::select_unpredictable;
 
 use crate::error::{Result, quoted};
 use crate::format::canvas::Canvas;
@@ -12,6 +15,8 @@ use crate::format::rule_text::States;
 use crate::format::source::Source;
 
 const CHUNK: usize = 8;
+/// After this many runs in a row with short counts, whole chunks are worth trying again.
+const DENSE_STREAK: u32 = 16;
 /// The length of a pair of bytes that the quick loop leaves to the plain one.
 const HARD: u8 = 64;
 
@@ -71,6 +76,9 @@ impl<'a> Runs<'a> {
             // Go past whatever stopped the quick loop, and on to the end of its count.
             let hard_until = self.at + CHUNK;
             while self.at < hard_until || self.count.is_some() {
+                if self.count.is_none() && self.take_short_runs() {
+                    break;
+                }
                 match bytes.get(self.at) {
                     // A viewer's script or a closing tag ends a body that lacks its `!`.
                     None | Some(b'!' | b'[') => return self.end(),
@@ -100,6 +108,29 @@ impl<'a> Runs<'a> {
             self.at += CHUNK;
         }
         self.count = (count > 0).then_some(u64::from(count));
+    }
+
+    /// Takes `b` and `o` with counts of up to two digits. Says whether it stopped because the runs grew dense.
+    fn take_short_runs(&mut self) -> bool {
+        let bytes = self.source.text.as_bytes();
+        let (mut at, mut easy_streak) = (self.at, 0);
+        while let Some(&[first, second, third]) = bytes[at..].first_chunk().filter(|_| easy_streak < DENSE_STREAK) {
+            let (high, low) = (u32::from(first.wrapping_sub(b'0')), u32::from(second.wrapping_sub(b'0')));
+            let (has_one, has_two) = (high < 10, (high < 10) & (low < 10));
+            let digits = usize::from(has_one) + usize::from(has_two);
+            let length = select_unpredictable(has_two, 10 * high + low, select_unpredictable(has_one, high, 1));
+            let symbol = (u32::from_le_bytes([first, second, third, 0]) >> (8 * digits)) as u8;
+            // The live cells in the run if all is well, and past 63 if not.
+            let live = select_unpredictable(symbol == b'b', 0, select_unpredictable(symbol == b'o', length, 64));
+            if live > 63 || length == 0 {
+                break;
+            }
+            self.canvas.append((1 << live) - 1, length);
+            at += digits + 1;
+            easy_streak = select_unpredictable(has_two, 0, easy_streak + 1);
+        }
+        self.at = at;
+        easy_streak == DENSE_STREAK
     }
 
     fn take(&mut self, byte: u8) -> Result<(), String> {
