@@ -9,6 +9,8 @@ mod timeline;
 mod viewer;
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc;
+use std::thread;
 
 use efil::{Error, Limit, Result};
 use ratatui::DefaultTerminal;
@@ -50,18 +52,20 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
 }
 
 fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer<'_>, session: &Session) -> Result<Outcome> {
+    // Reading never returns once the terminal has gone, so it cannot be done on the thread that must notice.
+    let (sender, events) = mpsc::channel();
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
     let mut is_stale = true;
     while !viewer.is_closed {
-        // Ctrl-C arrives as a key. This is a signal from outside.
-        if session.budget.is_cancelled() {
+        // Ctrl-C arrives as a key. This is a signal from outside, or a window that was closed.
+        if session.budget.is_cancelled() || !io::stdout().is_terminal() {
             return Ok(Outcome::GaveUp(Limit::Interrupted, "the viewer was closed".into()));
         }
         if viewer.tick() | std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(frame, &mut viewer, session.has_colour()))?;
         }
-        let mut patience = viewer.patience();
-        while !viewer.is_closed && event::poll(std::mem::take(&mut patience))? {
-            is_stale |= keys::handle(&mut viewer, event::read()?);
+        for event in events.recv_timeout(viewer.patience()).into_iter().chain(events.try_iter()) {
+            is_stale |= keys::handle(&mut viewer, event?);
         }
     }
     Ok(Outcome::Answered)
