@@ -8,13 +8,10 @@ use std::path::PathBuf;
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::problem::{Problem, Scope, Site, Target, Want};
-use super::sat::{Answer, Formula, Solver, Turn};
+use super::problem::{Scope, Site, Target};
 use super::search::{self, Ancestor, BackOptions, Findings};
+use crate::pattern::Cells;
 use crate::{Budget, Error, Limit, Pattern, Result};
-
-/// The effort spent on showing that an orphan found in a large box needs less padding.
-const TRIMMING_CONFLICTS: u64 = 20_000;
 
 /// What [`eden`] asks, and what it makes of an orphan.
 #[derive(Clone, Debug, Default)]
@@ -116,7 +113,7 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     let scope = if options.window { Scope::Window } else { Scope::Auto };
     let (Findings { verdict, problem, best }, _) = search::search(&target, scope, &BackOptions::default(), budget)?;
     let mut refuted = match verdict {
-        search::Verdict::Refuted(refuted) => with_least_padding(&target, refuted, budget),
+        search::Verdict::Refuted(refuted) => refuted,
         search::Verdict::GaveUp(error) => return Err(error),
         search::Verdict::Found => {
             (eden.verdict, eden.parent) = (Verdict::HasParent, Some(Ancestor::exact(&target, &problem, &best).pattern));
@@ -132,7 +129,7 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
         let mut needed: Vec<Site> = refuted.constrained().collect();
         let shrunk = shrink::shrink(&refuted, &mut needed, budget);
         refuted = refuted.restricted(&needed);
-        let kept = needed.iter().map(|&site| refuted.position(site)).collect::<crate::pattern::Cells>();
+        let kept = needed.iter().map(|&site| refuted.position(site)).collect::<Cells>();
         eden.orphan = Some(target.excerpt(target.fitted(kept.bounds().unwrap_or(frame)), Some(&kept))?);
         eden.is_shrunk = true;
         shrunk.map_err(|error| error.knowing("it is a Garden of Eden, but the orphan may shrink further"))?;
@@ -140,24 +137,6 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     let Some(folder) = &options.proof else { return Ok(()) };
     proof::write(folder, &target, &refuted, budget)
         .map_err(|error| error.knowing("it is a Garden of Eden, but the proof was not written"))
-}
-
-/// Windows are padded a cell at a time, but a part of a large box is refuted with all the padding near it.
-fn with_least_padding(target: &Target, refuted: Problem, budget: &Budget) -> Problem {
-    let is_part = |x, y| refuted.site(x, y).is_some_and(|site| refuted.want(site) == Want::Any);
-    if !target.live_cells().any(|(x, y)| is_part(x, y)) {
-        return refuted;
-    }
-    let less_padded = (0..target.overhang(&refuted, refuted.constrained())).map(|padding| {
-        let inside = refuted.constrained().filter(|&site| target.overhang(&refuted, [site]) <= padding);
-        refuted.restricted(&inside.collect::<Vec<_>>())
-    });
-    let has_no_parent = |problem: &Problem| {
-        let solve = |mut formula: Formula| formula.solver.solve(&[], TRIMMING_CONFLICTS, &Turn::new(budget));
-        Formula::whole(problem, Solver::new(), budget).is_ok_and(|formula| solve(formula) == Answer::Unsatisfiable)
-    };
-    let least = less_padded.into_iter().find(has_no_parent);
-    least.unwrap_or(refuted)
 }
 
 #[cfg(test)]

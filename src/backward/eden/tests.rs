@@ -2,7 +2,6 @@ use fastrand::Rng;
 
 use super::*;
 use crate::backward::problem::tests::Case;
-use crate::pattern::Cells;
 use crate::{format, reference};
 
 fn has_parent(case: &Case) -> bool {

@@ -54,10 +54,6 @@ impl<'a> Target<'a> {
         self.pattern.grid()
     }
 
-    pub(crate) fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
-        self.live.iter()
-    }
-
     pub(crate) fn population(&self) -> u64 {
         self.live.population()
     }

@@ -25,6 +25,9 @@ pub(super) const ROOM: i64 = 3;
 const MOST_ROOM: i64 = 32;
 /// On a board with more cells than this, an orphan is sooner found by itself than in the whole.
 const LARGE_AREA: usize = 40 * 40;
+/// The first reach around a mismatch, which holds most known orphans, and the first effort there.
+const SUSPECT_RADIUS: i64 = 7;
+const SUSPECT_CONFLICTS: u64 = 5000;
 /// Someone who would settle for a near miss does not wait for a turn longer than this.
 const PATIENCE: Duration = Duration::from_secs(6);
 
@@ -128,9 +131,7 @@ impl Race<'_> {
             if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL) {
                 return Err(error);
             }
-            let (hint, radius) = (finder.draft.clone(), 7 + 2 * i64::from(self.turns));
-            let suspects: Vec<Rect> =
-                finder.spots(&hint.wrong_sites(), radius).iter().map(|spot| spot.grown(radius)).collect();
+            let (hint, suspects) = (finder.draft.clone(), finder.suspects(SUSPECT_RADIUS + i64::from(self.turns)));
             let news = side_by_side(
                 length,
                 self.budget,
@@ -163,8 +164,10 @@ impl Race<'_> {
     fn refute(&mut self, suspects: &[Rect], margin: i64, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
         let half = |turn: &Turn| turn.part(turn.remaining() / 2);
         if hint.problem.area() > LARGE_AREA {
-            let window = self.windows.as_ref().map(|windows| windows.window(ROOM, self.budget)).transpose()?;
-            let conflicts = 5000 << self.turns.min(16);
+            // Most orphans need no padding, and a proof should not claim to.
+            let padding = if self.turns > 4 && self.turns % 2 == 1 { ROOM } else { 0 };
+            let window = self.windows.as_ref().map(|windows| windows.window(padding, self.budget)).transpose()?;
+            let conflicts = SUSPECT_CONFLICTS << self.turns.min(16);
             if let Some(part) =
                 refute_locally(window.as_ref().unwrap_or(hint.problem), suspects, conflicts, &half(turn))
             {
