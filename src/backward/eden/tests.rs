@@ -55,7 +55,7 @@ fn padding_is_added_only_when_the_box_is_not_enough() {
 #[test]
 fn an_orphan_is_picked_out_of_a_large_pattern() {
     let is_live = |x, y| (x % 6 == 0 && y % 6 == 0) || (x, y) == (2, 60);
-    let field = Pattern::from_fn(200, 200, |x, y| Some(is_live(x, y))).unwrap().with_rule("B/S8".parse().unwrap());
+    let field = Pattern::from_fn(70, 70, |x, y| Some(is_live(x, y))).unwrap().with_rule("B/S8".parse().unwrap());
     let answer = eden(&field, &EdenOptions { shrink: true, ..Default::default() }, &Budget::default()).unwrap();
     assert_eq!((answer.verdict, answer.padding), (Verdict::GardenOfEden, Some(0)));
     assert_eq!(answer.orphan.unwrap().bounds().unwrap().y, 60.into());

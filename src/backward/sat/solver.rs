@@ -123,9 +123,19 @@ impl Solver {
         Self { cadical, variables: 0, bytes: 0, suggestions, given: None, clause }
     }
 
+    /// A solver for formulas that matter only if they have no solution. Staying in the stable mode, and not
+    /// chasing good assignments, took a third off the time for published orphans.
+    pub(crate) fn refuting() -> Self {
+        let mut solver = Self::new();
+        for (option, value) in [("stabilizeonly", 1), ("target", 0), ("rephase", 0)] {
+            solver.cadical.set(option, value);
+        }
+        solver
+    }
+
     /// A solver that writes its reasoning, as DRAT, to a file that is complete once it is dropped.
     pub(crate) fn proving(path: &Path) -> Result<Self> {
-        let mut solver = Self { given: Some(Vec::new()), ..Self::new() };
+        let mut solver = Self { given: Some(Vec::new()), ..Self::refuting() };
         match path.to_str().is_some_and(|path| solver.cadical.trace_proof2(path)) {
             true => Ok(solver),
             false => Err(Error::invalid(format!("cannot write a proof to {}", path.display()))),
@@ -167,7 +177,7 @@ impl Solver {
         }
     }
 
-    /// Adds a clause of distinct variables, in linear time however long it is.
+    /// Adds a clause of distinct variables, in linear time however long it is. It is left out of a proof's formula.
     pub(crate) fn add_long(&mut self, clause: impl IntoIterator<Item = Lit>) {
         clause.into_iter().for_each(|lit| self.cadical.add(lit.0));
         self.cadical.add(0);

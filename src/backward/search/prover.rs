@@ -12,22 +12,28 @@ use crate::{Budget, Result};
 const ENCODING_TIME: Duration = Duration::from_micros(25);
 /// The box's dead cells this far from any live one hardly help a proof, and may be very many.
 const USEFUL_RIM: i64 = 8;
-/// The widest padding tried. Known orphans need 2 at most.
+/// The widest padding tried.
 pub(super) const MOST_PADDING: i64 = 32;
 
 /// One problem's whole formula.
-#[derive(Default)]
-pub(super) struct Whole(Option<Formula>);
+pub(super) struct Whole {
+    solver: fn() -> Solver,
+    formula: Option<Formula>,
+}
 
 impl Whole {
+    pub(super) fn new(solver: fn() -> Solver) -> Self {
+        Self { solver, formula: None }
+    }
+
     /// Works for a turn, starting from a near miss to this or a similar problem.
     pub(super) fn work(&mut self, problem: &Problem, hint: &Draft, turn: &Turn) -> Result<Answer> {
-        let formula = match &mut self.0 {
+        let formula = match &mut self.formula {
             Some(formula) => formula,
             None if turn.remaining() < ENCODING_TIME * (problem.area() * problem.generations()) as u32 => {
                 return Ok(Answer::Undecided);
             }
-            unbuilt => unbuilt.insert(Formula::whole(problem, Solver::new(), turn.budget())?),
+            unbuilt => unbuilt.insert(Formula::whole(problem, (self.solver)(), turn.budget())?),
         };
         formula.suggest(|generation, site| {
             let (x, y) = problem.position(site);
@@ -38,7 +44,7 @@ impl Whole {
 
     /// The ancestor that the last turn found.
     pub(super) fn states(&mut self) -> Vec<(Site, bool)> {
-        self.0.as_mut().map(Formula::states).unwrap_or_default()
+        self.formula.as_mut().map(Formula::states).unwrap_or_default()
     }
 }
 
@@ -53,7 +59,7 @@ pub(super) struct Windows<'a> {
 
 impl<'a> Windows<'a> {
     pub(super) fn new(target: &'a Target<'a>) -> Self {
-        Self { target, padding: 0, whole: Whole::default() }
+        Self { target, padding: 0, whole: Whole::new(Solver::refuting) }
     }
 
     pub(super) fn window(&self, padding: i64, budget: &Budget) -> Result<Problem> {
@@ -72,7 +78,7 @@ impl<'a> Windows<'a> {
                 Answer::Unsatisfiable => return Ok(Some(window)),
                 Answer::Undecided => break,
             }
-            self.whole = Whole::default();
+            self.whole.formula = None;
         }
         Ok(None)
     }
@@ -82,7 +88,7 @@ impl<'a> Windows<'a> {
 pub(super) fn refute_locally(problem: &Problem, places: &[Rect], conflicts: u64, turn: &Turn) -> Option<Problem> {
     for place in places.iter().take_while(|_| !turn.is_over()) {
         let matched = problem.sites_in(*place);
-        let mut formula = Formula::new(problem, Solver::new(), problem.past(&matched));
+        let mut formula = Formula::new(problem, Solver::refuting(), problem.past(&matched));
         for &site in &matched {
             formula.require(problem, site, Lit::TRUE, &|_| false);
             formula.solver.check(turn.budget()).ok()?;

@@ -11,7 +11,7 @@ use super::prior::Prior;
 use super::prover::{MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
 use super::stages::DEEP;
 use crate::backward::problem::{Problem, Scope, Site, Target};
-use crate::backward::sat::{Answer, Turn};
+use crate::backward::sat::{Answer, Solver, Turn};
 use crate::pattern::Rect;
 use crate::{Budget, Error, Limit, Result};
 
@@ -118,7 +118,7 @@ impl Race<'_> {
     /// `tight`, and otherwise on proof.
     fn run(&mut self, finder: &mut Finder, margin: i64, tight: bool) -> Result<Option<Verdict>> {
         let problem = finder.draft.problem;
-        let mut whole = Whole::default();
+        let mut whole = Whole::new(Solver::new);
         let mut shortage: Option<Error> = None;
         while !finder.draft.is_exact() {
             let wrong = finder.draft.cost().mismatches;
