@@ -67,14 +67,15 @@ impl<'a> Finder<'a> {
         turn.end_if(self.draft.is_exact());
     }
 
-    /// One round at the next level.
+    /// One round. The next is at a higher level, unless this one was cut short.
     pub(super) fn try_harder(&mut self, workers: usize, turn: &Turn) {
-        self.level = TOP_LEVEL.min(self.level + 1);
+        self.level = self.level.max(1);
         let board = self.draft.problem.board();
         if board.width.max(board.height) <= TILE {
             self.guess_afresh(workers, turn);
         }
         self.repair(workers, turn);
+        self.level = TOP_LEVEL.min(self.level + u32::from(!turn.is_over()));
     }
 
     /// The first guesses are frugal, since an easy target deserves a sparse ancestor.
@@ -136,10 +137,13 @@ impl<'a> Finder<'a> {
                     anneal(draft, spot.grown(radius), REPAIR_STEPS << level, random, turn);
                 }
                 if is_wrong(draft) && fits && is_local && generations <= SHALLOW {
+                    // Many short and varied tries mend more than one long one.
+                    let sweeps = effort.sweeps >> (level / 2);
+                    let effort = Effort { sweeps, is_frugal: effort.is_frugal || random.bool(), ..effort };
                     guess(draft, spot.grown(radius + TILE_OVERLAP), effort, random, turn);
                 }
                 if is_wrong(draft) && generations <= SHALLOW {
-                    improve(draft, spot.grown(radius), Goal::Mend, REPAIR_CONFLICTS << level, turn);
+                    improve(draft, spot.grown(radius), Goal::Mend, REPAIR_CONFLICTS << (level / 3), turn);
                 }
             });
             if 8 * (before - self.draft.cost().mismatches) < before {

@@ -82,7 +82,7 @@ struct Cells {
 
 struct Layer {
     weights: Weights,
-    haste: f32,
+    role: Role,
     cells: Vec<Cells>,
     /// Padded, so that it can be aligned and shifted lanes can be loaded whole.
     sent: Vec<f32>,
@@ -107,11 +107,12 @@ impl Network {
         random: &mut Rng,
     ) -> Self {
         let groups = lattice.area().div_ceil(LANES);
-        let trust = 1.0 - tuning::DOUBT * random.f32();
+        let scepticism = random.f32();
         let typical = tuning::TYPICAL * prior.live;
         let layer = |generation: usize| {
-            let Role { trust: share, thrift, correction, haste } = Role::of(generation, generations, is_frugal);
-            let weight = |block: usize| trust * share * prior.blocks[block] - thrift * (block >> 4 & 1) as f32;
+            let role = Role::of(generation, generations, is_frugal);
+            let trust = role.trust * (1.0 - role.doubt * scepticism);
+            let weight = |block: usize| trust * prior.blocks[block] - role.thrift * (block >> 4 & 1) as f32;
             let cells = |_| Cells {
                 reinforcement: std::array::from_fn(|_| tuning::SHAKE * (random.f32() - random.f32())),
                 forecast: [typical; LANES],
@@ -121,9 +122,9 @@ impl Network {
                 weights: Weights {
                     prior: std::array::from_fn(|block| weight(block).clamp(-20.0, 8.0).exp2()),
                     fate: fates.map(|live| [f32::from(!live), f32::from(live)]),
-                    correction,
+                    correction: role.correction,
                 },
-                haste,
+                role,
                 cells: (0..groups).map(cells).collect(),
                 sent: vec![FULL_WEIGHT; UNSENT + groups * MESSAGES + 2 * LANES],
             }
@@ -150,8 +151,9 @@ impl Network {
 
     /// Discourages a cell that lies so many steps too far from the target's live cells.
     pub(super) fn discourage(&mut self, generation: usize, block: usize, steps: usize) {
+        let remoteness = self.layers[generation].role.remoteness;
         let (cells, lane) = self.cell(generation, block);
-        cells.pinned[lane] = -tuning::REMOTENESS * steps.min(tuning::REMOTEST) as f32;
+        cells.pinned[lane] = -remoteness * steps.min(tuning::REMOTEST) as f32;
     }
 
     /// Says that a cell after the first generation follows from the block before it.
@@ -190,7 +192,7 @@ impl Network {
     fn couple(&mut self, generation: usize, stride: f32) {
         let (before, rest) = self.layers.split_at_mut(generation);
         let (layer, after) = rest.split_first_mut().expect("the generation has a layer");
-        let haste = (layer.haste * stride).min(0.5);
+        let haste = (layer.role.haste * stride).min(0.5);
         let blend = |old: &mut f32, news: f32| {
             *old += (1.0 - tuning::INERTIA) * (news.clamp(-tuning::LOUDEST, tuning::LOUDEST) - *old);
         };

@@ -8,12 +8,15 @@ use crate::backward::sat::{Answer, Formula, Lit, Solver, Turn};
 use crate::pattern::Rect;
 use crate::{Budget, Result};
 
-/// Roughly what it takes to encode a cell. A formula waits for a turn in which it can be built.
-const ENCODING_TIME: Duration = Duration::from_micros(25);
+/// A few times what it takes to encode a cell. A formula waits for a turn that is long enough to use it.
+const ENCODING_TIME: Duration = Duration::from_micros(100);
 /// The box's dead cells this far from any live one hardly help a proof, and may be very many.
 const USEFUL_RIM: i64 = 8;
 /// The widest padding tried.
 pub(super) const MOST_PADDING: i64 = 32;
+pub(super) const FIRST_TURN: Duration = Duration::from_millis(100);
+/// Longer turns would only delay the exchange of news.
+pub(super) const LONGEST_TURN: Duration = Duration::from_secs(60);
 
 /// One problem's whole formula.
 pub(super) struct Whole {
@@ -28,9 +31,10 @@ impl Whole {
 
     /// Works for a turn, starting from a near miss to this or a similar problem.
     pub(super) fn work(&mut self, problem: &Problem, hint: &Draft, turn: &Turn) -> Result<Answer> {
+        let wait = ENCODING_TIME * (problem.area() * problem.generations()) as u32;
         let formula = match &mut self.formula {
             Some(formula) => formula,
-            None if turn.remaining() < ENCODING_TIME * (problem.area() * problem.generations()) as u32 => {
+            None if turn.remaining() < wait.min(LONGEST_TURN / 8) => {
                 return Ok(Answer::Undecided);
             }
             unbuilt => unbuilt.insert(Formula::whole(problem, (self.solver)(), turn.budget())?),

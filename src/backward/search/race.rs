@@ -8,16 +8,13 @@ use std::time::Duration;
 use super::draft::{Draft, Readers};
 use super::finder::{Finder, TOP_LEVEL};
 use super::prior::Prior;
-use super::prover::{MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
+use super::prover::{FIRST_TURN, LONGEST_TURN, MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
 use super::stages::DEEP;
 use crate::backward::problem::{Problem, Scope, Site, Target};
 use crate::backward::sat::{Answer, Solver, Turn};
 use crate::pattern::Rect;
 use crate::{Budget, Error, Limit, Result};
 
-pub(super) const FIRST_TURN: Duration = Duration::from_millis(100);
-/// Longer turns would only delay the exchange of news.
-pub(super) const LONGEST_TURN: Duration = Duration::from_secs(60);
 /// A margin this much wider than the generations is almost always enough, so the search only goes
 /// beyond it on proof that it must.
 pub(super) const ROOM: i64 = 3;

@@ -1,7 +1,7 @@
 //! The constants of belief propagation. Odds are in bits.
 //!
 //! They were fitted by an evolution strategy to Life soups on a 25x25 torus, four and five generations
-//! back, and the lone layer's to busy tori. The optimum is broad, except for the correction.
+//! back, and the frugal and lone layers' chosen by trial on busy tori. The optimum is broad, except for the correction.
 
 /// How a layer behaves, by its place.
 pub(super) struct Role {
@@ -14,31 +14,37 @@ pub(super) struct Role {
     pub(super) correction: f32,
     /// The share of each belief that is fed back, summed over a run's sweeps.
     pub(super) haste: f32,
+    /// The greatest share of its trust that a run gives up, at random. Without it, all runs would fail alike
+    /// where the only parent is an unlikely one.
+    pub(super) doubt: f32,
+    /// The odds against a cell for each step that it lies too far from the target's live cells. Debris that
+    /// dies out is so plentiful that it would otherwise fill empty space.
+    pub(super) remoteness: f32,
 }
 
 impl Role {
     pub(super) fn of(generation: usize, generations: usize, is_frugal: bool) -> Role {
+        let middle = Role { trust: 0.87, thrift: 0.53, correction: 0.23, haste: 7.6, doubt: 0.4, remoteness: 0.8 };
+        let lone = Role { trust: 1.2, thrift: 0.0, correction: 0.238, haste: 3.0, ..middle };
         match generation {
-            _ if generations == 1 => Role { trust: 1.2, thrift: 0.0, correction: 0.238, haste: 3.0 },
-            0 if is_frugal => Role { trust: 1.1, thrift: 0.6, correction: 0.23, haste: 9.0 },
+            _ if generations == 1 && is_frugal => lone,
+            // The parent may be raw noise, which looks nothing like evolved soup.
+            _ if generations == 1 => Role { correction: 0.242, haste: 2.5, doubt: 1.0, remoteness: 0.1, ..lone },
+            0 if is_frugal => Role { trust: 1.1, thrift: 0.6, haste: 9.0, ..middle },
             // The earliest generation needs no parent, so it need not look like soup. That is easier, and denser.
-            0 => Role { trust: 0.41, thrift: -0.69, correction: 0.227, haste: 12.7 },
-            _ if generation + 1 == generations => Role { trust: 1.34, thrift: 0.3, correction: 0.24, haste: 7.6 },
-            _ => Role { trust: 0.87, thrift: 0.53, correction: 0.23, haste: 7.6 },
+            0 => Role { trust: 0.41, thrift: -0.69, correction: 0.227, haste: 12.7, ..middle },
+            _ if generation + 1 == generations => Role { trust: 1.34, thrift: 0.3, correction: 0.24, ..middle },
+            _ => middle,
         }
     }
 }
 
 /// The odds that a cell of the target is as wanted. They are finite, so that a near miss is possible.
 pub(super) const EVIDENCE: f32 = 22.0;
-/// The odds against a cell for each step that it lies too far from the target's live cells, and the most
-/// steps counted. Debris that dies out is so plentiful that it would otherwise fill empty space.
-pub(super) const REMOTENESS: f32 = 0.8;
+/// The most steps that count towards a cell's remoteness.
 pub(super) const REMOTEST: usize = 3;
-/// Runs differ by a random leaning in each cell, and by how much they distrust the prior. Without the
-/// second, all would fail alike where the only parent is an unlikely one.
+/// The greatest random leaning that a cell starts with, so that runs differ.
 pub(super) const SHAKE: f32 = 1.2;
-pub(super) const DOUBT: f32 = 0.4;
 
 /// The share of a run over which the layers join in, from the target backwards. A layer that has had
 /// time to settle is better evidence for the one before it.
