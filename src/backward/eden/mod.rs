@@ -9,7 +9,7 @@ use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::problem::{Scope, Site, Target};
-use super::search::{self, Ancestor, BackOptions, Findings};
+use super::search::{self, Ancestor, BackOptions, Ending, Findings};
 use crate::pattern::Cells;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
@@ -111,11 +111,11 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     }
     let target = Target::new(pattern, 1)?;
     let scope = if options.window { Scope::Window } else { Scope::Auto };
-    let (Findings { verdict, problem, best }, _) = search::search(&target, scope, &BackOptions::default(), budget)?;
-    let mut refuted = match verdict {
-        search::Verdict::Refuted(refuted) => refuted,
-        search::Verdict::GaveUp(error) => return Err(error),
-        search::Verdict::Found => {
+    let (Findings { ending, problem, best }, _) = search::search(&target, scope, &BackOptions::default(), budget)?;
+    let mut refuted = match ending {
+        Ending::Refuted(refuted) => *refuted,
+        Ending::GaveUp(error) => return Err(error),
+        Ending::Found => {
             (eden.verdict, eden.parent) = (Verdict::HasParent, Some(Ancestor::exact(&target, &problem, &best).pattern));
             return Ok(());
         }

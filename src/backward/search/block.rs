@@ -69,6 +69,7 @@ fn weights_of<S: Simd>(simd: S, odds: f32x8<S>) -> [f32x8<S>; 2] {
 
 /// Writes the messages that the blocks send, side after side, and returns their beliefs.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the indices are cell states, and are used as such")]
 pub(super) fn update<S: Simd>(
     simd: S,
     weights: &Weights,

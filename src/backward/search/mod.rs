@@ -26,7 +26,7 @@ pub use answer::{Ancestor, Ancestry, Status};
 use draft::{Draft, Readers};
 use finder::Finder;
 use prior::Prior;
-pub(crate) use race::{Findings, Verdict};
+pub(crate) use race::{Ending, Findings};
 
 use super::problem::{Problem, Scope, Site, Target};
 use super::sat::{Turn, for_each_ancestor};
@@ -121,12 +121,12 @@ pub fn back_each(
         Ok(searched) => searched,
         Err(error) => return unknown(margin, error),
     };
-    let Findings { verdict, problem, best } = findings;
-    let (status, ancestor) = match verdict {
-        Verdict::Found => (Status::Found, Ancestor::exact(&target, &problem, &best)),
+    let Findings { ending, problem, best } = findings;
+    let (status, ancestor) = match ending {
+        Ending::Found => (Status::Found, Ancestor::exact(&target, &problem, &best)),
         _ if options.closest => (Status::Closest, Ancestor::checked(&target, &problem, &best)),
-        Verdict::Refuted(_) => return Ok(Ancestry::new(Status::None, margin)),
-        Verdict::GaveUp(error) => return unknown(margin, error),
+        Ending::Refuted(_) => return Ok(Ancestry::new(Status::None, margin)),
+        Ending::GaveUp(error) => return unknown(margin, error),
     };
     let needed = (is_any_size && !target.is_bounded()).then(|| target.overhang(&problem, best.iter().copied()));
     let ancestry = Ancestry { optimal, ..Ancestry::new(status, margin.or(needed)) };
@@ -188,9 +188,9 @@ pub(crate) fn search(
             Some(findings) => findings,
             None => race::race(target, scope, is_patient, &prior, budget)?,
         };
-        let optimal = match findings.verdict {
-            Verdict::Found => polish::sparsest(&mut findings, target, options.fewest, &prior, budget),
-            Verdict::Refuted(_) if options.closest => {
+        let optimal = match findings.ending {
+            Ending::Found => polish::sparsest(&mut findings, target, options.fewest, &prior, budget),
+            Ending::Refuted(_) if options.closest => {
                 Some(polish::closest(&mut findings, target, scope, &prior, budget))
             }
             _ => options.closest.then_some(false),

@@ -28,15 +28,15 @@ const SUSPECT_CONFLICTS: u64 = 5000;
 /// Someone who would settle for a near miss does not wait for a turn longer than this.
 const PATIENCE: Duration = Duration::from_secs(6);
 
-pub(crate) enum Verdict {
+pub(crate) enum Ending {
     Found,
     /// This problem, no harder than the question, has no ancestor.
-    Refuted(Problem),
+    Refuted(Box<Problem>),
     GaveUp(Error),
 }
 
 pub(crate) struct Findings {
-    pub(crate) verdict: Verdict,
+    pub(crate) ending: Ending,
     /// The last problem worked on, and the live cells of its best draft.
     pub(crate) problem: Problem,
     pub(crate) best: Vec<Site>,
@@ -53,7 +53,7 @@ struct Race<'a> {
 /// What the prover learnt in a turn.
 enum News {
     Ancestor(Vec<(Site, bool)>),
-    Refuted(Problem),
+    Refuted(Box<Problem>),
     /// There is no ancestor within this margin.
     Cramped,
 }
@@ -81,24 +81,24 @@ pub(super) fn race(
             (Ok(problem), _) => problem,
             (Err(error), None) => return Err(error),
             (Err(error), Some((problem, best))) => {
-                return Ok(Findings { verdict: Verdict::GaveUp(error), problem: problem.clone(), best: best.clone() });
+                return Ok(Findings { ending: Ending::GaveUp(error), problem: problem.clone(), best: best.clone() });
             }
         };
         let start = last.map(|(tighter, best)| problem.carried_over(&tighter, &best)).unwrap_or_default();
         let readers = match Readers::new(&problem, budget) {
             Ok(readers) => readers,
-            Err(error) => return Ok(Findings { verdict: Verdict::GaveUp(error), problem, best: start }),
+            Err(error) => return Ok(Findings { ending: Ending::GaveUp(error), problem, best: start }),
         };
         let mut finder = Finder::new(Draft::of(&problem, &readers, &start), prior);
         // The opening is not cut short, so that easy questions get the same answer every time.
         if margin <= generations + ROOM && target.generations() <= DEEP {
             finder.open(budget.threads(), &Turn::new(budget));
         }
-        let verdict = race.run(&mut finder, margin, is_open && margin < generations + ROOM);
+        let ending = race.run(&mut finder, margin, is_open && margin < generations + ROOM);
         let best = finder.draft.live_sites();
-        let verdict = match verdict {
-            Ok(Some(verdict)) => verdict,
-            Err(error) => Verdict::GaveUp(error),
+        let ending = match ending {
+            Ok(Some(ending)) => ending,
+            Err(error) => Ending::GaveUp(error),
             Ok(None) if margin >= generations + MOST_ROOM => race.last_resort(&finder.draft, margin),
             Ok(None) => {
                 margin = (generations + ROOM).max(margin + margin / 2);
@@ -106,14 +106,14 @@ pub(super) fn race(
                 continue;
             }
         };
-        return Ok(Findings { verdict, problem, best });
+        return Ok(Findings { ending, problem, best });
     }
 }
 
 impl Race<'_> {
     /// Works on one problem. Returns `None` when the margin should widen: after one turn if it is
     /// `tight`, and otherwise on proof.
-    fn run(&mut self, finder: &mut Finder, margin: i64, tight: bool) -> Result<Option<Verdict>> {
+    fn run(&mut self, finder: &mut Finder, margin: i64, tight: bool) -> Result<Option<Ending>> {
         let problem = finder.draft.problem;
         let mut whole = Whole::new(Solver::new);
         let mut shortage: Option<Error> = None;
@@ -144,9 +144,9 @@ impl Race<'_> {
             );
             match news {
                 Ok(Some(News::Ancestor(cells))) => finder.draft.adopt_cells(&cells),
-                Ok(Some(News::Refuted(problem))) => return Ok(Some(Verdict::Refuted(problem))),
+                Ok(Some(News::Refuted(problem))) => return Ok(Some(Ending::Refuted(problem))),
                 Ok(Some(News::Cramped)) if self.windows.is_some() => return Ok(None),
-                Ok(Some(News::Cramped)) => return Ok(Some(Verdict::Refuted(problem.clone()))),
+                Ok(Some(News::Cramped)) => return Ok(Some(Ending::Refuted(Box::new(problem.clone())))),
                 Ok(None) => self.turns += 1,
                 Err(error) => (shortage, self.turns) = (Some(error), self.turns + 1),
             }
@@ -154,7 +154,7 @@ impl Race<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(Verdict::Found))
+        Ok(Some(Ending::Found))
     }
 
     /// Spends part of a turn on proofs that need less than the whole problem.
@@ -168,7 +168,7 @@ impl Race<'_> {
             if let Some(part) =
                 refute_locally(window.as_ref().unwrap_or(hint.problem), suspects, conflicts, &half(turn))
             {
-                return Ok(Some(News::Refuted(part)));
+                return Ok(Some(News::Refuted(Box::new(part))));
             }
         }
         let Some(windows) = &mut self.windows else { return Ok(None) };
@@ -177,7 +177,7 @@ impl Race<'_> {
         if refuted.is_none() {
             refuted = windows.work(margin, hint, &half(turn))?;
         }
-        Ok(refuted.map(News::Refuted))
+        Ok(refuted.map(Box::new).map(News::Refuted))
     }
 
     fn solve(&self, whole: &mut Whole, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
@@ -192,16 +192,16 @@ impl Race<'_> {
     }
 
     /// With no ancestor in the widest margin, only an orphan can still settle the question.
-    fn last_resort(&mut self, hint: &Draft, margin: i64) -> Verdict {
+    fn last_resort(&mut self, hint: &Draft, margin: i64) -> Ending {
         let windows = self.windows.as_mut().expect("only an open question widens");
         let refuted = windows.work(MOST_PADDING, hint, &Turn::new(self.budget));
         match refuted.and_then(|refuted| self.budget.check().map(|()| refuted)) {
-            Ok(Some(window)) => Verdict::Refuted(window),
-            Ok(None) => Verdict::GaveUp(Error::gave_up(
+            Ok(Some(window)) => Ending::Refuted(Box::new(window)),
+            Ok(None) => Ending::GaveUp(Error::gave_up(
                 Limit::Reach,
                 format!("there is no ancestor within {margin} cells of the pattern, and no orphan was found"),
             )),
-            Err(error) => Verdict::GaveUp(error),
+            Err(error) => Ending::GaveUp(error),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::draft::{Draft, Readers};
 use super::finder::Finder;
 use super::polish::tidy;
 use super::prior::Prior;
-use super::race::{Findings, Verdict, race};
+use super::race::{Ending, Findings, race};
 use crate::backward::problem::{Problem, Scope, Site, Target, in_order};
 use crate::forward::{self, RunOptions};
 use crate::pattern::{Cells, Rect};
@@ -30,9 +30,9 @@ pub(super) fn search(target: &Target, scope: Scope, prior: &Prior, budget: &Budg
         let stage = Target::new(&reached, left.min(STAGE))?;
         let stage_scope = if is_first && scope == Scope::Window { scope } else { Scope::Auto };
         let findings = race(&stage, stage_scope, false, prior, budget)?;
-        match findings.verdict {
-            Verdict::Found => {}
-            Verdict::Refuted(_) if is_first => {
+        match findings.ending {
+            Ending::Found => {}
+            Ending::Refuted(_) if is_first => {
                 return Ok(Some(Findings {
                     problem: pose(target, scope, Rect::default(), budget)?,
                     best: Vec::new(),
@@ -86,7 +86,7 @@ fn pose(target: &Target, scope: Scope, room: Rect, budget: &Budget) -> Result<Pr
 fn confirm(target: &Target, scope: Scope, cells: &Cells, budget: &Budget) -> Result<Option<Findings>> {
     let problem = pose(target, scope, cells.bounds().unwrap_or_default(), budget)?;
     let best = in_order(cells.iter().filter_map(|(x, y)| problem.site(x, y)).filter(|&site| problem.is_free(site)));
-    Ok((problem.mismatches(&best) == 0).then_some(Findings { verdict: Verdict::Found, problem, best }))
+    Ok((problem.mismatches(&best) == 0).then_some(Findings { ending: Ending::Found, problem, best }))
 }
 
 /// A stage's ancestor, thinned, so many generations on.
