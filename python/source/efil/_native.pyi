@@ -1,7 +1,28 @@
+from typing import final
+
 from ._options import BackRequest, CountRequest, FilePath, Limits, SurveyRequest, Until
+
+__all__ = [
+    "VERSION",
+    "NativePattern",
+    "back",
+    "count",
+    "eden",
+    "merge_counts",
+    "merge_surveys",
+    "names",
+    "nearest",
+    "parse_generations",
+    "populations",
+    "run",
+    "survey",
+    "trace",
+    "trace_svg",
+]
 
 VERSION: str
 
+@final
 class NativePattern:
     @staticmethod
     def read(source: FilePath | bytes, rule: str | None, grid: str | None, width: int | None) -> NativePattern: ...
