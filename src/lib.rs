@@ -1,4 +1,29 @@
 //! Conway's Game of Life in both directions.
+//!
+//! | Question | Function |
+//! |---|---|
+//! | Where is this pattern after N generations? | [`forward::run`] |
+//! | When does its population peak, and when does it settle? | [`forward::trace`] |
+//! | Which of these seeds goes furthest? | [`forward::survey`] |
+//! | How many patterns step to this one? | [`backward::count`] |
+//! | Which ones? | [`backward::back`] |
+//! | Is it a Garden of Eden? | [`backward::eden`] |
+//!
+//! [`format`](mod@format) reads and writes a [`Pattern`], and [`render`] draws it. A [`Budget`] limits the time, memory
+//! and threads of a call, reports its progress, and cancels it.
+//!
+//! ```
+//! use efil::{Budget, Grid, backward, format, forward};
+//!
+//! let budget = Budget::default();
+//! let glider = format::load("glider", &Default::default())?.with_grid(Grid::torus(6, 6)?)?;
+//! assert_eq!(backward::count(&glider, &Default::default(), &budget)?.count, 129_489u32.into());
+//!
+//! let acorn = format::load("acorn", &Default::default())?;
+//! let trace = forward::trace(&acorn, &Default::default(), &budget)?;
+//! assert_eq!((trace.peak_population, trace.lifespan), (1057, Some(5206)));
+//! # Ok::<(), efil::Error>(())
+//! ```
 
 mod atomic;
 mod budget;
