@@ -1,12 +1,12 @@
 //! Going backward: counting and finding ancestors, and proving that there are none.
 
-pub(crate) mod count;
-pub(crate) mod eden;
-pub(crate) mod problem;
-pub(crate) mod sat;
-pub(crate) mod search;
+mod count;
+mod eden;
+mod problem;
+mod sat;
+mod search;
 
-pub use count::*;
-pub use eden::*;
-pub use problem::*;
-pub use search::*;
+pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
+pub use eden::{Eden, EdenOptions, Verdict, eden};
+pub use problem::Scope;
+pub use search::{Ancestor, Ancestry, BackOptions, Status, back, back_each, nearest};

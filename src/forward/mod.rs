@@ -8,6 +8,6 @@ pub(crate) mod survey;
 pub(crate) mod tiles;
 pub(crate) mod trace;
 
-pub use run::*;
-pub use survey::*;
-pub use trace::*;
+pub use run::{Engine, Run, RunOptions, parse_generations, run};
+pub use survey::{Rank, Seed, Seeds, Survey, SurveyOptions, survey, survey_with_csv};
+pub use trace::{Trace, TraceOptions, trace, trace_with};

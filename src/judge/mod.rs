@@ -5,6 +5,6 @@ mod peak;
 mod reverse;
 mod scanner;
 
-pub use ancestors::*;
-pub use peak::*;
-pub use reverse::*;
+pub use ancestors::ancestors;
+pub use peak::peak;
+pub use reverse::reverse;

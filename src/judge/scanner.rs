@@ -17,11 +17,6 @@ impl<'a> Scanner<'a> {
         Scanner { rest: text.trim_start_matches('\u{feff}'), line: 1, case: 0 }
     }
 
-    /// The line of the last word.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
     /// Whether only white space, or an old end-of-file mark, is left.
     pub fn is_finished(&self) -> bool {
         self.rest.chars().all(is_blank)

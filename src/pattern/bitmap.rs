@@ -1,4 +1,4 @@
-//! A whole board, a bit a cell. Each row starts a new word, and bit 0 is on the left.
+//! A small rectangle, a bit a cell. Each row starts a new word, and bit 0 is on the left.
 
 use super::{Cells, CellsBuilder};
 
@@ -19,15 +19,6 @@ impl Bitmap {
         let mut bitmap = Bitmap::new(width, height);
         for y in 0..height {
             (0..width).for_each(|x| bitmap.set(x, y, live(x, y)));
-        }
-        bitmap
-    }
-
-    /// `cells` must lie inside the rectangle.
-    pub fn from_cells(cells: &Cells, width: usize, height: usize) -> Bitmap {
-        let mut bitmap = Bitmap::new(width, height);
-        for (x, y, words) in cells.spans() {
-            bitmap.row_mut(y as usize)[x as usize / 64..][..words.len()].copy_from_slice(words);
         }
         bitmap
     }
@@ -71,13 +62,5 @@ impl Bitmap {
         debug_assert!(x < self.width);
         let word = &mut self.row_mut(y)[x / 64];
         *word = *word & !(1 << (x % 64)) | u64::from(live) << (x % 64);
-    }
-
-    pub fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    pub fn transposed(&self) -> Bitmap {
-        Bitmap::from_fn(self.height, self.width, |x, y| self.get(y, x))
     }
 }

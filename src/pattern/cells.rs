@@ -170,13 +170,6 @@ impl CellsBuilder {
         self.word(x - offset + 64, y, bits >> 1 >> (63 - offset));
     }
 
-    /// Adds `length` cells in a row.
-    pub fn run(&mut self, x: i64, y: i64, length: i64) {
-        for start in (0..length).step_by(64) {
-            self.bits(x + start, y, u64::MAX >> (64 - (length - start).min(64)));
-        }
-    }
-
     /// Like [`CellsBuilder::bits`], where x is a multiple of 64.
     #[inline]
     pub fn word(&mut self, x: i64, y: i64, word: u64) {
@@ -196,11 +189,6 @@ impl CellsBuilder {
                 self.last = Some((y, x));
             }
         }
-    }
-
-    /// The memory taken so far.
-    pub fn bytes(&self) -> u64 {
-        self.cells.bytes() + size_of_val(&self.late[..]) as u64
     }
 
     pub fn finish(mut self) -> Cells {

@@ -158,12 +158,6 @@ impl Pattern {
         self.lend_setting(Pattern::new(cells, origin, board))
     }
 
-    /// Like [`Pattern::with_cells`], for the whole board of a finite grid.
-    pub(crate) fn with_board(&self, board: &Bitmap) -> Pattern {
-        let (x, y) = self.grid.corner();
-        self.with_cells(board.to_cells(), &(x.into(), y.into()))
-    }
-
     /// Like [`Pattern::with_cells`], on the plane.
     pub(crate) fn with_tree(&self, tree: Tree) -> Pattern {
         debug_assert!(self.grid.is_plane());

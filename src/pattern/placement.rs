@@ -5,8 +5,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::{Bitmap, Body, Bounds, Cells, Pattern, Point, Rect};
-use crate::budget::Budget;
+use super::{Body, Bounds, Cells, Pattern, Point, Rect};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 
@@ -95,12 +94,5 @@ impl Pattern {
     pub(crate) fn cells_on_board(&self) -> Result<Cells> {
         let frame = self.frame_on_board()?;
         Ok(self.cells()?.into_owned().translated(frame.x, frame.y))
-    }
-
-    /// The whole board of a finite grid.
-    pub(crate) fn board(&self, budget: &Budget) -> Result<Bitmap> {
-        let (width, height) = self.grid.size().expect("the grid is finite");
-        budget.afford((width as u64).div_ceil(64) * 8 * height as u64, format_args!("a {width}x{height} board"))?;
-        Ok(Bitmap::from_cells(&self.cells_on_board()?, width as usize, height as usize))
     }
 }

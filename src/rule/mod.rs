@@ -69,8 +69,6 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
-    pub const TRANSPOSE: Symmetry = Symmetry { negate_x: false, negate_y: false, transpose: true };
-
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Symmetry> + Clone {
         (0..8).map(|bits| Symmetry { negate_x: bits & 1 != 0, negate_y: bits & 2 != 0, transpose: bits & 4 != 0 })
@@ -135,10 +133,6 @@ impl Rule {
             table[image / 64] |= 1 << (image % 64);
         }
         Rule { table }
-    }
-
-    pub(crate) fn transposed(&self) -> Rule {
-        self.transformed(Symmetry::TRANSPOSE)
     }
 
     /// The symmetries that leave the rule as it is, the identity first.

@@ -1,12 +1,13 @@
 //! What every command shares: the common flags, the budget, standard output and the exit code.
 
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use efil::format::{self, ReadOptions};
 use efil::{Budget, Error, Limit, Pattern, Result};
 use serde::Serialize;
@@ -70,6 +71,15 @@ pub struct Source {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 30 or 0.5")
+}
+
+/// A file to write. Its folder is checked at once, so that a mistyped name does not cost the user a long run.
+pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.parent() {
+        _ if path.is_dir() => Err("this is a folder"),
+        Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => Err("its folder does not exist"),
+        _ => Ok(path),
+    })
 }
 
 /// How a command that printed its result ended.

@@ -100,11 +100,16 @@ impl Dense {
         }
     }
 
-    /// How far the cells have moved since `earlier`, if they are the same but for a shift that the grid ignores.
+    /// Like [`Dense::shift_from`], but quick: a board that is stepped whole is compared only in place.
     fn drift_from(&self, earlier: &Dense) -> Option<(i64, i64)> {
         if self.window.lifetime.is_none() && self.window == earlier.window {
             return self.board.same_cells(&earlier.board).then_some((0, 0));
         }
+        self.shift_from(earlier)
+    }
+
+    /// How far the cells have moved since `earlier`, if they are the same but for a shift that the grid ignores.
+    pub fn shift_from(&self, earlier: &Dense) -> Option<(i64, i64)> {
         if self.population() != earlier.population() {
             return None;
         }

@@ -7,12 +7,10 @@ use super::cycle::Cycle;
 use super::history::{History, RECENT};
 use super::tracer::{Course, Leg};
 use crate::forward::dense::Dense;
-use crate::pattern::Cells;
 use crate::{Budget, Pattern, Result};
 
 pub(crate) struct Board {
     dense: Dense,
-    is_plain_torus: bool,
     search_at: u64,
     copy: Option<Snapshot>,
 }
@@ -26,12 +24,7 @@ struct Snapshot {
 
 impl Board {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Board> {
-        Ok(Board {
-            dense: Dense::new(pattern, budget)?,
-            is_plain_torus: pattern.grid().is_plain_torus(),
-            search_at: 32,
-            copy: None,
-        })
+        Ok(Board { dense: Dense::new(pattern, budget)?, search_at: 32, copy: None })
     }
 
     fn search(&mut self, history: &History) {
@@ -68,14 +61,7 @@ impl Course for Board {
         // A ship on a torus may take millions of generations to come home, so once a copy, any shift will do.
         let repeats = age.is_multiple_of(copy.stride)
             && (copy.dense.same_shape(&self.dense)
-                || (age == copy.stride && self.is_plain_torus && shape(&copy.dense)? == shape(&self.dense)?));
+                || (age == copy.stride && self.dense.shift_from(&copy.dense).is_some()));
         Ok(repeats.then(|| Cycle::new(copy.generation + 1, vec![history.since(copy.generation + 1).to_vec()])))
     }
-}
-
-/// The live cells, from their own top left.
-fn shape(dense: &Dense) -> Result<Cells> {
-    let cells = dense.pattern().cells()?.into_owned();
-    let bounds = cells.bounds().unwrap_or_default();
-    Ok(cells.translated(-bounds.x, -bounds.y))
 }
