@@ -3,7 +3,7 @@
 mod count;
 mod dense;
 mod formats;
-mod hashlife;
+mod run;
 mod search;
 mod tiles;
 
@@ -15,7 +15,7 @@ fn main() {
         formats::benchmarks,
         dense::benchmarks,
         tiles::benchmarks,
-        hashlife::benchmarks,
+        run::benchmarks,
         count::benchmarks,
         search::benchmarks,
     ] {

@@ -1,8 +1,10 @@
 //! Tests of the real command, in one binary so that it is linked once.
 
+mod common;
 mod count;
+mod docs;
 mod formats;
-mod hashlife;
+mod populations;
+mod run;
 mod search;
 mod support;
-mod tiles;
