@@ -31,9 +31,11 @@ use crate::forward::{self, Run, RunOptions};
 use crate::{Budget, Error, Pattern, Result, atomic};
 use scene::Scene;
 
-pub use camera::Camera;
 pub use plot::Curve;
-pub use terminal::{side_by_side, to_text};
+pub use terminal::to_text;
+// These serve the command alone, and are no part of the stable interface.
+#[doc(hidden)]
+pub use {camera::Camera, terminal::side_by_side};
 
 const SIZES: RangeInclusive<u32> = 16..=8192;
 const NOTEBOOK_SIZE: u32 = 480;

@@ -64,6 +64,13 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_destination_is_checked_before_the_work() {
+    for line in ["run acorn --gens 9 -o", "show acorn -o", "back acorn -o", "trace acorn --plot"] {
+        efil(&format!("{line} missing/out.svg")).refuses("folder does not exist");
+    }
+}
+
+#[test]
 fn a_failed_run_leaves_the_output_file_alone() {
     let scratch = Scratch::new();
     scratch.write("kept.rle", "precious");

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use efil::{Error, Result};
 
-use session::{Common, Outcome, Session};
+use session::{Common, Session};
 
 const EXAMPLES: &str = "\
 Examples:

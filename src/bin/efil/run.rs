@@ -7,7 +7,7 @@ use efil::format::{self, Format};
 use efil::forward::{self, Engine, RunOptions};
 use efil::{BigUint, Result};
 
-use crate::session::{Outcome, Session, Source};
+use crate::session::{Outcome, Session, Source, destination};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox"];
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: BigUint,
     /// Write the pattern to a .rle, .cells, .lif or .mc file, perhaps with .gz; only .mc holds huge ones
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
     /// auto, tiles or hashlife; all give the same answer
     #[arg(long, default_value = "auto")]

@@ -6,7 +6,7 @@ use efil::forward::{self, RunOptions};
 use efil::render::{self, PictureOptions};
 use efil::{BigUint, Error, Pattern, Result};
 
-use crate::session::{Outcome, Session, Source};
+use crate::session::{Outcome, Session, Source, destination};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox", "width", "height", "frames", "scale"];
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: Option<BigUint>,
     /// Write a .png or .svg of generation N, or a .gif of generations 0 to N
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
     /// About the most pixels along the picture's longer side [default: 1024]
     #[arg(long, value_name = "PIXELS", requires = "output")]

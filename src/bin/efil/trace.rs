@@ -8,7 +8,7 @@ use efil::render::Curve;
 use efil::{Error, Limit, Result};
 
 use crate::atomic::AtomicFile;
-use crate::session::{Outcome, Output, Session, Source};
+use crate::session::{Outcome, Output, Session, Source, destination};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] =
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Draw population against generation in a .svg or .png file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination())]
     plot: Option<PathBuf>,
 }
 
