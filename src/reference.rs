@@ -31,11 +31,6 @@ pub(crate) fn run(pattern: &Pattern, generations: u64) -> Pattern {
     pattern.with_cells(cells, &pattern.board_origin()).at_generation(pattern.generation() + generations)
 }
 
-/// Whether two patterns have the same live cells in the same place.
-pub(crate) fn same_cells(a: &Pattern, b: &Pattern) -> bool {
-    a.same_cells(b)
-}
-
 /// Random cells in the box from (0, 0).
 pub(crate) fn soup(random: &mut Rng, width: i64, height: i64, density: f64) -> Cells {
     Rect::sized(width, height).cells().filter(|_| random.f64() < density).collect()

@@ -41,7 +41,7 @@ fn padding_is_added_only_when_the_box_is_not_enough() {
         |text, window| eden(&read(text), &EdenOptions { window, ..Default::default() }, &Budget::default()).unwrap();
     assert_eq!(ask("obo!", false).padding, Some(0));
     let parent = ask("o!", false).parent.unwrap();
-    assert!(reference::same_cells(&reference::run(&parent, 1), &read("o!")));
+    assert!(reference::run(&parent, 1).same_cells(&read("o!")));
 
     // When all is born and survives, a live cell has a wide halo, which a box of one cell does not rule out.
     let cell = read("o!").with_rule("B12345678/S012345678".parse().unwrap());

@@ -32,7 +32,7 @@ fn assert_finds_ancestor(target: &Pattern, generations: usize, budget: &Budget) 
     let mut found = back(target, &options(|options| options.generations = generations), budget).unwrap();
     assert_eq!(found.status, Status::Found, "{found:?}");
     let ancestor = found.ancestors.remove(0);
-    assert!(reference::same_cells(&reference::run(&ancestor.pattern, generations as u64), target));
+    assert!(reference::run(&ancestor.pattern, generations as u64).same_cells(target));
     ancestor
 }
 

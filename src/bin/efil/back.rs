@@ -8,7 +8,7 @@ use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
 
-use crate::session::{Outcome, Session, Source};
+use crate::session::{Outcome, Session, Source, destination};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal"];
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long)]
     closest: bool,
     /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
 }
 

@@ -52,7 +52,7 @@ proptest! {
                 prop_assert_eq!(read.generation(), pattern.generation());
             }
             if format != Format::Plaintext || pattern.grid().size().is_some() {
-                prop_assert!(reference::same_cells(&read, &pattern), "{:?}", format);
+                prop_assert!(read.same_cells(&pattern), "{:?}", format);
             }
         }
     }
@@ -96,7 +96,7 @@ fn a_damaged_file_is_refused_or_read_as_something_that_can_be_written() {
             }
         }
         if let Some(pattern) = try_read(&bytes).ok().filter(|pattern| pattern.unspecified().is_empty()) {
-            assert!(reference::same_cells(&try_read(written(&pattern, Format::Rle)).unwrap(), &pattern));
+            assert!(try_read(written(&pattern, Format::Rle)).unwrap().same_cells(&pattern));
             accepted += 1;
         }
     }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::reference::{self, same_cells};
+use crate::reference;
 use crate::{Grid, Limit, Rule};
 
 /// A soup of at most `most` cells a side, somewhere on `grid`.
@@ -31,7 +31,7 @@ fn assert_matches_reference(pattern: &Pattern, generations: usize) {
         counting.advance_counting(&mut counted, &budget).unwrap();
         silent.advance(generations as u64, &budget).unwrap();
         assert_eq!(counted, populations, "{case}");
-        assert!(same_cells(&silent.pattern(), &wanted) && silent.same_shape(&counting), "{case}");
+        assert!(silent.pattern().same_cells(&wanted) && silent.same_shape(&counting), "{case}");
         assert_eq!(silent.pattern().generation(), wanted.generation());
     }
 }
@@ -79,7 +79,7 @@ fn skipping_cycles_agrees_with_stepping() {
         let mut stepped = Dense::new(&pattern, &budget).unwrap();
         stepped.advance(9001, &budget).unwrap();
         let skipped = run(&pattern, &9001u32.into(), &budget).unwrap();
-        assert!(same_cells(&skipped, &stepped.pattern()), "{}", pattern.grid());
+        assert!(skipped.same_cells(&stepped.pattern()), "{}", pattern.grid());
     }
 }
 

@@ -37,7 +37,7 @@ fn steps_of_any_length_agree_with_the_reference_on_every_simd_path() {
         for level in simd::levels() {
             let mut universe = Universe::new(&pattern.tree(), &pattern.rule(), AMPLE, level).unwrap();
             for (step, want) in steps.iter().zip(&wanted) {
-                assert!(reference::same_cells(&advanced(&mut universe, *step), want), "{} {steps:?}", pattern.rule());
+                assert!(advanced(&mut universe, *step).same_cells(want), "{} {steps:?}", pattern.rule());
             }
         }
     }
@@ -66,7 +66,7 @@ fn frequent_collection_changes_nothing() {
             squeezed += usize::from(ample.bytes() > 4 * memory);
             // The tree is let take more than the run did.
             tight.store.limit = AMPLE as usize;
-            assert!(reference::same_cells(&advanced(&mut tight, 0u8), &want), "{rule} for {generations} in {memory}");
+            assert!(advanced(&mut tight, 0u8).same_cells(&want), "{rule} for {generations} in {memory}");
         }
     }
     assert!(squeezed >= 8, "only {squeezed} runs were short of memory");
@@ -85,11 +85,8 @@ fn a_stopped_step_can_be_taken_again_with_another_length() {
     };
     assert!(stopped.advance(&2001u32.into(), &watcher).is_err());
     assert!(share.get() > 0.0);
-    assert!(reference::same_cells(&advanced(&mut stopped, 0u8), &pattern));
-    assert!(reference::same_cells(
-        &advanced(&mut stopped, 1234u32),
-        &advanced(&mut universe(&pattern, AMPLE), 1234u32)
-    ));
+    assert!(advanced(&mut stopped, 0u8).same_cells(&pattern));
+    assert!(advanced(&mut stopped, 1234u32).same_cells(&advanced(&mut universe(&pattern, AMPLE), 1234u32)));
 }
 
 #[test]
@@ -104,5 +101,5 @@ fn the_smallest_trees_keep_their_place() {
     let mut builder = TreeBuilder::default();
     let root = builder.add(Node::Leaf(Rng::with_seed(5).u64(..)));
     let pattern = Pattern::from_tree(builder.finish(root, Tree::LEAF_LEVEL));
-    assert!(reference::same_cells(&advanced(&mut universe(&pattern, AMPLE), 3u8), &reference::run(&pattern, 3)));
+    assert!(advanced(&mut universe(&pattern, AMPLE), 3u8).same_cells(&reference::run(&pattern, 3)));
 }

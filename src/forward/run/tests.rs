@@ -28,7 +28,7 @@ fn after(pattern: &Pattern, generations: impl Into<BigUint>, engine: Engine, bud
 
 #[track_caller]
 fn assert_same(got: &Pattern, want: &Pattern) {
-    assert!(reference::same_cells(got, want), "{} at generation {}", want.rule(), want.generation());
+    assert!(got.same_cells(want), "{} at generation {}", want.rule(), want.generation());
     assert_eq!((got.generation(), got.rule()), (want.generation(), want.rule()));
     assert_eq!(got.bounds().as_ref().unwrap_or(got.frame()), got.frame());
 }
@@ -129,7 +129,7 @@ fn bounded_grids_run_on_all_but_hashlife() {
     let start = pattern(GLIDER.into_iter().collect()).with_grid(Grid::torus(7, 5).unwrap()).unwrap();
     for engine in [Engine::Auto, Engine::Tiles] {
         let end = after(&start, 30u8, engine, &Budget::default()).unwrap();
-        assert!(reference::same_cells(&end, &reference::run(&start, 30)));
+        assert!(end.same_cells(&reference::run(&start, 30)));
     }
     assert!(after(&start, 30u8, Engine::HashLife, &Budget::default()).unwrap_err().to_string().contains("plane"));
 }
