@@ -100,7 +100,7 @@ fn sweep_column<S: Simd, L: Logic>(
         logic.next(middle, upper, lower).store_slice(&mut target[stride + column + 1..][..lanes]);
         (above, middle) = (upper, lower);
     }
-    if target.len() % (2 * stride) != 0 {
+    if !target.len().is_multiple_of(2 * stride) {
         let last = target.len() - stride;
         logic.next(above, middle, row!(rest[last..])).store_slice(&mut target[last + column + 1..][..lanes]);
     }
