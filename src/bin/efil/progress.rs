@@ -35,8 +35,9 @@ impl Bar {
             State::Shown(bar) => bar.finish_and_clear(),
             State::HiddenSince(_) => {}
         }
+        // A bar as wide as the terminal would wrap at an echoed ^C, and could not be wiped.
         let (bar, template) = match progress.total {
-            Some(total) => (ProgressBar::new(total), "{msg} {wide_bar} {percent}%, about {eta} left"),
+            Some(total) => (ProgressBar::new(total), "{msg} {bar:24} {percent}%, about {eta} left"),
             None => (ProgressBar::no_length(), "{spinner} {msg}: {human_pos} ({elapsed})"),
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
