@@ -1,7 +1,8 @@
 //! A rule as logic on whole words or vectors, a bit a cell.
 //!
 //! An engine chooses its own layout. It hands [`Logic::row`] some cells with their west and east neighbours lined
-//! up bit for bit, and hands [`Logic::next`] three such rows. Each row's work is so shared by three results.
+//! up bit for bit, and hands [`Logic::next`] four such rows, for the two in the middle. Each row's work is so shared by
+//! three results, and the work on the middle pair by two.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -21,8 +22,8 @@ pub(crate) trait Logic: Sync {
 
     fn row<B: Bits>(&self, west: B, centre: B, east: B) -> Self::Row<B>;
 
-    /// The next state of `row`'s centre cells.
-    fn next<B: Bits>(&self, above: Self::Row<B>, row: Self::Row<B>, below: Self::Row<B>) -> B;
+    /// The next state of the centre cells of the middle two of four consecutive rows.
+    fn next<B: Bits>(&self, rows: [Self::Row<B>; 4]) -> [B; 2];
 }
 
 /// The cheapest logic for a rule. Open it with [`with_logic`].
@@ -57,18 +58,19 @@ macro_rules! with_logic {
 }
 pub(crate) use with_logic;
 
-/// A row's cells, and two-bit sums `(ones, twos)` of its two outer cells and of all three.
+/// A row's cells, and the two-bit sum of each with its west and east neighbours.
 #[derive(Clone, Copy)]
 pub(crate) struct Sums<B> {
     centre: B,
-    two: (B, B),
-    three: (B, B),
+    ones: B,
+    twos: B,
 }
 
 impl<B: Bits> Sums<B> {
     #[inline(always)]
     fn new(west: B, centre: B, east: B) -> Sums<B> {
-        Sums { centre, two: (west ^ east, west & east), three: add(west, east, centre) }
+        let (ones, twos) = add(west, east, centre);
+        Sums { centre, ones, twos }
     }
 }
 
@@ -77,7 +79,9 @@ fn add<B: Bits>(a: B, b: B, c: B) -> (B, B) {
     (a ^ b ^ c, (a & b) | ((a ^ b) & c))
 }
 
-/// B3/S23 in 19 two-input gates a cell: 5 in `row`, and 14 in `next`.
+/// B3/S23 in 17 two-input gates a cell: 5 in `row`, half of the 4 that two rows share, and 10 more.
+///
+/// A cell lives if its 3x3 block holds 3 live cells, or 4 with itself among them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Life;
 
@@ -90,27 +94,49 @@ impl Logic for Life {
     }
 
     #[inline(always)]
-    fn next<B: Bits>(&self, above: Sums<B>, row: Sums<B>, below: Sums<B>) -> B {
-        let (ones, carry) = add(above.three.0, row.two.0, below.three.0);
-        let (a, b, c, d) = (above.three.1, row.two.1, below.three.1, carry);
-        // Two or three neighbours: exactly one of the four twos, so an odd number with neither pair full.
-        let one_two = ((a ^ b) ^ (c ^ d)) & !((a & b) | (c & d));
-        one_two & (ones | row.centre)
+    fn next<B: Bits>(&self, [above, upper, lower, below]: [Sums<B>; 4]) -> [B; 2] {
+        let (odd_ones, odd_twos) = (upper.ones ^ lower.ones, upper.twos ^ lower.twos);
+        let (both_twos, tiebreak) = (upper.twos & lower.twos, odd_twos ^ upper.ones);
+        macro_rules! with {
+            ($outer:ident, $own:ident) => {{
+                let mixed_ones = odd_ones | ($outer.ones ^ upper.ones);
+                // The total's two low bits are equal for 0, 3, 4, 7 and 8.
+                let low_bits_differ = mixed_ones ^ $outer.twos ^ odd_twos;
+                // Found by a search over circuits. Of those five totals, it holds for just 3 and 4.
+                let middling = (mixed_ones | tiebreak) ^ both_twos;
+                ((odd_ones ^ $outer.ones) | $own.centre) & !low_bits_differ & middling
+            }};
+        }
+        [with!(above, upper), with!(below, lower)]
     }
 }
 
-/// Any B/S rule, as a polynomial over GF(2) in the bits of the neighbour count.
+/// Any B/S rule, as a polynomial over GF(2) in the bits of the 3x3 block's total.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Counting {
-    /// The coefficient of each product of the count's bits: bit 0 for a dead centre, and bit 1 for a live one.
-    coefficients: [u8; 9],
+    /// The coefficient of each product of the total's bits.
+    coefficients: [When; 9],
+}
+
+/// A function of the centre cell. Being word-sized and in range, it indexes a table with no work in the inner loop.
+#[derive(Clone, Copy, Debug)]
+#[repr(usize)]
+enum When {
+    Never,
+    Dead,
+    Live,
+    Always,
 }
 
 impl Counting {
     fn new(counts: Totalistic) -> Counting {
-        let outcome = |count: usize| ((counts.birth >> count & 1) | (counts.survival >> count & 1) << 1) as u8;
+        let (birth, survival) = (usize::from(counts.birth), usize::from(counts.survival));
+        // A live centre cannot have a total of 0. This outcome there makes 9 come out right with no term of its own.
+        let spare = (survival ^ survival >> 7 ^ survival >> 8) & 1;
+        let outcome = |total: usize| (birth >> total & 1) | ((survival << 1 | spare) >> total & 1) << 1;
         let coefficient = |term: usize| (0..=term).filter(|part| part & !term == 0).fold(0, |sum, n| sum ^ outcome(n));
-        Counting { coefficients: std::array::from_fn(coefficient) }
+        let functions = [When::Never, When::Dead, When::Live, When::Always];
+        Counting { coefficients: std::array::from_fn(|term| functions[coefficient(term)]) }
     }
 }
 
@@ -123,22 +149,28 @@ impl Logic for Counting {
     }
 
     #[inline(always)]
-    fn next<B: Bits>(&self, above: Sums<B>, row: Sums<B>, below: Sums<B>) -> B {
-        let (ones, carry) = add(above.three.0, row.two.0, below.three.0);
-        let (some_twos, some_fours) = add(above.three.1, row.two.1, below.three.1);
-        let (twos, more_fours) = (some_twos ^ carry, some_twos & carry);
-        let (fours, eights) = (some_fours ^ more_fours, some_fours & more_fours);
+    fn next<B: Bits>(&self, [above, upper, lower, below]: [Sums<B>; 4]) -> [B; 2] {
+        let pair_ones = upper.ones ^ lower.ones;
+        let (pair_twos, pair_fours) = add(upper.twos, lower.twos, upper.ones & lower.ones);
         // A load from this table is cheaper than masking the centre with constants.
-        let none = row.centre & !row.centre;
-        let (values, k) = ([none, !row.centre, row.centre, !none], &self.coefficients);
-        macro_rules! term {
-            ($index:literal) => {
-                values[usize::from(k[$index] & 3)]
-            };
+        let none = upper.centre & !upper.centre;
+        let values = [[none; 2], [!upper.centre, !lower.centre], [upper.centre, lower.centre], [!none; 2]];
+        macro_rules! with {
+            ($outer:ident, $own:literal) => {{
+                let ones = pair_ones ^ $outer.ones;
+                let (twos, carry) = add(pair_twos, $outer.twos, pair_ones & $outer.ones);
+                let (fours, eights) = (pair_fours ^ carry, pair_fours & carry);
+                macro_rules! term {
+                    ($index:literal) => {
+                        values[self.coefficients[$index] as usize][$own]
+                    };
+                }
+                let low = term!(0) ^ (ones & term!(1)) ^ (twos & (term!(2) ^ (ones & term!(3))));
+                let high = term!(4) ^ (ones & term!(5)) ^ (twos & (term!(6) ^ (ones & term!(7))));
+                low ^ (fours & high) ^ (eights & term!(8))
+            }};
         }
-        let low = term!(0) ^ (ones & term!(1)) ^ (twos & (term!(2) ^ (ones & term!(3))));
-        let high = term!(4) ^ (ones & term!(5)) ^ (twos & (term!(6) ^ (ones & term!(7))));
-        low ^ (fours & high) ^ (eights & term!(8))
+        [with!(above, 0), with!(below, 1)]
     }
 }
 
@@ -151,26 +183,30 @@ impl Logic for Circuit {
     }
 
     #[inline(always)]
-    fn next<B: Bits>(&self, [nw, n, ne]: [B; 3], [w, c, e]: [B; 3], [sw, s, se]: [B; 3]) -> B {
-        let cells = [se, s, sw, e, c, w, ne, n, nw];
+    fn next<B: Bits>(&self, rows: [[B; 3]; 4]) -> [B; 2] {
         // Clearing all the wires would cost more than the gates of most rules.
         if self.wires <= 32 {
-            evaluate::<B, 32>(self, cells)
+            evaluate::<B, 32>(self, rows)
         } else {
-            evaluate::<B, { Circuit::MOST_WIRES }>(self, cells)
+            evaluate::<B, { Circuit::MOST_WIRES }>(self, rows)
         }
     }
 }
 
+/// Both rows go through each gate together, since reading a gate costs more than its logic.
 #[inline(always)]
-fn evaluate<B: Bits, const WIRES: usize>(circuit: &Circuit, cells: [B; 9]) -> B {
-    let mut wires = [cells[0] & !cells[0]; WIRES];
-    wires[1] = !wires[0];
-    for (cell, gates) in &circuit.layers {
-        let cell = cells[usize::from(*cell)];
+fn evaluate<B: Bits, const WIRES: usize>(circuit: &Circuit, rows: [[B; 3]; 4]) -> [B; 2] {
+    let (cells, none) = (rows.as_flattened(), rows[0][0] & !rows[0][0]);
+    let mut wires = [[none; 2]; WIRES];
+    wires[1] = [!none; 2];
+    for (bit, gates) in &circuit.layers {
+        // A neighbourhood's bits count from its last cell.
+        let cell = 8 - usize::from(*bit);
+        let (upper, lower) = (cells[cell], cells[cell + 3]);
         for gate in gates {
             let (dead, live) = (wires[usize::from(gate.dead) % WIRES], wires[usize::from(gate.live) % WIRES]);
-            wires[usize::from(gate.wire) % WIRES] = (dead & !cell) | (live & cell);
+            wires[usize::from(gate.wire) % WIRES] =
+                [(dead[0] & !upper) | (live[0] & upper), (dead[1] & !lower) | (live[1] & lower)];
         }
     }
     wires[usize::from(circuit.output) % WIRES]
@@ -184,16 +220,14 @@ mod tests {
     #[test]
     fn logic_agrees_with_the_table_on_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..100 {
-            let rule = reference::random_rule(&mut random);
+        for rule in std::iter::repeat_with(|| reference::random_rule(&mut random)).take(100).chain([Rule::LIFE]) {
             let kernel = Kernel::new(&rule);
-            for live in 0..512 {
+            for live in 0..1 << 12 {
                 let bit = |index: usize| live >> index & 1 != 0;
                 let next = with_logic!(&kernel, logic => {
-                    let [above, row, below] = [6, 3, 0].map(|at| logic.row(bit(at + 2), bit(at + 1), bit(at)));
-                    logic.next(above, row, below)
+                    logic.next([9, 6, 3, 0].map(|at| logic.row(bit(at + 2), bit(at + 1), bit(at))))
                 });
-                assert_eq!(next, rule.next(live), "{rule} on {live:09b}");
+                assert_eq!(next, [rule.next(live >> 3), rule.next(live % 512)], "{rule} on {live:012b}");
             }
         }
     }

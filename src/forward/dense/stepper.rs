@@ -96,12 +96,14 @@ fn sweep_column<S: Simd, L: Logic>(
     // Two rows a turn need no moves between registers, and equal chunks let the compiler hoist its bounds checks.
     for (source, target) in rest.chunks_exact(2 * stride).zip(target.chunks_exact_mut(2 * stride)) {
         let (upper, lower) = (row!(source), row!(source[stride..]));
-        logic.next(above, middle, upper).store_slice(&mut target[column + 1..][..lanes]);
-        logic.next(middle, upper, lower).store_slice(&mut target[stride + column + 1..][..lanes]);
+        let [first, second] = logic.next([above, middle, upper, lower]);
+        first.store_slice(&mut target[column + 1..][..lanes]);
+        second.store_slice(&mut target[stride + column + 1..][..lanes]);
         (above, middle) = (upper, lower);
     }
     if !target.len().is_multiple_of(2 * stride) {
         let last = target.len() - stride;
-        logic.next(above, middle, row!(rest[last..])).store_slice(&mut target[last + column + 1..][..lanes]);
+        let below = row!(rest[last..]);
+        logic.next([above, middle, below, below])[0].store_slice(&mut target[last + column + 1..][..lanes]);
     }
 }

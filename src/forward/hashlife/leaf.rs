@@ -84,10 +84,8 @@ pub(super) fn step<S: Simd>(simd: S, logic: &impl Logic, [nw, ne, sw, se]: [&Lea
     for _ in 0..generations {
         let (above, below) = (row(logic, d.rotate_elements_right::<1>()), row(logic, a.rotate_elements_left::<1>()));
         let rows = (row(logic, a), row(logic, b), row(logic, c), row(logic, d));
-        a = logic.next(above, rows.0, rows.1);
-        b = logic.next(rows.0, rows.1, rows.2);
-        c = logic.next(rows.1, rows.2, rows.3);
-        d = logic.next(rows.2, rows.3, below);
+        [a, b] = logic.next([above, rows.0, rows.1, rows.2]);
+        [c, d] = logic.next([rows.1, rows.2, rows.3, below]);
     }
     bytemuck::cast(simd.narrow_u32x8(middle(a).combine(middle(b)), middle(c).combine(middle(d))).to_array())
 }

@@ -139,7 +139,8 @@ fn step<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, around: [&Ro
     } else {
         [outer!(2), outer!(3), inner!(0), inner!(1), inner!(2), inner!(3)]
     };
-    [logic.next(a, b, c), logic.next(b, c, d), logic.next(c, d, e), logic.next(d, e, f)]
+    let ([first, second], [third, fourth]) = (logic.next([a, b, c, d]), logic.next([c, d, e, f]));
+    [first, second, third, fourth]
 }
 
 #[inline(always)]
