@@ -1,8 +1,7 @@
 //! A rectangle of cells that steps as a whole.
 //!
-//! A large board with plain edges goes several generations a pass, band by band. A band is copied out with as many
-//! extra rows on each side as there are generations, and loses one a side each step, so it stays in the cache and
-//! needs nothing from other threads. Other boards go one generation a pass.
+//! A large board with plain edges goes several generations a pass, with a [`Wave`] on each thread. Other boards go
+//! one generation a pass.
 
 use std::hash::{Hash, Hasher};
 
@@ -13,17 +12,16 @@ use rustc_hash::FxHasher;
 use super::layout::{Layout, Rows};
 use super::seams::Seams;
 use super::stepper::{Stepper, lanes};
+use super::wave::{DEPTH, Source, Wave};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::rule::Rule;
 
-/// Generations a pass. More saves copying, and costs more work on the extra rows.
-const DEPTH: usize = 16;
-/// Two copies of a band fit in the second-level cache.
-const BAND_BYTES: usize = if cfg!(test) { 0 } else { 160 << 10 };
-const LEAST_BAND_ROWS: usize = if cfg!(test) { 7 } else { 8 * DEPTH };
+/// A thread's rows for each generation of a pass, which keeps the work on a wave's extra rows small.
+const ROWS_A_GENERATION: usize = if cfg!(test) { 1 } else { 16 };
+const LEAST_ROWS_A_THREAD: usize = 64;
 /// Below this, a pass is too short to pay for waking threads, and the whole board fits in the cache.
 const LARGE_BOARD_WORDS: usize = if cfg!(test) { 256 } else { 12 << 10 };
 /// The work between looks at the budget: about a tenth of a millisecond.
@@ -48,8 +46,8 @@ pub(super) struct Board {
     now: Rows,
     /// Room for the next generation, once it is needed.
     next: Rows,
-    /// Two copies of a band for each thread, once they are needed.
-    bands: Vec<[Rows; 2]>,
+    /// One for each thread, once they are needed.
+    waves: Vec<Wave>,
 }
 
 impl Board {
@@ -67,9 +65,10 @@ impl Board {
             Edges::Plain { joined_x, joined_y } => (joined_x, joined_y, 0),
             Edges::Twisted(_) => (false, false, Seams::bytes(width as u64, height as u64)),
         };
-        let band_rows =
-            (budget.threads() * (band_height(&layout) + 2 * DEPTH)).min(height + 2 * DEPTH * budget.threads());
-        let bytes = (16 * layout.stride as u64).saturating_mul((height + 2 + band_rows) as u64);
+        let threads = budget.threads().min(height.div_ceil(LEAST_ROWS_A_THREAD)).max(1);
+        let share = height.div_ceil(threads);
+        let wave_rows = threads * Wave::rows_held(layout.sweep_rows(), share, deepest_pass(share));
+        let bytes = (16 * layout.stride as u64).saturating_mul((height + 2 + wave_rows) as u64);
         let bytes = bytes.saturating_add(seam_bytes + cells.bytes());
         budget.afford(bytes, format_args!("a {width}x{height} board"))?;
 
@@ -87,7 +86,7 @@ impl Board {
         }
         let seams = if let Edges::Twisted(grid) = edges { Some(Seams::new(&grid, &layout)) } else { None };
         let stepper = Stepper::new(layout, joined_x, rule, level);
-        Ok(Board { stepper, height, joined_y, seams, now, next: Rows::default(), bands: Vec::new() })
+        Ok(Board { stepper, height, joined_y, seams, now, next: Rows::default(), waves: Vec::new() })
     }
 
     fn stride(&self) -> usize {
@@ -132,12 +131,16 @@ impl Board {
 
     /// How many threads are worth using.
     pub fn threads(&self, budget: &Budget) -> usize {
-        if self.now.len() < LARGE_BOARD_WORDS { 1 } else { budget.threads().min(self.height.div_ceil(4 * DEPTH)) }
+        if self.now.len() < LARGE_BOARD_WORDS {
+            1
+        } else {
+            budget.threads().min(self.height.div_ceil(LEAST_ROWS_A_THREAD))
+        }
     }
 
     /// Frees what only stepping needs.
     pub fn rest(&mut self) {
-        (self.next, self.bands) = Default::default();
+        (self.next, self.waves) = Default::default();
     }
 
     /// Goes on by `generations`, counting each in `done`, and records their populations if `populations` has room.
@@ -151,8 +154,9 @@ impl Board {
         if self.next.is_empty() {
             self.next = Rows::zeroed(self.now.len());
         }
-        let large = self.now.len() >= LARGE_BOARD_WORDS;
         let threads = self.threads(budget);
+        let suits_waves = self.now.len() >= LARGE_BOARD_WORDS && self.seams.is_none();
+        let deepest = if suits_waves { deepest_pass(self.height.div_ceil(threads)) } else { 1 };
         let mut work = || {
             let (mut passed, mut unchecked) = (0, 0);
             while passed < generations {
@@ -160,7 +164,7 @@ impl Board {
                     unchecked = 0;
                     budget.check()?;
                 }
-                let depth = if large && self.seams.is_none() { (generations - passed).min(DEPTH as u64) } else { 1 };
+                let depth = (generations - passed).min(deepest as u64);
                 let counts = populations.get_mut(passed as usize..(passed + depth) as usize).unwrap_or_default();
                 if depth > 1 {
                     self.deep_pass(depth as usize, counts, threads);
@@ -199,65 +203,28 @@ impl Board {
 
     fn deep_pass(&mut self, depth: usize, populations: &mut [u64], threads: usize) {
         let (stride, share) = (self.stride(), self.height.div_ceil(threads));
-        let band = share.div_ceil(share.div_ceil(band_height(&self.stepper.layout)));
-        let (mut next, mut bands) = (std::mem::take(&mut self.next), std::mem::take(&mut self.bands));
-        if bands.len() != threads {
-            bands = vec![[0, 1].map(|_| Rows::zeroed((band + 2 * DEPTH) * stride)); threads];
-        }
-        let counted = populations.len();
-        let run_share = |(part, (target, copies)): (usize, (&mut [u64], &mut [Rows; 2]))| {
+        let board = stride..(self.height + 1) * stride;
+        let source = Source { stepper: &self.stepper, rows: &self.now[board.clone()], joined_y: self.joined_y };
+        self.waves.resize_with(threads, Wave::default);
+        let run_share = |(part, (target, wave)): (usize, (&mut [u64], &mut Wave))| {
             let mut counts = [0; DEPTH];
-            for (index, target) in target.chunks_mut(band * stride).enumerate() {
-                self.run_band(part * share + index * band, depth, target, copies, &mut counts[..counted]);
-            }
+            wave.run(&source, part * share, depth, target, &mut counts[..populations.len()]);
             counts
         };
-        let target = &mut next[stride..][..self.height * stride];
+        let target = &mut self.next[board];
         let counts = if threads == 1 {
-            vec![run_share((0, (target, &mut bands[0])))]
+            vec![run_share((0, (target, &mut self.waves[0])))]
         } else {
-            target.par_chunks_mut(share * stride).zip(&mut bands).enumerate().map(run_share).collect()
+            target.par_chunks_mut(share * stride).zip(&mut self.waves).enumerate().map(run_share).collect()
         };
         for (generation, population) in populations.iter_mut().enumerate() {
             *population = counts.iter().map(|counts| counts[generation]).sum();
         }
-        (self.next, self.bands) = (std::mem::replace(&mut self.now, next), bands);
-    }
-
-    /// Fills `target` with the rows from `top` as they are `depth` generations on, and adds up their populations.
-    fn run_band(&self, top: usize, depth: usize, target: &mut [u64], copies: &mut [Rows; 2], counts: &mut [u64]) {
-        let (stride, [from, to]) = (self.stride(), copies.each_mut());
-        let (mut from, mut to) = (&mut from[..], &mut to[..]);
-        let copied = target.len() / stride + 2 * depth;
-        // The copied rows that lie within the walls.
-        let inside = if self.joined_y { 0..copied } else { depth.saturating_sub(top)..self.height + depth - top };
-        for (index, row) in from.chunks_exact_mut(stride).take(copied).enumerate() {
-            if inside.contains(&index) {
-                let y = (top as isize + index as isize - depth as isize).rem_euclid(self.height as isize) as usize;
-                row.copy_from_slice(&self.rows()[y * stride..][..stride]);
-            } else {
-                row.fill(0);
-                to[index * stride..][..stride].fill(0);
-            }
-        }
-        for generation in 1..=depth {
-            let (start, end) = (generation.max(inside.start), (copied - generation).min(inside.end));
-            let source = &from[(start - 1) * stride..(end + 1) * stride];
-            let own = if generation == depth {
-                self.stepper.step(source, target);
-                &*target
-            } else {
-                self.stepper.step(source, &mut to[start * stride..end * stride]);
-                &to[depth * stride..][..target.len()]
-            };
-            if let Some(count) = counts.get_mut(generation - 1) {
-                *count += self.stepper.population(own);
-            }
-            std::mem::swap(&mut from, &mut to);
-        }
+        std::mem::swap(&mut self.now, &mut self.next);
     }
 }
 
-fn band_height(layout: &Layout) -> usize {
-    (BAND_BYTES / 8 / layout.stride).max(LEAST_BAND_ROWS)
+/// The most generations in a pass over a thread's `share` of the rows.
+fn deepest_pass(share: usize) -> usize {
+    (share / ROWS_A_GENERATION).clamp(1, DEPTH)
 }

@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::pattern::Pattern;
 
-/// Generations between fingerprints. Most periods in Life divide it, and it is a whole number of passes.
+/// Generations between fingerprints. Most periods in Life divide it, and so does the deepest pass.
 const STRIDE: u64 = 240;
 
 /// `pattern`, which is not on the plane, `generations` later.

@@ -7,6 +7,11 @@
 
 use std::ops::{Deref, DerefMut};
 
+/// How much of the source one downward sweep covers, so that the next column finds it in the first-level cache.
+const SWEEP_BYTES: usize = if cfg!(test) { 0 } else { 12 << 10 };
+/// Each sweep sums two rows that it does not step, so shorter ones waste work.
+const LEAST_SWEEP_ROWS: usize = if cfg!(test) { 4 } else { 12 };
+
 /// A cell's place in a row: an index, which counts the leading ghost word, and a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place {
@@ -36,6 +41,11 @@ impl Layout {
 
     pub fn place(&self, x: usize) -> Place {
         Place { index: 1 + x % self.words, bit: (x / self.words) as u32 }
+    }
+
+    /// The rows that are stepped together, a column at a time. They go in pairs.
+    pub fn sweep_rows(&self) -> usize {
+        (SWEEP_BYTES / 8 / self.stride).max(LEAST_SWEEP_ROWS) / 2 * 2
     }
 
     /// For each of a row's words, the bits that are real cells.

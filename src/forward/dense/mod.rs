@@ -5,6 +5,7 @@ mod cycles;
 mod layout;
 mod seams;
 mod stepper;
+mod wave;
 mod window;
 
 use std::hash::BuildHasher;

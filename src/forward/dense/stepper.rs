@@ -7,11 +7,6 @@ use crate::forward::kernel::{Kernel, Logic, with_logic};
 use crate::rule::Rule;
 use crate::simd::dispatch;
 
-/// How much of the source one downward sweep covers, so that the next column finds it in the first-level cache.
-const SWEEP_BYTES: usize = 12 << 10;
-/// Each sweep sums two rows that it does not step, so shorter ones waste work.
-const LEAST_SWEEP_ROWS: usize = 12;
-
 #[derive(Clone)]
 pub(super) struct Stepper {
     pub layout: Layout,
@@ -44,7 +39,7 @@ impl Stepper {
     fn step_with<S: Simd, L: Logic>(&self, simd: S, logic: &L, source: &[u64], target: &mut [u64]) {
         let (layout, lanes) = (self.layout, S::u64s::LEN);
         let stride = layout.stride;
-        let sweep = (SWEEP_BYTES / 8 / stride).max(LEAST_SWEEP_ROWS) / 2 * 2 * stride;
+        let sweep = layout.sweep_rows() * stride;
         for (index, target) in target.chunks_mut(sweep).enumerate() {
             let source = &source[index * sweep..][..target.len() + 2 * stride];
             for column in (0..layout.words).step_by(lanes) {
