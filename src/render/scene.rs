@@ -37,21 +37,32 @@ impl Scene {
     /// Each pixel's index in the palette, by rows.
     pub fn pixels(&self, pattern: &Pattern) -> Vec<u8> {
         let (zoom, is_ruled) = (self.zoom, self.is_ruled());
-        let middle = zoom / 3..zoom - 1 - zoom / 3;
         let shades = self.viewport.shades(pattern);
-        let mut pixels = Vec::with_capacity(shades.len() * zoom * zoom);
-        for row in shades.chunks(self.viewport.width) {
-            for y in 0..zoom {
-                for &shade in row {
-                    pixels.extend((0..zoom).map(|x| match shade {
-                        _ if !is_ruled || shade == Shade::Outside => palette::index(shade),
-                        _ if x.max(y) == zoom - 1 => GRID_LINE_INDEX,
-                        Shade::Unspecified if middle.contains(&x) && middle.contains(&y) => UNSPECIFIED_MARK_INDEX,
-                        _ => palette::index(shade),
-                    }));
-                }
+        if zoom == 1 {
+            return shades.into_iter().map(palette::index).collect();
+        }
+        let width = self.viewport.width * zoom;
+        let mut pixels = vec![0; shades.len() * zoom * zoom];
+        for (row, lines) in shades.chunks(self.viewport.width).zip(pixels.chunks_exact_mut(zoom * width)) {
+            for (dot, &shade) in lines.chunks_exact_mut(zoom).zip(row) {
+                dot.fill(palette::index(shade));
+            }
+            (1..zoom).for_each(|y| lines.copy_within(..width, y * width));
+            for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| is_ruled && shade != Shade::Outside) {
+                self.rule(&mut lines[column * zoom..], width, shade);
             }
         }
         pixels
+    }
+
+    /// Draws the lines and any mark of the cell at the start of `pixels`, which has `width` to a row.
+    fn rule(&self, pixels: &mut [u8], width: usize, shade: Shade) {
+        let last = self.zoom - 1;
+        (0..last).for_each(|y| pixels[y * width + last] = GRID_LINE_INDEX);
+        pixels[last * width..][..self.zoom].fill(GRID_LINE_INDEX);
+        if shade == Shade::Unspecified {
+            let middle = self.zoom / 3..last - self.zoom / 3;
+            middle.clone().for_each(|y| pixels[y * width..][middle.clone()].fill(UNSPECIFIED_MARK_INDEX));
+        }
     }
 }

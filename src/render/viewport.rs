@@ -85,24 +85,23 @@ impl Viewport {
             Body::Cells(cells) => self.weigh_cells(cells, &corner),
             Body::Tree(tree) => self.weigh_tree(tree),
         };
-        let unspecified = self.weigh_cells(pattern.unspecified(), &corner);
-        let densest = live.iter().copied().fold(0.0, f32::max);
         let (grid, (left, top)) = (pattern.grid(), pattern.grid().corner());
         let columns = self.dots_on_board(&self.left, left, grid.width());
+        let columns = columns.start.min(self.width)..columns.end.min(self.width);
         let rows = self.dots_on_board(&self.top, top - 1, grid.height());
-        let shade = |at: usize| {
-            if live[at] > 0.0 {
-                let ink = FAINTEST + (1.0 - FAINTEST) * (live[at] / densest).sqrt();
-                Shade::Live((ink * f32::from(DENSITIES)).round() as u8)
-            } else if unspecified[at] > 0.0 {
-                Shade::Unspecified
-            } else if columns.contains(&(at % self.width)) && rows.contains(&(at / self.width)) {
-                Shade::Dead
-            } else {
-                Shade::Outside
-            }
-        };
-        (0..live.len()).map(shade).collect()
+        let mut shades = vec![Shade::Outside; live.len()];
+        for row in rows.start..rows.end.min(self.height) {
+            shades[row * self.width..][columns.clone()].fill(Shade::Dead);
+        }
+        if !pattern.unspecified().is_empty() {
+            occupied(&self.weigh_cells(pattern.unspecified(), &corner)).for_each(|at| shades[at] = Shade::Unspecified);
+        }
+        let densest = occupied(&live).map(|at| live[at]).fold(0.0, f32::max);
+        for at in occupied(&live) {
+            let ink = FAINTEST + (1.0 - FAINTEST) * (live[at] / densest).sqrt();
+            shades[at] = Shade::Live((ink * f32::from(DENSITIES)).round() as u8);
+        }
+        shades
     }
 
     /// Along one side, the dots that touch the board, which has `length` cells from `start`.
@@ -202,6 +201,14 @@ impl Viewport {
         }
         (level, squares)
     }
+}
+
+/// The dots that have any weight. Most have none, and are passed over many at a time.
+fn occupied(weights: &[f32]) -> impl Iterator<Item = usize> {
+    let stretches = (0..).step_by(64).zip(weights.chunks(64));
+    stretches
+        .filter(|(_, stretch)| stretch.iter().fold(0, |any, weight| any | weight.to_bits()) != 0)
+        .flat_map(|(first, stretch)| (first..).zip(stretch).filter(|&(_, &weight)| weight > 0.0).map(|(at, _)| at))
 }
 
 /// The share of each node's cells that are live. It never rounds to 0 for a node that has any.
