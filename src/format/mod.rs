@@ -46,6 +46,8 @@ use source::Source;
 pub use names::names;
 pub use write::{Format, save};
 
+const STANDARD_INPUT: &str = "standard input";
+
 /// What overrides a file's own say.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -62,8 +64,7 @@ pub struct ReadOptions {
 pub fn load(source: &str, options: &ReadOptions) -> Result<Pattern> {
     let path = Path::new(source);
     if source == "-" {
-        let pattern = read_all(io::stdin().lock(), 0).and_then(|bytes| parse(&bytes, options));
-        return pattern.map_err(|error| error.in_file("standard input"));
+        return parse(&contents(path)?, options).map_err(|error| error.in_file(STANDARD_INPUT));
     } else if path.exists() && !path.is_dir() {
         return read(path, options);
     } else if let Some((name, runs)) = names::find(source) {
@@ -87,11 +88,17 @@ pub fn load(source: &str, options: &ReadOptions) -> Result<Pattern> {
 
 /// Reads a file.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Pattern> {
-    let bytes = || {
-        let file = File::open(path)?;
-        read_all(&file, file.metadata()?.len())
-    };
-    bytes().and_then(|bytes| parse(&bytes, options)).map_err(|error| error.in_file(path))
+    read_file(path).and_then(|bytes| parse(&bytes, options)).map_err(|error| error.in_file(path))
+}
+
+/// The bytes of a file, or of standard input for `-`, within the limits that patterns have. It serves the command,
+/// and may change in any release.
+#[doc(hidden)]
+pub fn contents(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new("-") {
+        return read_all(io::stdin().lock(), 0).map_err(|error| error.in_file(STANDARD_INPUT));
+    }
+    read_file(path).map_err(|error| error.in_file(path))
 }
 
 /// Reads the contents of a file.
@@ -131,6 +138,11 @@ fn is_inline(text: &str) -> bool {
         || rle::find_header(text).is_some()
         || matches!(rle::resemblance(text), rle::Resemblance::Certain)
         || (text.ends_with('!') && !text.contains('/'))
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_all(&file, file.metadata()?.len())
 }
 
 /// Reads to the end of `input`, which is expected to have `length` bytes.

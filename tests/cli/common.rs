@@ -64,6 +64,15 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn every_reader_refuses_an_input_past_the_size_limit() {
+    let scratch = Scratch::new();
+    std::fs::File::create(scratch.path("vast")).unwrap().set_len((1 << 30) + 1).unwrap();
+    for command in ["trace", "merge", "judge ancestors", "judge peak", "judge reverse"] {
+        scratch.efil(&format!("{command} vast")).refuses("vast: the input is larger than the limit");
+    }
+}
+
+#[test]
 fn a_destination_is_checked_before_the_work() {
     for line in ["run acorn --gens 9 -o", "show acorn -o", "back acorn -o", "trace acorn --plot"] {
         efil(&format!("{line} missing/out.svg")).refuses("folder does not exist");

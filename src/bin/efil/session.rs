@@ -1,6 +1,6 @@
 //! What every command shares: the common flags, the budget, standard output and the exit code.
 
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -129,14 +129,7 @@ impl Session {
 
     /// Reads a whole file, or standard input for `-`.
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        reading(|| {
-            if path != Path::new("-") {
-                return std::fs::read(path).map_err(|error| Error::from(error).in_file(path));
-            }
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes)?;
-            Ok(bytes)
-        })
+        reading(|| format::contents(path))
     }
 
     /// Whether a person is reading standard output, so that pictures may join the result.
