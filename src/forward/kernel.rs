@@ -118,7 +118,7 @@ pub(crate) struct Counting {
     coefficients: [When; 9],
 }
 
-/// A function of the centre cell. Being word-sized and in range, it indexes a table with no work in the inner loop.
+/// A function of the centre cell. Being word-sized and in range, it indexes a table with no unpacking or masking.
 #[derive(Clone, Copy, Debug)]
 #[repr(usize)]
 enum When {

@@ -86,11 +86,10 @@ impl Viewport {
             Body::Tree(tree) => self.weigh_tree(tree),
         };
         let (grid, (left, top)) = (pattern.grid(), pattern.grid().corner());
-        let columns = self.dots_on_board(&self.left, left, grid.width());
-        let columns = columns.start.min(self.width)..columns.end.min(self.width);
-        let rows = self.dots_on_board(&self.top, top - 1, grid.height());
+        let columns = self.dots_on_board(&self.left, self.width, left, grid.width());
+        let rows = self.dots_on_board(&self.top, self.height, top - 1, grid.height());
         let mut shades = vec![Shade::Outside; live.len()];
-        for row in rows.start..rows.end.min(self.height) {
+        for row in rows {
             shades[row * self.width..][columns.clone()].fill(Shade::Dead);
         }
         if !pattern.unspecified().is_empty() {
@@ -104,10 +103,16 @@ impl Viewport {
         shades
     }
 
-    /// Along one side, the dots that touch the board, which has `length` cells from `start`.
-    fn dots_on_board(&self, first_dot: &BigInt, start: i64, length: Option<u64>) -> std::ops::Range<usize> {
-        let Some(length) = length else { return 0..usize::MAX };
-        let clamped = |dot: BigInt| (dot - first_dot).max(BigInt::ZERO).to_usize().unwrap_or(usize::MAX);
+    /// Along one side, which of the `dots` in view touch the board, which has `length` cells from `start`.
+    fn dots_on_board(
+        &self,
+        first_dot: &BigInt,
+        dots: usize,
+        start: i64,
+        length: Option<u64>,
+    ) -> std::ops::Range<usize> {
+        let Some(length) = length else { return 0..dots };
+        let clamped = |dot: BigInt| (dot - first_dot).max(BigInt::ZERO).to_usize().map_or(dots, |at| at.min(dots));
         clamped(BigInt::from(start) >> self.shrink)..clamped(((BigInt::from(start) + length - 1u8) >> self.shrink) + 1)
     }
 

@@ -65,7 +65,7 @@ impl Board {
             Edges::Plain { joined_x, joined_y } => (joined_x, joined_y, 0),
             Edges::Twisted(_) => (false, false, Seams::bytes(width as u64, height as u64)),
         };
-        let threads = budget.threads().min(height.div_ceil(LEAST_ROWS_A_THREAD)).max(1);
+        let threads = most_threads(height, budget);
         let share = height.div_ceil(threads);
         let wave_rows = threads * Wave::rows_held(layout.sweep_rows(), share, deepest_pass(share));
         let bytes = (16 * layout.stride as u64).saturating_mul((height + 2 + wave_rows) as u64);
@@ -131,11 +131,7 @@ impl Board {
 
     /// How many threads are worth using.
     pub fn threads(&self, budget: &Budget) -> usize {
-        if self.now.len() < LARGE_BOARD_WORDS {
-            1
-        } else {
-            budget.threads().min(self.height.div_ceil(LEAST_ROWS_A_THREAD))
-        }
+        if self.now.len() < LARGE_BOARD_WORDS { 1 } else { most_threads(self.height, budget) }
     }
 
     /// Frees what only stepping needs.
@@ -222,6 +218,10 @@ impl Board {
         }
         std::mem::swap(&mut self.now, &mut self.next);
     }
+}
+
+fn most_threads(height: usize, budget: &Budget) -> usize {
+    budget.threads().min(height.div_ceil(LEAST_ROWS_A_THREAD)).max(1)
 }
 
 /// The most generations in a pass over a thread's `share` of the rows.
