@@ -25,7 +25,6 @@
 //! # Ok::<(), efil::Error>(())
 //! ```
 
-mod atomic;
 mod budget;
 mod error;
 mod grid;
@@ -37,6 +36,7 @@ mod shard;
 mod simd;
 
 pub mod backward;
+pub mod file;
 pub mod format;
 pub mod forward;
 pub mod judge;

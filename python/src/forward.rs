@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use efil::forward::{self, RunOptions, Seeds, Survey, SurveyOptions, TraceOptions};
 use efil::render::Curve;
-use efil::{BigUint, Error, Pattern, Result};
+use efil::{BigUint, Error, Pattern, Result, file};
 use pyo3::prelude::*;
 
-use crate::atomic;
 use crate::call::{Limits, json, raise};
 use crate::pattern::NativePattern;
 
@@ -49,7 +48,7 @@ fn title(pattern: &Pattern) -> &str {
 /// Does `work`, with a file to write if there is a `path`.
 fn with_file<T>(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Result<T>) -> Result<T> {
     match path {
-        Some(path) => atomic::write(path, |file| work(Some(file))),
+        Some(path) => file::write(path, |file| work(Some(file))),
         None => work(None),
     }
 }

@@ -2,14 +2,10 @@
 //!
 //! Results cross as the command's JSON, with patterns beside it. `efil/_native.pyi` describes the module.
 
-#[path = "../../src/atomic.rs"]
-mod atomic;
 mod backward;
 mod call;
 mod forward;
 mod pattern;
-
-use efil::{Error, Result};
 
 #[pyo3::pymodule]
 mod _native {

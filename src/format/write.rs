@@ -14,7 +14,7 @@ use super::source::strip_suffix_any_case;
 use super::{life, macrocell, plaintext, rle};
 use crate::error::{Error, Limit, Result};
 use crate::pattern::{Cells, Point};
-use crate::{Pattern, atomic};
+use crate::{Pattern, file};
 
 const TOO_LARGE: &str =
     "the pattern is too large to write cell by cell; save it as a macrocell file, such as -o pattern.mc";
@@ -54,7 +54,7 @@ impl Format {
 /// The file appears whole or not at all.
 pub fn save(pattern: &Pattern, path: &Path) -> Result<()> {
     let format = Format::of(path)?;
-    atomic::write(path, |file| {
+    file::write(path, |file| {
         if strip_suffix_any_case(&path.to_string_lossy(), ".gz").is_none() {
             return pattern.write(format, file);
         }

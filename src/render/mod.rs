@@ -28,7 +28,7 @@ use num_traits::Zero;
 use serde::Serialize;
 
 use crate::forward::{self, Run, RunOptions};
-use crate::{Budget, Error, Pattern, Result, atomic};
+use crate::{Budget, Error, Pattern, Result, file};
 use scene::Scene;
 
 pub use plot::Curve;
@@ -120,7 +120,7 @@ pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &B
         return Err(Error::invalid(format!("a picture's size is from {} to {} pixels", SIZES.start(), SIZES.end())));
     }
     let mut picture = None;
-    atomic::write(path, |out| {
+    file::write(path, |out| {
         if kind == Kind::Gif {
             picture = Some(gif::write(out, pattern, &options.generations, options.size, budget)?);
             return Ok(());

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::VERSION;
-use crate::{Error, Result, Shard, atomic};
+use crate::{Error, Result, Shard, file};
 
 /// The file that claims a folder for one problem.
 const CLAIM: &str = "count.checkpoint";
@@ -138,7 +138,7 @@ impl Checkpoint {
         state: &impl Serialize,
         bytes: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        atomic::write(path, |file| {
+        file::write(path, |file| {
             let mut hashed = Hashed { sink: file, hash: Sha256::new() };
             let header = Header { version: VERSION, problem: self.problem.clone(), state };
             serde_json::to_writer(&mut hashed, &header).map_err(io::Error::from)?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::backward::problem::{Problem, Target, Want};
 use crate::backward::sat::{Formula, Solver};
-use crate::{Budget, Error, Result, atomic};
+use crate::{Budget, Error, Result, file};
 
 /// Refutes `problem` again, with a fresh solver and no assumptions, as a DRAT proof requires.
 pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &Budget) -> Result<()> {
@@ -15,13 +15,13 @@ pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &
     let trace = tempfile::Builder::new().prefix(".efil-").suffix(".drat").tempfile_in(folder).map_err(in_folder)?;
     let mut formula = Formula::whole(problem, Solver::proving(trace.path())?, budget)?;
     assert!(!formula.solver.decide(&[], budget)?, "a problem that was refuted has a solution");
-    atomic::write(&folder.join("formula.cnf"), |file| Ok(formula.solver.write_formula(file)?))?;
+    file::write(&folder.join("formula.cnf"), |file| Ok(formula.solver.write_formula(file)?))?;
     drop(formula);
-    atomic::write(&folder.join("proof.drat"), |file| {
+    file::write(&folder.join("proof.drat"), |file| {
         io::copy(&mut File::open(trace.path())?, file)?;
         Ok(())
     })?;
-    atomic::write(&folder.join("README.txt"), |file| Ok(explain(file, target, problem)?))
+    file::write(&folder.join("README.txt"), |file| Ok(explain(file, target, problem)?))
 }
 
 fn explain(out: &mut dyn Write, target: &Target, problem: &Problem) -> io::Result<()> {

@@ -8,7 +8,9 @@ use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
 
-use crate::session::{Outcome, Session, Source, destination};
+use crate::input::PatternInput;
+use crate::output::destination;
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal"];
@@ -28,7 +30,7 @@ The exit code is 1 if it is proved that there is no ancestor.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     /// How many generations to go back
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     gens: u32,
@@ -60,7 +62,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if let Some(path) = args.output.as_deref().filter(|path| !is_picture(path)) {
         Format::of(path)?;
     }
-    let target = session.load(&args.source)?;
+    let target = args.source.load(session)?;
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
     options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use efil::backward::{self, Count, CountOptions, Scope};
 use efil::{Result, Shard};
 
-use crate::session::{Outcome, Session, Source};
+use crate::input::PatternInput;
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shard", "problem", "version"];
@@ -25,7 +26,7 @@ A wider board is counted if it has few parents.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     /// On the plane, count the parents within M cells of the box [default: 1]
     #[arg(long, value_name = "M")]
     margin: Option<u32>,
@@ -47,7 +48,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = CountOptions::default();
     options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
     (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
-    print(&backward::count(&session.load(&args.source)?, &options, &session.budget)?, session)
+    print(&backward::count(&args.source.load(session)?, &options, &session.budget)?, session)
 }
 
 /// Prints the count on a line of its own, and under it any table of populations.

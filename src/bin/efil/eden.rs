@@ -6,7 +6,8 @@ use efil::Result;
 use efil::backward::{self, EdenOptions};
 
 use crate::back::draw;
-use crate::session::{Outcome, Session, Source};
+use crate::input::PatternInput;
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["verdict", "parent", "orphan", "padding"];
@@ -24,7 +25,7 @@ The exit code is 0 for either verdict, and 3 if there is none.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     /// Ask about exactly the box, whatever happens outside it
     #[arg(long)]
     window: bool,
@@ -37,7 +38,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    let target = session.load(&args.source)?;
+    let target = args.source.load(session)?;
     let mut options = EdenOptions::default();
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;

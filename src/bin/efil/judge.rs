@@ -40,7 +40,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if session.flags.json || session.flags.rule.is_some() || session.flags.grid.is_some() {
         return Err(Error::Invalid("a contest fixes its format, rule and grid: drop --json, --rule and --grid".into()));
     }
-    let (input, mut output, budget) = (session.read(&args.file)?, session.output(), &session.budget);
+    let (input, mut output, budget) = (crate::input::read(&args.file, session)?, session.output(), &session.budget);
     let answered = match args.contest {
         Contest::Ancestors => judge::ancestors(&input, &mut output, budget),
         Contest::Peak { gens } => judge::peak(&input, gens, &mut output, budget),

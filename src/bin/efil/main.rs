@@ -1,13 +1,13 @@
 //! The `efil` command. Each subcommand's file parses, calls the library, and prints.
 
-#[path = "../../atomic.rs"]
-mod atomic;
 mod back;
 mod count;
 mod eden;
+mod input;
 mod judge;
 mod manual;
 mod merge;
+mod output;
 mod progress;
 mod run;
 mod session;
@@ -19,8 +19,7 @@ mod view;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-use efil::{Error, Result};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use session::{Common, Session};
 
@@ -65,12 +64,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
-    let Some(command) = command else {
+    let matches = Cli::command().get_matches();
+    let Cli { command, common } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Some((command, (_, arguments))) = command.zip(matches.subcommand()) else {
         let _ = write!(std::io::stdout(), "{}", Cli::command().render_help());
         return ExitCode::SUCCESS;
     };
     let session = Session::new(common);
+    if let Err(error) = output::keep_apart(arguments, session.flags.json) {
+        return session.finish(Err(error), &[]);
+    }
     let (result, keys) = match command {
         Command::Run(args) => (run::main(args, &session), run::KEYS),
         Command::Trace(args) => (trace::main(args, &session), trace::KEYS),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::Command;
 use clap_complete::Shell;
-use efil::{Error, Result};
+use efil::{Error, Result, file};
 
-use crate::atomic;
+use crate::output::is_standard;
 use crate::session::Outcome;
 
 /// Print a shell's completion script
@@ -35,7 +35,7 @@ pub fn completions(args: Completions, mut command: Command) -> Result<Outcome> {
 pub fn man(args: Man, command: Command) -> Result<Outcome> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    let Some(folder) = args.output else {
+    let Some(folder) = args.output.filter(|path| !is_standard(path)) else {
         clap_mangen::Man::new(command).render(&mut io::stdout())?;
         return Ok(Outcome::Answered);
     };
@@ -44,7 +44,7 @@ pub fn man(args: Man, command: Command) -> Result<Outcome> {
     while let Some(command) = commands.pop() {
         commands.extend(command.get_subcommands().cloned());
         let page = clap_mangen::Man::new(command);
-        atomic::write(&folder.join(page.get_filename()), |file| Ok(page.render(file)?))?;
+        file::write(&folder.join(page.get_filename()), |file| Ok(page.render(file)?))?;
     }
     Ok(Outcome::Answered)
 }

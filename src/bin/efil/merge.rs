@@ -29,7 +29,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     }
     let (mut surveys, mut counts) = (Vec::new(), Vec::new());
     for path in &args.files {
-        let bytes = session.read(path)?;
+        let bytes = crate::input::read(path, session)?;
         if bytes.trim_ascii().is_empty() {
             return Err(refusal(path, "it is empty"));
         }

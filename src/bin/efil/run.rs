@@ -7,7 +7,9 @@ use efil::format::{self, Format};
 use efil::forward::{self, Engine, RunOptions};
 use efil::{BigUint, Result};
 
-use crate::session::{Outcome, Session, Source, destination};
+use crate::input::PatternInput;
+use crate::output::{destination, is_standard};
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox"];
@@ -23,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     /// How many generations: 1000, 2^100, 1e30...
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: BigUint,
@@ -36,12 +38,12 @@ pub struct Args {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    let file = args.output.filter(|path| path.as_os_str() != "-");
+    let file = args.output.filter(|path| !is_standard(path));
     // A name that cannot be written should not cost the user a long run.
     file.as_deref().map(Format::of).transpose()?;
     let mut options = RunOptions::default();
     (options.generations, options.engine) = (args.gens, args.engine);
-    let run = forward::run(&session.load(&args.source)?, &options, &session.budget)?;
+    let run = forward::run(&args.source.load(session)?, &options, &session.budget)?;
     if let Some(path) = &file {
         format::save(&run.pattern, path)?;
     }

@@ -1,15 +1,12 @@
 //! What every command shares: the common flags, the budget, standard output and the exit code.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use efil::format::{self, ReadOptions};
-use efil::{Budget, Error, Limit, Pattern, Result};
+use efil::{Budget, Error, Limit, Result};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -57,29 +54,9 @@ impl Common {
     }
 }
 
-/// The pattern that a command works on.
-#[derive(clap::Args)]
-pub struct Source {
-    /// A file, - for standard input, a built-in name such as glider, an apgcode, or inline RLE
-    #[arg(value_name = "PATTERN")]
-    pub pattern: String,
-    /// Scale a PNG pattern to this many cells across
-    #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u32).range(1..))]
-    width: Option<u32>,
-}
-
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 30 or 0.5")
-}
-
-/// A file to write. Its folder is checked at once, so that a mistyped name does not cost the user a long run.
-pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.parent() {
-        _ if path.is_dir() => Err("this is a folder"),
-        Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => Err("its folder does not exist"),
-        _ => Ok(path),
-    })
 }
 
 /// How a command that printed its result ended.
@@ -120,16 +97,12 @@ impl Session {
         self.flags.budget()
     }
 
-    /// Reads a pattern, under `--rule` and `--grid`.
-    pub fn load(&self, source: &Source) -> Result<Pattern> {
-        let mut options = ReadOptions::default();
-        (options.rule, options.grid, options.width) = (self.flags.rule.clone(), self.flags.grid.clone(), source.width);
-        reading(|| format::load(&source.pattern, &options))
-    }
-
-    /// Reads a whole file, or standard input for `-`.
-    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        reading(|| format::contents(path))
+    /// Does `read`, which may wait for typed input.
+    pub fn reading<T>(&self, read: impl FnOnce() -> T) -> T {
+        READING.store(true, Ordering::Relaxed);
+        let result = read();
+        READING.store(false, Ordering::Relaxed);
+        result
     }
 
     /// Whether a person is reading standard output, so that pictures may join the result.
@@ -193,13 +166,6 @@ impl Session {
             }
         })
     }
-}
-
-fn reading<T>(read: impl FnOnce() -> T) -> T {
-    READING.store(true, Ordering::Relaxed);
-    let result = read();
-    READING.store(false, Ordering::Relaxed);
-    result
 }
 
 /// Standard output, which first wipes the progress bar if the two share a terminal.

@@ -6,7 +6,9 @@ use efil::forward::{self, RunOptions};
 use efil::render::{self, PictureOptions};
 use efil::{BigUint, Error, Pattern, Result};
 
-use crate::session::{Outcome, Session, Source, destination};
+use crate::input::PatternInput;
+use crate::output::{destination, is_standard};
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox", "width", "height", "frames", "scale"];
@@ -28,7 +30,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     /// The generation to draw, or a GIF's last: 1000, 2^100, 1e30... [default: 0, or 100 for a GIF]
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: Option<BigUint>,
@@ -41,13 +43,14 @@ pub struct Args {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    if session.flags.json && args.output.is_none() {
+    let file = args.output.filter(|path| !is_standard(path));
+    if session.flags.json && file.is_none() {
         return Err(Error::Invalid(
             "--json describes a picture, so it needs -o FILE; `run --json` describes a pattern".into(),
         ));
     }
-    let pattern = session.load(&args.source)?;
-    let Some(path) = args.output else { return draw(pattern, args.gens.unwrap_or_default(), session) };
+    let pattern = args.source.load(session)?;
+    let Some(path) = file else { return draw(pattern, args.gens.unwrap_or_default(), session) };
     let mut options = PictureOptions::default();
     let moves = render::is_animation(&path) && pattern.unspecified_cells().is_empty();
     options.generations = args.gens.unwrap_or(if moves { DEFAULT_ANIMATION.into() } else { BigUint::ZERO });

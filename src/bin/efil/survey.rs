@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use efil::forward::{self, Rank, Seed, Seeds, Survey, SurveyOptions};
 use efil::{Pattern, Result, Shard};
 
+use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
-use crate::trace::{Csv, Until, count};
+use crate::trace::{Until, count};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] =
@@ -48,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 10)]
     top: usize,
     /// Write a row for every seed; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination())]
     csv: Option<PathBuf>,
     /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
     #[arg(long, value_name = "I/N")]
@@ -80,13 +81,11 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.rule, options.grid, options.rank, options.top) = (setting.rule(), setting.grid(), args.rank, args.top);
     (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
 
-    let csv = args.csv.map(|path| Csv::create(&path, session)).transpose()?;
-    let has_output = !matches!(csv, Some(Csv::Output(_)));
-    let survey = match csv {
-        Some(csv) => csv.fill(|csv| forward::survey_with_csv(&seeds, &options, &session.budget, csv))?,
-        None => forward::survey(&seeds, &options, &session.budget)?,
-    };
-    if has_output {
+    let survey = output::write_if(args.csv.as_deref(), session, |csv| match csv {
+        Some(csv) => forward::survey_with_csv(&seeds, &options, &session.budget, csv),
+        None => forward::survey(&seeds, &options, &session.budget),
+    })?;
+    if !args.csv.as_deref().is_some_and(is_standard) {
         print(&survey, session)?;
     }
     let advice = if options.checkpoint.is_some() { "the same command resumes" } else { "--checkpoint keeps progress" };

@@ -1,14 +1,14 @@
 //! `efil trace`.
 
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use efil::forward::{self, Trace, TraceOptions};
 use efil::render::Curve;
-use efil::{Error, Limit, Result};
+use efil::{Limit, Result};
 
-use crate::atomic::AtomicFile;
-use crate::session::{Outcome, Output, Session, Source, destination};
+use crate::input::PatternInput;
+use crate::output::{self, destination, is_standard};
+use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] =
@@ -24,13 +24,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
     #[command(flatten)]
     until: Until,
     /// Write every generation's population; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination())]
     csv: Option<PathBuf>,
-    /// Draw population against generation in a .svg or .png file
+    /// Draw population against generation in a .svg or .png file; - is SVG on standard output
     #[arg(long, value_name = "FILE", value_parser = destination())]
     plot: Option<PathBuf>,
 }
@@ -55,60 +55,26 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
     number.try_into().map_err(|_| "the most is 2^64 - 1")
 }
 
-/// Where `--csv` goes.
-pub enum Csv {
-    File(AtomicFile, PathBuf),
-    Output(BufWriter<Output>),
-}
-
-impl Csv {
-    pub fn create(path: &Path, session: &Session) -> Result<Csv> {
-        match (path == Path::new("-"), session.flags.json) {
-            (false, _) => Ok(Csv::File(AtomicFile::create(path)?, path.into())),
-            (true, false) => Ok(Csv::Output(session.output())),
-            (true, true) => Err(Error::Invalid("--csv - and --json cannot share standard output".into())),
-        }
-    }
-
-    /// Writes the whole CSV through `fill`.
-    pub fn fill<T>(self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        match self {
-            Csv::File(mut file, path) => {
-                let result = fill(&mut file).map_err(|error| error.in_file(path))?;
-                file.commit().map(|()| result)
-            }
-            Csv::Output(mut output) => {
-                let result = fill(&mut output)?;
-                Ok(output.flush().map(|()| result)?)
-            }
-        }
-    }
-}
-
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    args.plot.as_deref().map(Curve::check_path).transpose()?;
-    let pattern = session.load(&args.source)?;
-    let csv = args.csv.map(|path| Csv::create(&path, session)).transpose()?;
-    let has_output = !matches!(csv, Some(Csv::Output(_)));
+    args.plot.as_deref().filter(|path| !is_standard(path)).map(Curve::check_path).transpose()?;
+    let pattern = args.source.load(session)?;
+    let has_output = !args.csv.iter().chain(&args.plot).any(|path| is_standard(path));
     let mut options = TraceOptions::default();
     let Until { gens, max_gens, max_population } = args.until;
     (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
-    options.outline = csv.is_none();
+    options.outline = args.csv.is_none();
 
     let mut curve = (args.plot.is_some() || session.is_watched()).then(Curve::new);
-    let mut follow = |mut csv: Option<&mut dyn Write>| {
+    let trace = output::write_if(args.csv.as_deref(), session, |mut csv| {
         csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
         forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
             curve.iter_mut().for_each(|curve| curve.record(generation, population));
             Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
         })
-    };
-    let trace = match csv {
-        Some(csv) => csv.fill(|csv| follow(Some(csv)))?,
-        None => follow(None)?,
-    };
+    })?;
     if let Some((path, curve)) = args.plot.zip(curve.as_ref()) {
-        curve.save(&path, pattern.name().unwrap_or(&args.source.pattern))?;
+        let title = pattern.name().unwrap_or(&args.source.pattern);
+        if is_standard(&path) { session.print(curve.to_svg(title)) } else { curve.save(&path, title) }?;
     }
     if session.flags.json {
         session.print_json(&trace)?;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use super::{Survey, rows};
-use crate::{Error, Result, Shard, atomic};
+use crate::{Error, Result, Shard, file};
 
 /// The least time between two saves, which is the most work that a kill loses if saving is quick.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -89,7 +89,7 @@ impl Checkpoint {
         let start = Instant::now();
         self.rows.sync_data().map_err(failed(&self.rows_path))?;
         let state = State { done, row_bytes: self.row_bytes, result };
-        atomic::write(&self.state_path, |file| Ok(serde_json::to_writer(file, &state).map_err(io::Error::from)?))?;
+        file::write(&self.state_path, |file| Ok(serde_json::to_writer(file, &state).map_err(io::Error::from)?))?;
         self.save_at = Instant::now() + INTERVAL.max(50 * start.elapsed());
         Ok(())
     }

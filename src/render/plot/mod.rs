@@ -9,7 +9,7 @@ use std::path::Path;
 use plotters::prelude::SVGBackend;
 
 use super::{Kind, png};
-use crate::{Error, Result, atomic};
+use crate::{Error, Result, file};
 use surface::Surface;
 
 /// More than twice a plot's width, so that merging never shows.
@@ -139,10 +139,10 @@ impl Curve {
     pub fn save(&self, path: &Path, title: &str) -> Result<()> {
         Self::check_path(path)?;
         if Kind::of(path) == Some(Kind::Svg) {
-            return atomic::write(path, |out| Ok(out.write_all(self.to_svg(title).as_bytes())?));
+            return file::write(path, |out| Ok(out.write_all(self.to_svg(title).as_bytes())?));
         }
         let mut pixels = vec![[0; 3]; (chart::SIZE.0 * chart::SIZE.1) as usize];
         chart::draw(Surface { size: chart::SIZE, pixels: &mut pixels }, self, title);
-        atomic::write(path, |out| png::write_colours(out, chart::SIZE, &pixels))
+        file::write(path, |out| png::write_colours(out, chart::SIZE, &pixels))
     }
 }

@@ -17,14 +17,15 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::execute;
 
-use crate::session::{Outcome, Session, Source};
+use crate::input::PatternInput;
+use crate::session::{Outcome, Session};
 use viewer::Viewer;
 
 /// Watch and edit a pattern, forward and backward; press ? for the keys
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: PatternInput,
 }
 
 /// Gives the terminal back when dropped, so on errors and panics too.
@@ -38,7 +39,7 @@ impl Drop for Takeover {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    let pattern = session.load(&args.source)?;
+    let pattern = args.source.load(session)?;
     if !io::stdout().is_terminal() || session.flags.json {
         return Err(Error::Invalid(
             "the viewer needs a terminal, and has no --json; `efil show` draws anywhere".into(),
