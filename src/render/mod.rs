@@ -40,18 +40,24 @@ pub use {camera::Camera, terminal::side_by_side};
 const SIZES: RangeInclusive<u32> = 16..=8192;
 const NOTEBOOK_SIZE: u32 = 480;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
+/// A format in which patterns are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// One generation, in pixels.
     Png,
+    /// One generation, in strokes.
     Svg,
+    /// An animation.
     Gif,
 }
 
-impl Kind {
-    fn of(path: &Path) -> Option<Kind> {
+impl PictureFormat {
+    /// The format that the extension of `path` stands for.
+    pub fn of(path: &Path) -> Option<PictureFormat> {
         let extension = path.extension()?;
-        let kinds = [("png", Kind::Png), ("svg", Kind::Svg), ("gif", Kind::Gif)];
-        kinds.into_iter().find_map(|(name, kind)| extension.eq_ignore_ascii_case(name).then_some(kind))
+        let formats = [("png", PictureFormat::Png), ("svg", PictureFormat::Svg), ("gif", PictureFormat::Gif)];
+        formats.into_iter().find_map(|(name, format)| extension.eq_ignore_ascii_case(name).then_some(format))
     }
 }
 
@@ -102,43 +108,52 @@ fn decimal<S: serde::Serializer>(number: &BigUint, serializer: S) -> Result<S::O
 
 /// Whether `path` ends in `.png`, `.svg` or `.gif`.
 pub fn is_picture(path: &Path) -> bool {
-    Kind::of(path).is_some()
+    PictureFormat::of(path).is_some()
 }
 
 /// Whether `path` ends in `.gif`.
 pub fn is_animation(path: &Path) -> bool {
-    Kind::of(path) == Some(Kind::Gif)
+    PictureFormat::of(path) == Some(PictureFormat::Gif)
 }
 
 /// Writes a PNG or SVG of one generation, or a GIF of all up to it, by the extension of `path`.
 /// The file appears whole or not at all.
 pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &Budget) -> Result<Picture> {
-    let Some(kind) = Kind::of(path) else {
+    let Some(format) = PictureFormat::of(path) else {
         return Err(Error::invalid(format!("{}: a picture's name must end in .png, .svg or .gif", path.display())));
     };
+    file::write(path, |out| write(pattern, format, options, out, budget))
+}
+
+/// Like [`save`], to any writer.
+pub fn write(
+    pattern: &Pattern,
+    format: PictureFormat,
+    options: &PictureOptions,
+    out: &mut dyn Write,
+    budget: &Budget,
+) -> Result<Picture> {
     if !SIZES.contains(&options.size) {
         return Err(Error::invalid(format!("a picture's size is from {} to {} pixels", SIZES.start(), SIZES.end())));
     }
-    let mut picture = None;
-    file::write(path, |out| {
-        if kind == Kind::Gif {
-            picture = Some(gif::write(out, pattern, &options.generations, options.size, budget)?);
-            return Ok(());
-        }
-        let pattern = advance(pattern, &options.generations, budget)?;
-        let scene = Scene::new(&viewport::area(&pattern), options.size);
-        picture = Some(Picture::new(&scene, &pattern, 1));
-        match kind {
-            Kind::Png => png::write(out, &scene, &pattern),
-            _ => Ok(out.write_all(svg::document(&scene, &pattern).as_bytes())?),
-        }
-    })?;
-    Ok(picture.expect("the picture was written"))
+    if format == PictureFormat::Gif {
+        return gif::write(out, pattern, &options.generations, options.size, budget);
+    }
+    let pattern = advance(pattern, &options.generations, budget)?;
+    let scene = Scene::new(&viewport::area(&pattern), options.size);
+    if format == PictureFormat::Png {
+        png::write(out, &scene, &pattern, budget)
+    } else {
+        svg::write(out, &scene, &pattern, budget)
+    }?;
+    Ok(Picture::new(&scene, &pattern, 1))
 }
 
 /// The pattern as an SVG document of a size that suits a notebook.
 pub fn to_svg(pattern: &Pattern) -> String {
-    svg::document(&Scene::new(&viewport::area(pattern), NOTEBOOK_SIZE), pattern)
+    let (scene, mut text) = (Scene::new(&viewport::area(pattern), NOTEBOOK_SIZE), Vec::new());
+    svg::write(&mut text, &scene, pattern, &Budget::default()).expect("nothing limits a small picture in memory");
+    String::from_utf8(text).expect("only text was written")
 }
 
 /// Generation 0 is the pattern as it is, with its box and its `?` cells.

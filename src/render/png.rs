@@ -6,26 +6,32 @@ use png::{ColorType, Encoder};
 
 use super::palette::{self, Colour};
 use super::scene::Scene;
-use crate::{Pattern, Result};
+use crate::{Budget, Pattern, Result};
 
-pub(super) fn write(out: impl Write, scene: &Scene, pattern: &Pattern) -> Result<()> {
+const CHUNK_BYTES: usize = 1 << 16;
+
+pub(super) fn write(out: impl Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
     let (width, height) = scene.size();
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(palette::colours().into_flattened());
     // Filters predict smooth values, which indices are not.
     encoder.set_filter(png::Filter::NoFilter);
-    finish(encoder, &scene.pixels(pattern))
+    let mut writer = encoder.write_header().map_err(io::Error::from)?;
+    let mut stream = writer.stream_writer_with_size(CHUNK_BYTES).map_err(io::Error::from)?;
+    let mut lines = vec![0; scene.pixels_a_row()];
+    scene.for_each_row(pattern, budget, |row| {
+        scene.paint(row, &mut lines);
+        Ok(stream.write_all(&lines)?)
+    })?;
+    stream.finish().map_err(io::Error::from)?;
+    Ok(writer.finish().map_err(io::Error::from)?)
 }
 
 pub(super) fn write_colours(out: impl Write, (width, height): (u32, u32), pixels: &[Colour]) -> Result<()> {
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgb);
-    finish(encoder, pixels.as_flattened())
-}
-
-fn finish(encoder: Encoder<'_, impl Write>, data: &[u8]) -> Result<()> {
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
-    writer.write_image_data(data).map_err(io::Error::from)?;
+    writer.write_image_data(pixels.as_flattened()).map_err(io::Error::from)?;
     Ok(writer.finish().map_err(io::Error::from)?)
 }

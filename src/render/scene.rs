@@ -2,13 +2,19 @@
 
 use super::palette::{self, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
 use super::viewport::{Shade, Viewport};
-use crate::{Bounds, Pattern};
+use crate::{Bounds, Budget, Pattern, Result};
 
 const LARGEST_CELL: usize = 24;
 /// Smaller cells would drown in the lines between them.
 const LEAST_RULED_CELL: usize = 6;
 /// In pixels. It shows a bounded grid's edges.
 const LEAST_MARGIN: usize = 6;
+/// What a dot takes while it is weighed and shaded.
+const DOT_BYTES: u64 = 10;
+/// Each band costs a pass over the pattern, so bands are as large as memory allows, within these numbers of dots.
+const BAND_DOTS: (u64, u64) = (1 << 16, 1 << 23);
+/// A picture of fewer pixels takes a moment, and is drawn even on a spent budget, so that a late answer is kept.
+const PIXELS_A_CHECK: usize = 1 << 22;
 
 pub(super) struct Scene {
     pub viewport: Viewport,
@@ -34,25 +40,64 @@ impl Scene {
         self.zoom >= LEAST_RULED_CELL && self.viewport.shrink == 0
     }
 
+    /// Hands `visit` each row of dots, from the top. Only a band of them is held at a time.
+    pub fn for_each_row(
+        &self,
+        pattern: &Pattern,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Shade]) -> Result<()>,
+    ) -> Result<()> {
+        let Viewport { width, height, shrink, .. } = self.viewport;
+        let rows = ((budget.memory() / 4 / DOT_BYTES).clamp(BAND_DOTS.0, BAND_DOTS.1) as usize).div_ceil(width);
+        let bands = || (0..height).step_by(rows).map(|top| self.viewport.band(top..height.min(top + rows)));
+        let check = || budget.check().map_err(|error| error.knowing("no picture was written"));
+        let mut densest = 0.0f32;
+        for band in bands().filter(|_| shrink > 0 && rows < height) {
+            densest = densest.max(band.densest(pattern));
+            check()?;
+        }
+        let mut unchecked = 0;
+        for band in bands() {
+            for row in band.shades_against(pattern, densest).chunks(width) {
+                visit(row)?;
+                unchecked += width * self.zoom * self.zoom;
+                if unchecked > PIXELS_A_CHECK {
+                    unchecked = 0;
+                    check()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Each pixel's index in the palette, by rows.
     pub fn pixels(&self, pattern: &Pattern) -> Vec<u8> {
-        let (zoom, is_ruled) = (self.zoom, self.is_ruled());
         let shades = self.viewport.shades(pattern);
-        if zoom == 1 {
-            return shades.into_iter().map(palette::index).collect();
-        }
-        let width = self.viewport.width * zoom;
-        let mut pixels = vec![0; shades.len() * zoom * zoom];
-        for (row, lines) in shades.chunks(self.viewport.width).zip(pixels.chunks_exact_mut(zoom * width)) {
-            for (dot, &shade) in lines.chunks_exact_mut(zoom).zip(row) {
-                dot.fill(palette::index(shade));
-            }
-            (1..zoom).for_each(|y| lines.copy_within(..width, y * width));
-            for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| is_ruled && shade != Shade::Outside) {
-                self.rule(&mut lines[column * zoom..], width, shade);
-            }
+        let mut pixels = vec![0; shades.len() * self.zoom * self.zoom];
+        for (row, lines) in shades.chunks(self.viewport.width).zip(pixels.chunks_exact_mut(self.pixels_a_row())) {
+            self.paint(row, lines);
         }
         pixels
+    }
+
+    /// The pixels that a row of dots takes.
+    pub fn pixels_a_row(&self) -> usize {
+        self.viewport.width * self.zoom * self.zoom
+    }
+
+    /// Fills `lines` with the palette's indices for a row of dots.
+    pub fn paint(&self, row: &[Shade], lines: &mut [u8]) {
+        let (zoom, is_ruled, width) = (self.zoom, self.is_ruled(), row.len() * self.zoom);
+        if zoom == 1 {
+            return lines.iter_mut().zip(row).for_each(|(pixel, &shade)| *pixel = palette::index(shade));
+        }
+        for (dot, &shade) in lines.chunks_exact_mut(zoom).zip(row) {
+            dot.fill(palette::index(shade));
+        }
+        (1..zoom).for_each(|y| lines.copy_within(..width, y * width));
+        for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| is_ruled && shade != Shade::Outside) {
+            self.rule(&mut lines[column * zoom..], width, shade);
+        }
     }
 
     /// Draws the lines and any mark of the cell at the start of `pixels`, which has `width` to a row.

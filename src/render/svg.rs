@@ -1,57 +1,89 @@
 //! A pattern as SVG: one path for each shade, with a stroke for each run of it.
 
 use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, Write};
 
 use super::palette::{self, Colour};
 use super::scene::Scene;
 use super::viewport::Shade;
-use crate::Pattern;
+use crate::{Budget, Pattern, Result};
 
-pub(super) fn document(scene: &Scene, pattern: &Pattern) -> String {
-    let ((pixels_across, pixels_down), width, height) = (scene.size(), scene.viewport.width, scene.viewport.height);
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels_across}\" height=\"{pixels_down}\" \
-         viewBox=\"0 0 {width} {height}\" shape-rendering=\"crispEdges\">\n"
-    );
-    if let Some(name) = pattern.name() {
-        svg += &format!("<title>{}</title>\n", escaped(name));
-    }
-    svg += &format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>\n", hex(palette::DEAD));
+/// Paths are ended after about this many strokes. That bounds memory, and some readers refuse a very long attribute.
+const MOST_STROKES: usize = 1 << 16;
 
-    let mut strokes: BTreeMap<u8, String> = BTreeMap::new();
-    let mut marks = String::new();
-    for (y, row) in scene.viewport.shades(pattern).chunks(width).enumerate() {
+/// What has been drawn and is not yet written.
+#[derive(Default)]
+struct Strokes {
+    by_shade: BTreeMap<u8, String>,
+    marks: String,
+    count: usize,
+}
+
+impl Strokes {
+    fn add_row(&mut self, y: usize, row: &[Shade], is_ruled: bool) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] != Shade::Dead {
-                *strokes.entry(palette::index(run[0])).or_default() += &format!("M{x} {y}.5h{}", run.len());
+                let _ = write!(self.by_shade.entry(palette::index(run[0])).or_default(), "M{x} {y}.5h{}", run.len());
+                self.count += 1;
             }
-            if run[0] == Shade::Unspecified && scene.is_ruled() {
-                marks.extend((x..x + run.len()).map(|x| format!("M{x}.35 {y}.5h.3")));
+            if run[0] == Shade::Unspecified && is_ruled {
+                self.marks.extend((x..x + run.len()).map(|x| format!("M{x}.35 {y}.5h.3")));
+                self.count += run.len();
             }
             x += run.len();
         }
     }
-    // The outside goes last, to cover the lines between cells.
-    let outside = strokes.remove(&palette::index(Shade::Outside)).unwrap_or_default();
-    let colours = palette::colours();
-    svg.extend(strokes.iter().map(|(&index, strokes)| path(strokes, colours[usize::from(index)], 1.0)));
+
+    /// Writes all but the outside, which goes last to cover the lines between cells.
+    fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let colours = palette::colours();
+        for (index, strokes) in self.by_shade.extract_if(.., |&index, _| index != palette::index(Shade::Outside)) {
+            path(out, &strokes, colours[usize::from(index)], 1.0)?;
+        }
+        self.count = 0;
+        path(out, &std::mem::take(&mut self.marks), palette::UNSPECIFIED_MARK, 0.3)
+    }
+}
+
+pub(super) fn write(mut out: impl Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
+    let ((pixels_across, pixels_down), width, height) = (scene.size(), scene.viewport.width, scene.viewport.height);
+    writeln!(
+        out,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels_across}\" height=\"{pixels_down}\" \
+         viewBox=\"0 0 {width} {height}\" shape-rendering=\"crispEdges\">"
+    )?;
+    if let Some(name) = pattern.name() {
+        writeln!(out, "<title>{}</title>", escaped(name))?;
+    }
+    writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", hex(palette::DEAD))?;
+
+    let (mut strokes, mut y) = (Strokes::default(), 0);
+    scene.for_each_row(pattern, budget, |row| {
+        strokes.add_row(y, row, scene.is_ruled());
+        y += 1;
+        Ok(if strokes.count > MOST_STROKES { strokes.flush(&mut out) } else { Ok(()) }?)
+    })?;
+    strokes.flush(&mut out)?;
     if scene.is_ruled() {
         let columns = (1..width).map(|x| format!("M{x} 0v{height}"));
         let lines: String = columns.chain((1..height).map(|y| format!("M0 {y}h{width}"))).collect();
         // A line a pixel thick vanishes in some viewers if it has crisp edges.
         let pixel = 1.0 / scene.zoom as f32;
-        svg += &format!("<g shape-rendering=\"auto\" transform=\"translate(-{0:.3} -{0:.3})\">\n", pixel / 2.0);
-        svg += &(path(&lines, palette::GRID_LINE, pixel) + "</g>\n");
+        writeln!(out, "<g shape-rendering=\"auto\" transform=\"translate(-{0:.3} -{0:.3})\">", pixel / 2.0)?;
+        path(&mut out, &lines, palette::GRID_LINE, pixel)?;
+        writeln!(out, "</g>")?;
     }
-    svg + &path(&marks, palette::UNSPECIFIED_MARK, 0.3) + &path(&outside, palette::OUTSIDE, 1.0) + "</svg>\n"
+    strokes.by_shade.values().try_for_each(|outside| path(&mut out, outside, palette::OUTSIDE, 1.0))?;
+    Ok(writeln!(out, "</svg>")?)
 }
 
-fn path(strokes: &str, colour: Colour, thickness: f32) -> String {
+fn path(out: &mut impl Write, strokes: &str, colour: Colour, thickness: f32) -> io::Result<()> {
     if strokes.is_empty() {
-        return String::new();
+        return Ok(());
     }
-    format!("<path stroke=\"{}\" stroke-width=\"{thickness:.3}\" d=\"{strokes}\"/>\n", hex(colour))
+    writeln!(out, "<path stroke=\"{}\" stroke-width=\"{thickness:.3}\" d=\"{strokes}\"/>", hex(colour))
 }
 
 fn hex([red, green, blue]: Colour) -> String {

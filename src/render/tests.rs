@@ -147,3 +147,30 @@ fn the_camera_pans_zooms_and_toggles() {
     assert!(camera.toggle(&pattern, 0, 0).is_err());
     assert!(camera.lines(&pattern).concat().contains(|symbol| ('⠁'..='⣿').contains(&symbol)));
 }
+
+#[test]
+fn a_picture_drawn_in_bands_equals_one_drawn_whole() {
+    let mut random = Rng::with_seed(2);
+    for side in [700, 1900] {
+        // The top is fainter, so a band that went by its own densest dot would be too dark.
+        let pattern = Pattern::from_fn(side, side, |_, y| Some(random.u32(..8 * side) < y)).unwrap();
+        let draw = |format, budget| {
+            let mut bytes = Vec::new();
+            write(&pattern, format, &PictureOptions::default(), &mut bytes, &budget).map(|_| bytes).unwrap()
+        };
+        for format in [PictureFormat::Png, PictureFormat::Svg] {
+            assert!(draw(format, Budget::default().with_memory(1)) == draw(format, Budget::default()));
+        }
+    }
+}
+
+#[test]
+fn only_a_large_picture_is_stopped_by_a_spent_budget() {
+    let spent = Budget::default().with_timeout(std::time::Duration::ZERO);
+    let options = PictureOptions { size: 8192, ..PictureOptions::default() };
+    for format in [PictureFormat::Png, PictureFormat::Svg] {
+        let draw = |source| write(&load(source), format, &options, &mut std::io::sink(), &spent);
+        assert!(draw("glider").is_ok());
+        assert_eq!(draw("o3000$3000bo!").unwrap_err().limit(), Some(crate::Limit::Time));
+    }
+}

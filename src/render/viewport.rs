@@ -78,13 +78,31 @@ impl Viewport {
         ((&self.left + column) << self.shrink, ((&self.top + row) << self.shrink) + 1)
     }
 
+    /// Some of this view's rows.
+    pub fn band(&self, rows: std::ops::Range<usize>) -> Viewport {
+        Viewport { top: &self.top + rows.start, height: rows.len(), ..self.clone() }
+    }
+
     /// Each dot's shade, by rows.
     pub fn shades(&self, pattern: &Pattern) -> Vec<Shade> {
-        let corner = pattern.frame().corner();
-        let live = match pattern.body() {
-            Body::Cells(cells) => self.weigh_cells(cells, &corner),
+        self.shades_against(pattern, 0.0)
+    }
+
+    /// The weight of the densest dot.
+    pub fn densest(&self, pattern: &Pattern) -> f32 {
+        self.weigh(pattern).into_iter().fold(0.0, f32::max)
+    }
+
+    fn weigh(&self, pattern: &Pattern) -> Vec<f32> {
+        match pattern.body() {
+            Body::Cells(cells) => self.weigh_cells(cells, &pattern.frame().corner()),
             Body::Tree(tree) => self.weigh_tree(tree),
-        };
+        }
+    }
+
+    /// Like [`Viewport::shades`], for part of a picture that has a dot as dense as `densest` elsewhere.
+    pub fn shades_against(&self, pattern: &Pattern, densest: f32) -> Vec<Shade> {
+        let (corner, live) = (pattern.frame().corner(), self.weigh(pattern));
         let (grid, (left, top)) = (pattern.grid(), pattern.grid().corner());
         let columns = self.dots_on_board(&self.left, self.width, left, grid.width());
         let rows = self.dots_on_board(&self.top, self.height, top - 1, grid.height());
@@ -95,7 +113,7 @@ impl Viewport {
         if !pattern.unspecified().is_empty() {
             occupied(&self.weigh_cells(pattern.unspecified(), &corner)).for_each(|at| shades[at] = Shade::Unspecified);
         }
-        let densest = occupied(&live).map(|at| live[at]).fold(0.0, f32::max);
+        let densest = occupied(&live).map(|at| live[at]).fold(densest, f32::max);
         for at in occupied(&live) {
             let ink = FAINTEST + (1.0 - FAINTEST) * (live[at] / densest).sqrt();
             shades[at] = Shade::Live((ink * f32::from(DENSITIES)).round() as u8);

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use plotters::prelude::SVGBackend;
 
-use super::{Kind, png};
+use super::{PictureFormat, png};
 use crate::{Error, Result, file};
 use surface::Surface;
 
@@ -129,8 +129,8 @@ impl Curve {
 
     /// Refuses a path that [`save`](Self::save) would, so that a caller can ask before the work.
     pub fn check_path(path: &Path) -> Result<()> {
-        match Kind::of(path) {
-            Some(Kind::Png | Kind::Svg) => Ok(()),
+        match PictureFormat::of(path) {
+            Some(PictureFormat::Png | PictureFormat::Svg) => Ok(()),
             _ => Err(Error::invalid(format!("{}: a plot's name must end in .svg or .png", path.display()))),
         }
     }
@@ -138,7 +138,7 @@ impl Curve {
     /// Writes the plot as SVG or PNG, by the extension of `path`.
     pub fn save(&self, path: &Path, title: &str) -> Result<()> {
         Self::check_path(path)?;
-        if Kind::of(path) == Some(Kind::Svg) {
+        if PictureFormat::of(path) == Some(PictureFormat::Svg) {
             return file::write(path, |out| Ok(out.write_all(self.to_svg(title).as_bytes())?));
         }
         let mut pixels = vec![[0; 3]; (chart::SIZE.0 * chart::SIZE.1) as usize];
