@@ -3,21 +3,27 @@
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Limit, Result, quoted};
+use crate::machine;
 
 /// More threads than this are surely a typing error, and would exhaust the system.
 const MOST_THREADS: usize = 1024;
+
+const STACK_BYTES: usize = 16 << 20;
+/// The address space that a thread reserves: its stack, and an arena of glibc's allocator.
+const THREAD_ADDRESS_SPACE: u64 = STACK_BYTES as u64 + (64 << 20);
 
 type Listener = dyn Fn(Progress<'_>) + Send + Sync;
 
 /// What a long call may spend. Clones share one deadline and one cancellation.
 ///
-/// The default has no deadline, all cores, and half of the memory that the machine or its cgroup allows.
+/// The default has no deadline, all cores, and half of the memory that the machine or its cgroup allows. Under
+/// `ulimit -v`, memory and threads are cut to what fits, even if more were asked for.
 ///
 /// ```
 /// use std::time::Duration;
@@ -33,7 +39,7 @@ pub struct Budget {
     threads: Option<usize>,
     cancelled: Arc<AtomicBool>,
     listener: Option<Arc<Listener>>,
-    pool: Arc<OnceLock<ThreadPool>>,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 /// How far a long call has come.
@@ -55,7 +61,7 @@ impl Budget {
         self
     }
 
-    /// Keeps the engines' tables within this many bytes.
+    /// Keeps what a call holds within this many bytes.
     pub fn with_memory(mut self, bytes: u64) -> Budget {
         self.memory = Some(bytes);
         self
@@ -86,20 +92,8 @@ impl Budget {
 
     /// Reads an amount of memory such as `100M`, `1.5GiB` or `4096`, as bytes. Units are powers of 1024.
     pub fn parse_memory(text: &str) -> Result<u64> {
-        let lower = text.trim().to_ascii_lowercase();
-        let (number, unit) = lower.split_at(lower.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(lower.len()));
-        let power = match unit {
-            "" | "b" => Some(0),
-            "k" | "kb" | "kib" => Some(1),
-            "m" | "mb" | "mib" => Some(2),
-            "g" | "gb" | "gib" => Some(3),
-            "t" | "tb" | "tib" => Some(4),
-            _ => None,
-        };
-        match (number.trim().parse::<f64>(), power) {
-            (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power)) as u64),
-            _ => Err(Error::invalid(format!("{} is not an amount of memory such as 100M or 2G", quoted(text)))),
-        }
+        let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok().filter(|&bytes| bytes > 0);
+        bytes.ok_or_else(|| Error::invalid(format!("{} is not an amount of memory such as 100M or 2G", quoted(text))))
     }
 
     /// The same budget with no progress reports, for the parts of a larger task.
@@ -124,13 +118,14 @@ impl Budget {
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        static MACHINE: OnceLock<u64> = OnceLock::new();
-        self.memory.unwrap_or_else(|| MACHINE.get_or_init(machine_memory) / 2)
+        let wanted = self.memory.unwrap_or_else(|| *machine::MEMORY / 2);
+        machine::ADDRESS_SPACE.map_or(wanted, |space| wanted.min(space / 2))
     }
 
     pub(crate) fn threads(&self) -> usize {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        self.threads.unwrap_or_else(|| *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)))
+        let wanted = self.threads.unwrap_or_else(|| *machine::CORES);
+        machine::ADDRESS_SPACE
+            .map_or(wanted, |space| (space / 3 / THREAD_ADDRESS_SPACE).clamp(1, wanted as u64) as usize)
     }
 
     /// Fails unless `what`, which takes `bytes`, fits in the budget's memory.
@@ -144,8 +139,10 @@ impl Budget {
 
     /// Runs `work` so that rayon's parallel calls inside it use the budget's threads.
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(16 << 20).build();
-        self.pool.get_or_init(|| start().expect("the system refused to start threads")).install(work)
+        match self.pool.get_or_init(|| start_pool(self.threads())) {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     /// Like [`Budget::install`], but idle threads stay awake. Waking one can take longer than a generation does,
@@ -158,7 +155,7 @@ impl Budget {
                 self.0.store(true, Ordering::Relaxed);
             }
         }
-        if self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some()) {
+        if self.pool.get().and_then(Option::as_ref).is_some_and(|pool| pool.current_thread_index().is_some()) {
             return work();
         }
         self.install(|| {
@@ -206,28 +203,11 @@ impl Display for Bytes {
     }
 }
 
-/// The least of the machine's memory and the limits of this process's cgroup and its ancestors.
-fn machine_memory() -> u64 {
-    /// For systems without `/proc`.
-    const ASSUMED: u64 = 8 << 30;
-    let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
-    let installed = read("/proc/meminfo")
-        .lines()
-        .find_map(|line| line.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<u64>().ok())
-        .map_or(ASSUMED, |kilobytes| kilobytes * 1024);
-    let mut least = installed;
-    for line in read("/proc/self/cgroup").lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        for group in std::path::Path::new(group).ancestors() {
-            let limit = read(&format!("{root}{}/{file}", group.display()));
-            least = least.min(limit.trim().parse().unwrap_or(u64::MAX));
-        }
-    }
-    least
+/// As many of `threads` as the system will start, or else the calling thread alone. `None` if that is in a pool already.
+fn start_pool(threads: usize) -> Option<ThreadPool> {
+    let builder = |threads| ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    let mut fewer = std::iter::successors(Some(threads), |&threads| (threads > 1).then_some(threads / 2));
+    fewer.find_map(|threads| builder(threads).build().ok()).or_else(|| builder(1).use_current_thread().build().ok())
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -48,7 +48,8 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<T
 
 /// Removes the temporary files of every [`write()`] under way, for a program that is about to exit without unwinding.
 pub fn discard_unfinished() {
-    for path in unfinished().drain(..) {
+    // The caller may be an allocation that failed while this thread held the lock.
+    for path in UNFINISHED.try_lock().iter().flat_map(|paths| paths.iter()) {
         let _ = fs::remove_file(path);
     }
 }

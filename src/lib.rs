@@ -28,6 +28,7 @@
 mod budget;
 mod error;
 mod grid;
+mod machine;
 mod pattern;
 #[cfg(test)]
 mod reference;

@@ -6,5 +6,6 @@ mod docs;
 mod formats;
 mod populations;
 mod run;
+mod safety;
 mod search;
 mod support;

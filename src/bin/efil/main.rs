@@ -1,7 +1,10 @@
 //! The `efil` command. Each subcommand's file parses, calls the library, and prints.
 
+mod allocator;
 mod back;
+mod console;
 mod count;
+mod destinations;
 mod eden;
 mod input;
 mod judge;
@@ -12,9 +15,11 @@ mod progress;
 mod run;
 mod session;
 mod show;
+mod signals;
 mod survey;
 mod trace;
 mod view;
+mod watchdog;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -64,29 +69,26 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    allocator::cover_solver();
     let matches = Cli::command().get_matches();
     let Cli { command, common } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Some((command, (_, arguments))) = command.zip(matches.subcommand()) else {
         let _ = write!(std::io::stdout(), "{}", Cli::command().render_help());
         return ExitCode::SUCCESS;
     };
-    let session = Session::new(common);
-    if let Err(error) = output::keep_apart(arguments, session.flags.json) {
-        return session.finish(Err(error), &[]);
+    let session = Session::new(common, arguments.clone());
+    match command {
+        Command::Run(args) => session.answer(run::main, args, run::KEYS),
+        Command::Trace(args) => session.answer(trace::main, args, trace::KEYS),
+        Command::Survey(args) => session.answer(survey::main, args, survey::KEYS),
+        Command::Count(args) => session.answer(count::main, args, count::KEYS),
+        Command::Back(args) => session.answer(back::main, args, back::KEYS),
+        Command::Eden(args) => session.answer(eden::main, args, eden::KEYS),
+        Command::Merge(args) => session.answer(merge::main, args, &[]),
+        Command::Judge(args) => session.answer(judge::main, args, &[]),
+        Command::Show(args) => session.answer(show::main, args, show::KEYS),
+        Command::View(args) => session.attend(view::main, args),
+        Command::Completions(args) => session.answer(|args, _| manual::completions(args, Cli::command()), args, &[]),
+        Command::Man(args) => session.answer(|args, _| manual::man(args, Cli::command()), args, &[]),
     }
-    let (result, keys) = match command {
-        Command::Run(args) => (run::main(args, &session), run::KEYS),
-        Command::Trace(args) => (trace::main(args, &session), trace::KEYS),
-        Command::Survey(args) => (survey::main(args, &session), survey::KEYS),
-        Command::Count(args) => (count::main(args, &session), count::KEYS),
-        Command::Back(args) => (back::main(args, &session), back::KEYS),
-        Command::Eden(args) => (eden::main(args, &session), eden::KEYS),
-        Command::Merge(args) => (merge::main(args, &session), &[][..]),
-        Command::Judge(args) => (judge::main(args, &session), &[][..]),
-        Command::Show(args) => (show::main(args, &session), show::KEYS),
-        Command::View(args) => (view::main(args, &session), &[][..]),
-        Command::Completions(args) => (manual::completions(args, Cli::command()), &[][..]),
-        Command::Man(args) => (manual::man(args, Cli::command()), &[][..]),
-    };
-    session.finish(result, keys)
 }

@@ -1,18 +1,13 @@
-//! Where a command's files go, and the refusal of any that would destroy another.
+//! Where a command's files go.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::ArgMatches;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use efil::{Error, Result, file, render};
+use efil::{Result, file};
 
+pub use crate::destinations::is_standard;
 use crate::session::Session;
-
-/// The arguments that name files, in any command: each one's field, and what a message calls it.
-const INPUTS: [(&str, &str); 2] = [("pattern", "the pattern"), ("given", "--given")];
-const OUTPUTS: [(&str, &str); 4] = [("output", "--output"), ("csv", "--csv"), ("plot", "--plot"), ("map", "--map")];
-const PROOF_FILES: [&str; 3] = ["formula.cnf", "proof.drat", "README.txt"];
 
 /// A file to write. Its folder is checked at once, so that a mistyped name does not cost the user a long run.
 pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
@@ -21,11 +16,6 @@ pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
         Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => Err("its folder does not exist"),
         _ => Ok(path),
     })
-}
-
-/// Whether `path` is `-`, which stands for standard input or output.
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 /// Writes a whole file through `fill`, or standard output for `-`.
@@ -48,39 +38,4 @@ pub fn write_if<T>(
         Some(path) => write(path, session, |out| work(Some(out))),
         None => work(None),
     }
-}
-
-/// The path that a command was given for `field`, if it has such an argument.
-pub fn named<'a>(arguments: &'a ArgMatches, field: &str) -> Option<&'a Path> {
-    arguments.try_get_raw(field).ok()??.next().map(Path::new)
-}
-
-/// Refuses an output that is named twice, or is an input of another kind. A pattern may replace a pattern.
-pub fn keep_apart(arguments: &ArgMatches, is_json: bool) -> Result<()> {
-    let given = |&(field, role): &(&str, &'static str)| Some((role, named(arguments, field)?.to_path_buf()));
-    let mut outputs: Vec<_> = OUTPUTS.iter().filter_map(given).collect();
-    if let Some(folder) = named(arguments, "proof") {
-        outputs.extend(PROOF_FILES.map(|name| ("--proof", folder.join(name))));
-    }
-    let (printed, outputs): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|(_, path)| is_standard(path));
-    match &printed[..] {
-        [(one, _), (other, _), ..] => return Err(shared_output(one, &format!("{other} -"))),
-        // With `-o -` a pattern goes where it would have gone without, which is into the JSON.
-        [(one, _)] if is_json && *one != "--output" => return Err(shared_output(one, "--json")),
-        _ => {}
-    }
-    let read = |(role, path): (_, PathBuf)| (role, if is_standard(&path) { "/dev/stdin".into() } else { path });
-    let inputs: Vec<_> = INPUTS.iter().filter_map(given).map(read).filter(|(_, path)| path.is_file()).collect();
-    for (at, (role, path)) in outputs.iter().enumerate() {
-        let updates = |other: &str| (*role, other) == ("--output", "the pattern") && !render::is_picture(path);
-        let mut others = inputs.iter().chain(&outputs[..at]).filter(|(other, _)| !updates(other));
-        if let Some((other, _)) = others.find(|(_, other)| file::is_same(path, other)) {
-            return Err(Error::Invalid(format!("{}: {role} would replace {other}; name another file", path.display())));
-        }
-    }
-    Ok(())
-}
-
-fn shared_output(one: &str, other: &str) -> Error {
-    Error::Invalid(format!("{one} - and {other} cannot share standard output"))
 }

@@ -2,18 +2,15 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use clap::ArgMatches;
 use efil::{Budget, Error, Limit, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::progress::Bar;
-
-/// Set while the program may be waiting for typed input, where nothing would notice a cancelled budget.
-static READING: AtomicBool = AtomicBool::new(false);
+use crate::console::{self, Output};
+use crate::{destinations, watchdog};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -33,7 +30,7 @@ pub struct Common {
     /// Give up after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// Stay within this much memory, such as 100M [default: half of the machine's]
+    /// Stay within this much memory, such as 100M [default: half of what is allowed]
     #[arg(long, global = true, value_name = "SIZE", value_parser = Budget::parse_memory)]
     memory: Option<u64>,
 }
@@ -68,28 +65,38 @@ pub enum Outcome {
     GaveUp(Limit, String),
 }
 
+/// A command's `main`.
+type Main<Args> = fn(Args, &Session) -> Result<Outcome>;
+
 pub struct Session {
     pub flags: Common,
     pub budget: Budget,
-    bar: Option<Arc<Bar>>,
+    arguments: ArgMatches,
 }
 
 impl Session {
-    pub fn new(flags: Common) -> Session {
+    pub fn new(flags: Common, arguments: ArgMatches) -> Session {
         let mut budget = flags.budget();
-        let bar = io::stderr().is_terminal().then(|| Arc::new(Bar::new()));
-        if let Some(bar) = bar.clone() {
-            budget = budget.with_progress(move |progress| bar.show(progress));
+        if let Some(bar) = &*console::BAR {
+            budget = budget.with_progress(|progress| bar.show(progress));
         }
-        let handle = budget.clone();
-        // Without the handler Ctrl-C still stops the program, only less gracefully.
-        let _ = ctrlc::set_handler(move || {
-            if handle.is_cancelled() || READING.load(Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-            handle.cancel();
-        });
-        Session { flags, budget, bar }
+        Session { flags, budget, arguments }
+    }
+
+    /// Runs a command that answers and ends. If it gives up before printing, its JSON `keys` are printed as null.
+    pub fn answer<Args>(&self, main: Main<Args>, args: Args, keys: &'static [&'static str]) -> ExitCode {
+        // Saving a large checkpoint can outlast the grace, and is what the time was spent for.
+        let timeout = self.flags.timeout.filter(|_| destinations::named(&self.arguments, "checkpoint").is_none());
+        let limits =
+            watchdog::Limits { timeout, memory: self.flags.memory, json_keys: self.flags.json.then_some(keys) };
+        watchdog::start(self.budget.clone(), limits);
+        self.finish(destinations::keep_apart(&self.arguments, self.flags.json).and_then(|()| main(args, self)), keys)
+    }
+
+    /// Runs a command that stays open, in which the limits bind each job and not the whole.
+    pub fn attend<Args>(&self, main: Main<Args>, args: Args) -> ExitCode {
+        watchdog::start(self.budget.clone(), watchdog::Limits::default());
+        self.finish(main(args, self), &[])
     }
 
     /// A budget for one background job, with its own deadline and cancellation and no progress bar.
@@ -99,10 +106,7 @@ impl Session {
 
     /// Does `read`, which may wait for typed input.
     pub fn reading<T>(&self, read: impl FnOnce() -> T) -> T {
-        READING.store(true, Ordering::Relaxed);
-        let result = read();
-        READING.store(false, Ordering::Relaxed);
-        result
+        read()
     }
 
     /// Whether a person is reading standard output, so that pictures may join the result.
@@ -117,7 +121,7 @@ impl Session {
 
     /// Standard output, buffered, and clear of the progress bar. Flush it to learn of a failed write.
     pub fn output(&self) -> BufWriter<Output> {
-        BufWriter::new(Output { bar: self.bar.clone() })
+        BufWriter::new(Output)
     }
 
     /// Prints a line of the result.
@@ -138,17 +142,20 @@ impl Session {
 
     /// Tells the user something on standard error, with nothing in it that a terminal would obey.
     pub fn note(&self, message: impl std::fmt::Display) {
-        self.bar.iter().for_each(|bar| bar.clear());
-        let text = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-        let _ = writeln!(io::stderr(), "efil: {text}");
+        console::note(message);
     }
 
-    /// Reports how a command ended. If it gave up before printing, its JSON `keys` are printed as null.
-    pub fn finish(&self, result: Result<Outcome>, keys: &[&str]) -> ExitCode {
-        self.bar.iter().for_each(|bar| bar.clear());
+    fn finish(&self, result: Result<Outcome>, keys: &[&str]) -> ExitCode {
+        watchdog::claim_ending();
+        console::wipe_bar();
         ExitCode::from(match result {
             Ok(Outcome::Answered) => 0,
             Ok(Outcome::None) => 1,
+            Ok(Outcome::GaveUp(Limit::Interrupted, _)) | Err(Error::GaveUp { limit: Limit::Interrupted, .. })
+                if watchdog::is_unwanted() =>
+            {
+                0
+            }
             Ok(Outcome::GaveUp(limit, known)) => {
                 self.note(format_args!("{limit}: {known}"));
                 3
@@ -158,28 +165,10 @@ impl Session {
                 self.note(&error);
                 let Some(limit) = error.limit() else { return ExitCode::from(2) };
                 if self.flags.json {
-                    let mut object: Value = keys.iter().map(|&key| (key, Value::Null)).collect();
-                    object["gave_up"] = serde_json::json!(limit);
-                    let _ = self.print(object);
+                    console::print_nulls(keys, limit);
                 }
                 3
             }
         })
-    }
-}
-
-/// Standard output, which first wipes the progress bar if the two share a terminal.
-pub struct Output {
-    bar: Option<Arc<Bar>>,
-}
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bar.iter().filter(|_| io::stdout().is_terminal()).for_each(|bar| bar.clear());
-        io::stdout().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
     }
 }
