@@ -9,4 +9,4 @@ mod search;
 pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
 pub use problem::Scope;
-pub use search::{Ancestor, Ancestry, BackOptions, Status, back, back_each, nearest};
+pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};

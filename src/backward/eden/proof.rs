@@ -1,6 +1,6 @@
 //! Writes a refutation that other programs can check.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -10,18 +10,18 @@ use crate::{Budget, Error, Result, file};
 
 /// Refutes `problem` again, with a fresh solver and no assumptions, as a DRAT proof requires.
 pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &Budget) -> Result<()> {
-    let in_folder = |error: io::Error| Error::from(error).in_file(folder);
-    fs::create_dir_all(folder).map_err(in_folder)?;
-    let trace = tempfile::Builder::new().prefix(".efil-").suffix(".drat").tempfile_in(folder).map_err(in_folder)?;
-    let mut formula = Formula::whole(problem, Solver::proving(trace.path())?, budget)?;
-    assert!(!formula.solver.decide(&[], budget)?, "a problem that was refuted has a solution");
-    file::write(&folder.join("formula.cnf"), |file| Ok(formula.solver.write_formula(file)?))?;
-    drop(formula);
-    file::write(&folder.join("proof.drat"), |file| {
-        io::copy(&mut File::open(trace.path())?, file)?;
-        Ok(())
-    })?;
-    file::write(&folder.join("README.txt"), |file| Ok(explain(file, target, problem)?))
+    fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+    let mut formula = Formula::whole(problem, Solver::proving(), budget)?;
+    // Nested, so that no file is replaced until all three have been written.
+    file::write(&folder.join("proof.drat"), |out| {
+        formula.solver.write_refutation(out, budget)?;
+        out.flush()?;
+        file::write(&folder.join("formula.cnf"), |out| {
+            formula.solver.write_formula(out)?;
+            out.flush()?;
+            file::write(&folder.join("README.txt"), |out| Ok(explain(out, target, problem)?))
+        })
+    })
 }
 
 fn explain(out: &mut dyn Write, target: &Target, problem: &Problem) -> io::Result<()> {

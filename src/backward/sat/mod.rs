@@ -1,6 +1,7 @@
 //! Problems as formulas, and the SAT solver that decides them.
 
 mod cover;
+mod drat;
 mod enumerate;
 mod formula;
 mod solver;

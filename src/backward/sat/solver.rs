@@ -1,23 +1,26 @@
 //! The one place that speaks to CaDiCaL.
 
+use std::cell::Cell;
 use std::io::Write;
-use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use cadical_sys::{CaDiCal, Status, Terminator};
+use cadical_sys::{CaDiCal, Learner, Status, Terminator};
 
-use crate::{Budget, Error, Result};
+use super::drat::Drat;
+use crate::{Budget, Result};
 
-/// What CaDiCaL takes for a variable, a clause and a literal, doubled to leave room for what it
-/// learns and for its copying collector.
+/// What CaDiCaL takes for a variable, a clause and a literal, doubled to leave room for its copying collector.
 const VARIABLE_BYTES: u64 = 2 * 200;
 const CLAUSE_BYTES: u64 = 2 * 56;
 const LITERAL_BYTES: u64 = 2 * 4;
 /// How many conflicts a suggestion binds the solver for. After that it is only a starting point,
 /// since a solver that must keep to wrong phases loses its own, better, heuristics.
 const SUGGESTION_CONFLICTS: u64 = 2000;
+/// A proof is written out this often, which keeps it to a megabyte or two of memory.
+const PROOF_STRETCH: Duration = Duration::from_millis(50);
 
 /// A variable, its negation, or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +79,11 @@ impl Turn {
         Self { deadline, ..self.clone() }
     }
 
+    /// The same turn, for work that has only a share of the memory.
+    pub(crate) fn with_memory(&self, bytes: u64) -> Self {
+        Self { budget: self.budget.clone().with_memory(bytes), ..self.clone() }
+    }
+
     pub(crate) fn budget(&self) -> &Budget {
         &self.budget
     }
@@ -96,19 +104,49 @@ impl Turn {
     }
 }
 
-impl Terminator for Turn {
+/// Every clause that a solver has learnt, whether or not it has since forgotten it.
+#[derive(Clone, Copy, Default)]
+struct Learnt {
+    clauses: u64,
+    bytes: u64,
+}
+
+struct Meter(Rc<Cell<Learnt>>);
+
+impl Learner for Meter {
+    fn learning(&mut self, size: i32) -> bool {
+        let Learnt { clauses, bytes } = self.0.get();
+        self.0.set(Learnt { clauses: clauses + 1, bytes: bytes + CLAUSE_BYTES + LITERAL_BYTES * size as u64 });
+        false
+    }
+
+    fn learn(&mut self, _: i32) {}
+}
+
+/// Stops a search with its turn, or once it has learnt so much that its memory must be looked at again.
+struct Brake {
+    turn: Turn,
+    learnt: Rc<Cell<Learnt>>,
+    most_bytes: u64,
+}
+
+impl Terminator for Brake {
     fn terminated(&mut self) -> bool {
-        self.is_over()
+        self.learnt.get().bytes > self.most_bytes || self.turn.is_over()
     }
 }
 
 pub(crate) struct Solver {
     cadical: CaDiCal,
     variables: i32,
+    /// What the formula takes, and what the learnt clauses did when they were last counted.
     bytes: u64,
+    kept_bytes: u64,
+    learnt: Rc<Cell<Learnt>>,
     suggestions: Vec<Lit>,
     /// The clauses as given, each ending in 0; kept only for a proof.
     given: Option<Vec<i32>>,
+    drat: Drat,
     clause: Vec<i32>,
 }
 
@@ -119,8 +157,9 @@ impl Solver {
         for (option, value) in [("lucky", 0), ("phase", 0), ("factor", 0), ("binary", 0)] {
             cadical.set(option, value);
         }
-        let (suggestions, clause) = (Vec::new(), Vec::new());
-        Self { cadical, variables: 0, bytes: 0, suggestions, given: None, clause }
+        let (learnt, suggestions, drat, clause) = Default::default();
+        cadical.connect_learner(Meter(Rc::clone(&learnt)));
+        Self { cadical, variables: 0, bytes: 0, kept_bytes: 0, learnt, suggestions, given: None, drat, clause }
     }
 
     /// A solver for formulas that matter only if they have no solution. Staying in the stable mode, and not
@@ -133,12 +172,23 @@ impl Solver {
         solver
     }
 
-    /// A solver that writes its reasoning, as DRAT, to a file that is complete once it is dropped.
-    pub(crate) fn proving(path: &Path) -> Result<Self> {
+    /// A solver that records its clauses and its reasoning.
+    pub(crate) fn proving() -> Self {
         let mut solver = Self { given: Some(Vec::new()), ..Self::refuting() };
-        match path.to_str().is_some_and(|path| solver.cadical.trace_proof2(path)) {
-            true => Ok(solver),
-            false => Err(Error::invalid(format!("cannot write a proof to {}", path.display()))),
+        solver.cadical.connect_proof_tracer1(solver.drat.clone(), false, false);
+        solver
+    }
+
+    /// Has a [proving](Self::proving) solver refute its formula, which must have no solution, and writes how, as DRAT.
+    pub(crate) fn write_refutation(&mut self, out: &mut dyn Write, budget: &Budget) -> Result<()> {
+        loop {
+            self.check(budget)?;
+            let answer = self.solve(&[], u64::MAX, &Turn::new(budget).part(PROOF_STRETCH));
+            assert_ne!(answer, Answer::Satisfiable, "a problem that was refuted has a solution");
+            out.write_all(&self.drat.take())?;
+            if answer == Answer::Unsatisfiable {
+                return Ok(());
+            }
         }
     }
 
@@ -183,10 +233,10 @@ impl Solver {
         self.cadical.add(0);
     }
 
-    /// Fails if the budget has run out, or if the formula so far does not fit in it.
+    /// Fails if the budget has run out, or if the formula and what has been learnt about it do not fit in it.
     pub(crate) fn check(&self, budget: &Budget) -> Result<()> {
         budget.check()?;
-        budget.afford(self.bytes, "the formula")
+        budget.afford(self.bytes + self.kept_bytes, "the formula")
     }
 
     /// Has the next search try this literal first.
@@ -197,6 +247,7 @@ impl Solver {
     }
 
     /// Searches for an assignment in which the assumptions hold, for at most so many conflicts.
+    /// It is also undecided once the memory is full, which [`Self::check`] then reports.
     pub(crate) fn solve(&mut self, assumptions: &[Lit], conflicts: u64, turn: &Turn) -> Answer {
         if assumptions.contains(&Lit::FALSE) {
             return Answer::Unsatisfiable;
@@ -204,24 +255,23 @@ impl Solver {
         if self.cadical.vars() < self.variables {
             self.cadical.resize(self.variables);
         }
-        self.cadical.connect_terminator(turn.clone());
         let mut left = conflicts;
         if !self.suggestions.is_empty() {
             self.suggestions.iter().for_each(|lit| self.cadical.phase(lit.0));
-            let answer = self.search(assumptions, left.min(SUGGESTION_CONFLICTS));
+            let answer = self.search(assumptions, left.min(SUGGESTION_CONFLICTS), turn);
             self.suggestions.drain(..).for_each(|lit| self.cadical.unphase(lit.0));
             left = left.saturating_sub(SUGGESTION_CONFLICTS);
             if answer != Answer::Undecided || left == 0 {
                 return answer;
             }
         }
-        self.search(assumptions, left)
+        self.search(assumptions, left, turn)
     }
 
     /// Searches until it knows whether the assumptions can hold, or the budget runs out.
     pub(crate) fn decide(&mut self, assumptions: &[Lit], budget: &Budget) -> Result<bool> {
         loop {
-            budget.check()?;
+            self.check(budget)?;
             match self.solve(assumptions, u64::MAX, &Turn::new(budget)) {
                 Answer::Undecided => {}
                 answer => return Ok(answer == Answer::Satisfiable),
@@ -229,16 +279,28 @@ impl Solver {
         }
     }
 
-    fn search(&mut self, assumptions: &[Lit], conflicts: u64) -> Answer {
-        for lit in assumptions.iter().filter(|lit| !lit.is_constant()) {
-            self.cadical.assume(lit.0);
+    fn search(&mut self, assumptions: &[Lit], conflicts: u64, turn: &Turn) -> Answer {
+        let (memory, last) = (turn.budget().memory(), self.learnt.get().clauses.saturating_add(conflicts));
+        while let Some(room) = memory.checked_sub(self.bytes + self.kept_bytes) {
+            let before = self.learnt.get();
+            // Going a little over settles whether it is full, where ever shorter searches would not.
+            let most_bytes = before.bytes.saturating_add(room.max(memory / 16));
+            self.cadical.connect_terminator(Brake { turn: turn.clone(), learnt: Rc::clone(&self.learnt), most_bytes });
+            for lit in assumptions.iter().filter(|lit| !lit.is_constant()) {
+                self.cadical.assume(lit.0);
+            }
+            self.cadical.limit("conflicts", i32::try_from(last.saturating_sub(before.clauses)).unwrap_or(-1));
+            let status = self.cadical.solve();
+            let learnt = self.learnt.get();
+            self.kept_bytes = self.cadical.redundant() as u64 * (learnt.bytes / learnt.clauses.max(1));
+            match status {
+                Status::SATISFIABLE => return Answer::Satisfiable,
+                Status::UNSATISFIABLE => return Answer::Unsatisfiable,
+                Status::UNKNOWN if learnt.bytes <= most_bytes => break,
+                Status::UNKNOWN => {}
+            }
         }
-        self.cadical.limit("conflicts", i32::try_from(conflicts).unwrap_or(-1));
-        match self.cadical.solve() {
-            Status::SATISFIABLE => Answer::Satisfiable,
-            Status::UNSATISFIABLE => Answer::Unsatisfiable,
-            Status::UNKNOWN => Answer::Undecided,
-        }
+        Answer::Undecided
     }
 
     /// Whether a literal holds in the assignment just found.
@@ -252,5 +314,27 @@ impl Solver {
     /// Whether the refutation just found used an assumption.
     pub(crate) fn needed(&mut self, assumption: Lit) -> bool {
         self.cadical.failed(assumption.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limit;
+
+    #[test]
+    fn what_is_learnt_counts_against_memory() {
+        // Twelve pigeons in eleven holes: a tiny formula with an enormous proof.
+        let mut solver = Solver::new();
+        let pigeons: Vec<[Lit; 11]> = (0..12).map(|_| std::array::from_fn(|_| solver.variable())).collect();
+        for (at, holes) in pigeons.iter().enumerate() {
+            solver.add(*holes);
+            for (&ours, &theirs) in pigeons[..at].iter().flat_map(|other| holes.iter().zip(other)) {
+                solver.add([!ours, !theirs]);
+            }
+        }
+        let budget = Budget::default().with_memory(400_000);
+        assert!(solver.check(&budget).is_ok());
+        assert_eq!(solver.decide(&[], &budget).unwrap_err().limit(), Some(Limit::Memory));
     }
 }

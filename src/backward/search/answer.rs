@@ -58,6 +58,17 @@ impl Serialize for Ancestor {
     }
 }
 
+/// As far back as a search got. It is serialized as its ancestor is, with `generations` added.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Deepest {
+    /// How many generations the ancestor takes to become the target: at least 1, and fewer than were asked for.
+    pub generations: usize,
+    /// The ancestor, which has been run forward.
+    #[serde(flatten)]
+    pub ancestor: Ancestor,
+}
+
 /// The result of [`back`](super::back).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -70,6 +81,8 @@ pub struct Ancestry {
     pub margin: Option<u32>,
     /// Whether it is proved that no ancestor has fewer cells, or that no miss is nearer, if that was asked.
     pub optimal: Option<bool>,
+    /// The deepest ancestor found on the way, if the status is unknown.
+    pub deepest: Option<Deepest>,
     /// What cut the search short, if the status is unknown or a list is incomplete.
     pub gave_up: Option<Limit>,
     /// What is known so far, in words, if the search gave up.
@@ -79,7 +92,7 @@ pub struct Ancestry {
 
 impl Ancestry {
     pub(super) fn new(status: Status, margin: Option<u32>) -> Self {
-        Self { status, ancestors: Vec::new(), margin, optimal: None, gave_up: None, known: None }
+        Self { status, ancestors: Vec::new(), margin, optimal: None, deepest: None, gave_up: None, known: None }
     }
 
     /// Records why the search gave up. Any other error is passed on.

@@ -5,17 +5,22 @@ use rustc_hash::FxHashMap;
 use crate::backward::problem::{Problem, Site, Want, in_order};
 use crate::{Budget, Result};
 
+/// What [`Draft::adopt`] takes for each site, when most of a board changes at once.
+const ADOPTION_BYTES: usize = 96;
+
 /// For each site, the sites that have it as a neighbour, and the bits of their blocks that it is.
 pub(super) struct Readers {
     starts: Vec<u32>,
     readers: Vec<(Site, u16)>,
+    /// The memory that is left for guesses and formulas.
+    spare: u64,
 }
 
 impl Readers {
     /// Also makes sure that there is room for each thread's drafts.
     pub(super) fn new(problem: &Problem, budget: &Budget) -> Result<Self> {
         let drafts = (2 + 3 * budget.threads()) * problem.generations() * size_of::<u16>();
-        let bytes = problem.area() * (9 * size_of::<(Site, u16)>() + size_of::<u32>() + drafts);
+        let bytes = problem.area() * (9 * size_of::<(Site, u16)>() + size_of::<u32>() + drafts + ADOPTION_BYTES);
         budget.afford(bytes as u64, "searching a board of this size")?;
         let links = || {
             problem.sites().take_while(|site| site % 4096 != 0 || budget.check().is_ok()).flat_map(|reader| {
@@ -35,7 +40,7 @@ impl Readers {
             readers[starts[site] as usize] = (reader, bit);
         });
         budget.check()?;
-        Ok(Self { starts, readers })
+        Ok(Self { starts, readers, spare: budget.memory() - bytes as u64 })
     }
 
     #[inline]
@@ -87,6 +92,11 @@ impl<'a> Draft<'a> {
     /// The empty ancestor for the same problem.
     pub(super) fn blank(&self) -> Self {
         Self::of(self.problem, self.readers, &[])
+    }
+
+    /// The memory for each of a search's three parts: the guesses, and two formulas.
+    pub(super) fn share_of_memory(&self) -> u64 {
+        self.readers.spare / 3
     }
 
     pub(super) fn cost(&self) -> Cost {

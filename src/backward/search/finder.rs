@@ -87,7 +87,7 @@ impl<'a> Finder<'a> {
     fn guess_afresh(&mut self, workers: usize, turn: &Turn) {
         let problem = self.draft.problem;
         let (board, effort) = (problem.board(), self.effort());
-        let share = turn.budget().memory() / (2 * turn.budget().threads() as u64);
+        let share = self.draft.share_of_memory() / turn.budget().threads() as u64;
         let mut sides = std::iter::successors(Some(TILE), |side| Some(side / 2)).take(4);
         let Some(side) = sides.find(|&side| guess::bytes(problem, side + 2 * TILE_OVERLAP) <= share) else { return };
         if board.width.max(board.height) <= side {
@@ -125,7 +125,7 @@ impl<'a> Finder<'a> {
         let (effort, level, generations) = (self.effort(), self.level, problem.generations() as i64);
         let radius = REPAIR_RADIUS + generations + i64::from(level);
         let guessed = 2 * (radius + TILE_OVERLAP) + 1;
-        let fits = guess::bytes(problem, guessed) <= turn.budget().memory() / (2 * turn.budget().threads() as u64);
+        let fits = guess::bytes(problem, guessed) <= self.draft.share_of_memory() / turn.budget().threads() as u64;
         let is_local = guessed < problem.board().width.max(problem.board().height);
         while !self.draft.is_exact() && !turn.is_over() {
             let before = self.draft.cost().mismatches;
@@ -189,6 +189,7 @@ impl<'a> Finder<'a> {
 
     /// Shares out the places among copies of the draft, and keeps the best of each copy.
     fn share(&mut self, places: &[Rect], turn: &Turn, work: impl Fn(&mut Draft, Rect, &mut Rng) + Sync) {
+        let turn = &turn.with_memory(self.draft.share_of_memory() / turn.budget().threads() as u64);
         let shares = places.chunks(places.len().div_ceil(turn.budget().threads()).max(1));
         let mut copies: Vec<_> = shares.map(|share| (share, self.draft.clone(), self.random.fork())).collect();
         copies.par_iter_mut().for_each(|(share, draft, random)| {

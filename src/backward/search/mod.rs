@@ -22,7 +22,7 @@ mod tuning;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-pub use answer::{Ancestor, Ancestry, Status};
+pub use answer::{Ancestor, Ancestry, Deepest, Status};
 use draft::{Draft, Readers};
 use finder::Finder;
 use prior::Prior;
@@ -181,7 +181,7 @@ pub(crate) fn search(
         let prior = Prior::of(&target.fates());
         let is_patient = !options.closest || budget.remaining().is_some();
         let mut shortcut = if target.generations() > 1 { stages::rewind(target, scope, budget)? } else { None };
-        if shortcut.is_none() && target.generations() > stages::DEEP {
+        if shortcut.is_none() && target.generations() > race::DEEP {
             shortcut = stages::search(target, scope, &prior, budget)?;
         }
         let mut findings = match shortcut {

@@ -57,7 +57,7 @@ impl Lattice {
 }
 
 /// Where some lanes of a group find the messages from one side.
-struct Source {
+struct Inlet {
     offset: usize,
     /// 1 in the lanes that it serves, else 0.
     lanes: [f32; LANES],
@@ -90,7 +90,7 @@ struct Layer {
 
 pub(super) struct Network {
     groups: usize,
-    sources: Vec<[Vec<Source>; 4]>,
+    inlets: Vec<[Vec<Inlet>; 4]>,
     /// The earliest generation first.
     layers: Vec<Layer>,
     typical: f32,
@@ -129,10 +129,10 @@ impl Network {
                 sent: vec![FULL_WEIGHT; UNSENT + groups * MESSAGES + 2 * LANES],
             }
         };
-        let sources = |group| std::array::from_fn(|side| sources(lattice, groups, group, side));
+        let inlets = |group| std::array::from_fn(|side| inlets(lattice, groups, group, side));
         Self {
             groups,
-            sources: (0..groups).map(sources).collect(),
+            inlets: (0..groups).map(inlets).collect(),
             layers: (0..generations).map(layer).collect(),
             typical,
             sweeps: 0,
@@ -183,7 +183,7 @@ impl Network {
         for generation in (generations.saturating_sub(joined)..generations).rev() {
             self.couple(generation, stride);
             let (layer, backwards) = (&mut self.layers[generation], self.sweeps.is_multiple_of(2));
-            dispatch!(level, simd => sweep_layer(simd, layer, &self.sources, backwards));
+            dispatch!(level, simd => sweep_layer(simd, layer, &self.inlets, backwards));
         }
         joined >= generations
     }
@@ -216,33 +216,33 @@ impl Network {
     }
 }
 
-fn sources(lattice: Lattice, groups: usize, group: usize, side: usize) -> Vec<Source> {
-    let mut sources: Vec<Source> = Vec::new();
+fn inlets(lattice: Lattice, groups: usize, group: usize, side: usize) -> Vec<Inlet> {
+    let mut inlets: Vec<Inlet> = Vec::new();
     for (lane, block) in (group..lattice.area()).step_by(groups).enumerate() {
         let offset = lattice.beside(block, SIDES[side]).map_or(0, |other| {
             let message = other % groups * MESSAGES + (side ^ 1) * OVERLAPS * LANES;
             UNSENT + message + other / groups - lane
         });
-        let known = sources.iter().position(|source| source.offset == offset);
+        let known = inlets.iter().position(|inlet| inlet.offset == offset);
         let index = known.unwrap_or_else(|| {
-            sources.push(Source { offset, lanes: [0.0; LANES] });
-            sources.len() - 1
+            inlets.push(Inlet { offset, lanes: [0.0; LANES] });
+            inlets.len() - 1
         });
-        sources[index].lanes[lane] = 1.0;
+        inlets[index].lanes[lane] = 1.0;
     }
-    sources
+    inlets
 }
 
 #[inline(always)]
-fn sweep_layer<S: Simd>(simd: S, layer: &mut Layer, sources: &[[Vec<Source>; 4]], backwards: bool) {
+fn sweep_layer<S: Simd>(simd: S, layer: &mut Layer, inlets: &[[Vec<Inlet>; 4]], backwards: bool) {
     let mut received = [[f32x8::splat(simd, FULL_WEIGHT); OVERLAPS]; 4];
     let most = f32x8::splat(simd, MOST_ODDS);
     let misalignment = layer.sent.as_ptr().align_offset(size_of::<[f32; LANES]>()).min(LANES);
     let sent = &mut layer.sent[misalignment..];
-    for step in 0..sources.len() {
-        let group = if backwards { sources.len() - 1 - step } else { step };
-        for (message, sources) in received.iter_mut().zip(&sources[group]) {
-            receive(simd, sent, sources, message);
+    for step in 0..inlets.len() {
+        let group = if backwards { inlets.len() - 1 - step } else { step };
+        for (message, inlets) in received.iter_mut().zip(&inlets[group]) {
+            receive(simd, sent, inlets, message);
         }
         let cells = &mut layer.cells[group];
         let centre = f32x8::from_slice(simd, &cells.pinned)
@@ -259,11 +259,11 @@ fn sweep_layer<S: Simd>(simd: S, layer: &mut Layer, sources: &[[Vec<Source>; 4]]
 
 /// Collects one side's message.
 #[inline(always)]
-fn receive<S: Simd>(simd: S, sent: &[f32], sources: &[Source], message: &mut [f32x8<S>; OVERLAPS]) {
-    for (index, source) in sources.iter().enumerate() {
-        let served = f32x8::from_slice(simd, &source.lanes);
+fn receive<S: Simd>(simd: S, sent: &[f32], inlets: &[Inlet], message: &mut [f32x8<S>; OVERLAPS]) {
+    for (index, inlet) in inlets.iter().enumerate() {
+        let served = f32x8::from_slice(simd, &inlet.lanes);
         let others = f32x8::splat(simd, 1.0) - served;
-        let weights = sent[source.offset..][..OVERLAPS * LANES].chunks_exact(LANES);
+        let weights = sent[inlet.offset..][..OVERLAPS * LANES].chunks_exact(LANES);
         for (held, weight) in message.iter_mut().zip(weights) {
             let weight = f32x8::from_slice(simd, weight);
             *held = if index == 0 { weight } else { weight.mul_add(served, *held * others) };

@@ -7,8 +7,7 @@ use super::draft::{Draft, Readers};
 use super::finder::{Finder, TOP_LEVEL};
 use super::prior::Prior;
 use super::prover::{FIRST_TURN, LONGEST_TURN, side_by_side};
-use super::race::{Findings, ROOM};
-use super::stages::DEEP;
+use super::race::{DEEP, Findings, ROOM};
 use crate::backward::problem::{Scope, Target};
 use crate::backward::sat::Turn;
 use crate::{Budget, Result};
@@ -110,13 +109,15 @@ fn optimise(
     mut heuristic: impl FnMut(&mut Finder, usize, &Turn) -> bool + Send,
     mut is_enough: impl FnMut(i64, Duration) -> bool,
 ) -> bool {
-    let mut descent: Result<Descent> = Descent::new(&finder.draft, finder.draft.problem.board(), goal, budget);
+    let memory = 2 * finder.draft.share_of_memory();
+    let mut descent: Result<Descent> =
+        Descent::new(&finder.draft, finder.draft.problem.board(), goal, &budget.clone().with_memory(memory));
     let mut length = FIRST_TURN;
     while budget.check().is_ok() {
         if let Ok(descent) = &mut descent {
             let mut draft = finder.draft.clone();
             let descend = |turn: &Turn| {
-                let is_optimal = descent.descend(&mut draft, u64::MAX, turn);
+                let is_optimal = descent.descend(&mut draft, u64::MAX, &turn.with_memory(memory));
                 turn.end_if(is_optimal);
                 is_optimal
             };

@@ -39,6 +39,7 @@ impl Whole {
             }
             unbuilt => unbuilt.insert(Formula::whole(problem, (self.solver)(), turn.budget())?),
         };
+        formula.solver.check(turn.budget())?;
         formula.suggest(|generation, site| {
             let (x, y) = problem.position(site);
             hint.problem.site(x, y).is_some_and(|site| hint.is_live(generation, site))

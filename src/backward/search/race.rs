@@ -9,7 +9,6 @@ use super::draft::{Draft, Readers};
 use super::finder::{Finder, TOP_LEVEL};
 use super::prior::Prior;
 use super::prover::{FIRST_TURN, LONGEST_TURN, MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
-use super::stages::DEEP;
 use crate::backward::problem::{Problem, Scope, Site, Target};
 use crate::backward::sat::{Answer, Solver, Turn};
 use crate::pattern::Rect;
@@ -18,6 +17,8 @@ use crate::{Budget, Error, Limit, Result};
 /// A margin this much wider than the generations is almost always enough, so the search only goes
 /// beyond it on proof that it must.
 pub(super) const ROOM: i64 = 3;
+/// The most generations that are searched at once from the start.
+pub(super) const DEEP: usize = 5;
 /// The widest margin tried, beyond the generations.
 const MOST_ROOM: i64 = 32;
 /// On a board with more cells than this, an orphan is sooner found by itself than in the whole.
@@ -134,6 +135,7 @@ impl Race<'_> {
                 self.budget,
                 |workers, turn| finder.work(workers, turn),
                 |turn| {
+                    let turn = &turn.with_memory(hint.share_of_memory());
                     let news = match self.refute(&suspects, margin, &hint, turn) {
                         Ok(None) if shortage.is_none() => self.solve(&mut whole, &hint, turn),
                         other => other,

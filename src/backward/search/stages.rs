@@ -14,8 +14,6 @@ use crate::forward::{self, RunOptions};
 use crate::pattern::{Cells, Rect};
 use crate::{Budget, Pattern, Result};
 
-/// The most generations that are searched at once from the start.
-pub(super) const DEEP: usize = 5;
 /// Each stage looks this far back, and keeps half.
 const STAGE: usize = 4;
 /// The largest pattern, and longest period, for which a cycle is looked for.

@@ -9,11 +9,11 @@ use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
 
 use crate::input::PatternInput;
-use crate::output::destination;
+use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal"];
+pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,12 +53,13 @@ pub struct Args {
     /// Give the nearest miss if there is no ancestor, or time runs out
     #[arg(long)]
     closest: bool,
-    /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern
+    /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern, and - prints it
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
 }
 
-pub fn main(args: Args, session: &Session) -> Result<Outcome> {
+pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
+    args.output.take_if(|path| is_standard(path));
     if let Some(path) = args.output.as_deref().filter(|path| !is_picture(path)) {
         Format::of(path)?;
     }

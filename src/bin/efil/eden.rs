@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use efil::Result;
 use efil::backward::{self, EdenOptions};
+use efil::format::{self, Format};
+use efil::{Error, Result};
 
 use crate::back::draw;
 use crate::input::PatternInput;
+use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -35,25 +37,46 @@ pub struct Args {
     /// Drop cells from the orphan until no single one can go, and show it with ?
     #[arg(long)]
     shrink: bool,
+    /// Save the parent or the orphan, in the format of the extension; - prints it alone, for a pipe
+    #[arg(short, long, value_name = "FILE", value_parser = destination())]
+    output: Option<PathBuf>,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
+    if args.proof.as_deref().is_some_and(is_standard) {
+        return Err(Error::Invalid("a proof is three files, so --proof needs a folder and not -".into()));
+    }
+    let file = args.output.as_deref().filter(|path| !is_standard(path));
+    file.map(Format::of).transpose()?;
     let target = args.source.load(session)?;
     let mut options = EdenOptions::default();
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;
+    if let Some((path, evidence)) = file.zip(eden.parent.as_ref().or(eden.orphan.as_ref())) {
+        format::save(evidence, path)?;
+    }
+    // With a pattern alone on standard output, the verdict goes to standard error.
+    let is_piped = args.output.is_some() && file.is_none();
+    let announce = |verdict: &str, text: &str| match file {
+        Some(path) => session.print(format_args!("{verdict} is in {}", path.display())),
+        None if is_piped => {
+            session.note(verdict);
+            session.print(text.trim_end())
+        }
+        None => session.print(format_args!("{verdict}:\n{}", text.trim_end())),
+    };
     if session.flags.json {
         session.print_json(&eden)?;
     } else if let Some(parent) = &eden.parent {
         let verdict =
-            if args.window { "Not an orphan. A patch that gives it:" } else { "Not a Garden of Eden. A parent:" };
-        session.print(format_args!("{verdict}\n{}", parent.to_rle()?.trim_end()))?;
+            if args.window { "Not an orphan. A patch that gives it" } else { "Not a Garden of Eden. A parent" };
+        announce(verdict, &parent.to_rle()?)?;
         draw(session, "parent", parent, &target)?;
     } else if let (Some(orphan), Some(text)) = (&eden.orphan, eden.orphan_text()?) {
         let padding = eden.padding.map(|padding| format!(", with padding {padding}")).unwrap_or_default();
-        session.print(format_args!("Garden of Eden. An orphan{padding}:\n{}", text.trim_end()))?;
+        announce(&format!("Garden of Eden. An orphan{padding}"), &text)?;
         draw(session, "orphan", orphan, &target)?;
-    } else {
+    } else if !is_piped {
         session.print("Unknown.")?;
     }
     if eden.parent.is_some() && options.proof.is_some() {

@@ -41,7 +41,10 @@ fn none_near_misses_and_giving_up_stay_apart() {
     let scratch = Scratch::new();
     scratch.write("garden.rle", GARDEN);
     let none = scratch.efil("back garden.rle --json").exits(1).json();
-    assert_eq!(none, json!({"status": "none", "ancestors": [], "margin": null, "optimal": null, "gave_up": null}));
+    assert_eq!(
+        none,
+        json!({"status": "none", "ancestors": [], "margin": null, "optimal": null, "deepest": null, "gave_up": null})
+    );
     assert!(scratch.efil("back 8o! --margin 0").exits(1).err.contains("within margin 0"));
 
     let miss = scratch.efil("back 8o! --margin 0 --closest --json").exits(0).json();

@@ -73,3 +73,27 @@ fn giving_up_is_no_verdict() {
     scratch.write("taken", "");
     scratch.efil("eden acorn --proof taken").refuses("not a folder");
 }
+
+#[test]
+fn the_evidence_can_be_saved_or_piped() {
+    let scratch = Scratch::new();
+    scratch.efil("eden glider -o parent.rle").exits(0);
+    for command in ["eden", "back"] {
+        assert_eq!(scratch.efil(&format!("{command} glider -o -")).exits(0).out, scratch.read("parent.rle"));
+    }
+    scratch.efil("eden glider --proof -").refuses("needs a folder");
+}
+
+#[test]
+fn a_proof_that_does_not_fit_on_the_disk_is_not_left_behind() {
+    let scratch = Scratch::new();
+    scratch.write("garden.rle", GARDEN);
+    scratch.efil("eden garden.rle --proof whole").exits(0);
+    let blocks = scratch.read("whole/proof.drat").len() / 2048;
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; \"$0\" eden garden.rle --proof cut");
+    let mut shell = Command::new("sh");
+    let ran = shell.args(["-c", &script, env!("CARGO_BIN_EXE_efil")]).current_dir(scratch.path("")).output().unwrap();
+    assert_eq!(ran.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&ran.stderr).contains("proof.drat"));
+    assert_eq!(fs::read_dir(scratch.path("cut")).unwrap().count(), 0);
+}
