@@ -35,6 +35,7 @@ mod reference;
 mod rule;
 mod shard;
 mod simd;
+mod symmetry;
 
 pub mod backward;
 pub mod file;
@@ -50,3 +51,4 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;
 pub use shard::Shard;
+pub use symmetry::Symmetry;

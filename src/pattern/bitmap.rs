@@ -1,6 +1,6 @@
 //! A small rectangle, a bit a cell. Each row starts a new word, and bit 0 is on the left.
 
-use super::{Cells, CellsBuilder};
+use super::cells::{Cells, CellsBuilder};
 
 /// A rectangle of cells from (0, 0). Bits past the width are always 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

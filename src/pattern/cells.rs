@@ -103,6 +103,13 @@ impl Cells {
         self.spans().flat_map(|(x, y, words)| words.iter().enumerate().map(move |(i, &w)| (x + 64 * i as i64, y, w)))
     }
 
+    /// What [`Cells::words`] gives at `index`.
+    pub(super) fn word_at(&self, index: usize) -> Option<(i64, i64, u64)> {
+        let word = *self.words.get(index)?;
+        let span = self.spans[self.spans.partition_point(|span| span.first_word <= index) - 1];
+        Some((span.x + 64 * (index - span.first_word) as i64, span.y, word))
+    }
+
     /// Each cell, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = (i64, i64)> + Clone {
         self.words().flat_map(|(x, y, word)| set_bits(word).map(move |bit| (x + i64::from(bit), y)))
@@ -135,6 +142,12 @@ impl Cells {
         self.words().for_each(|(x, y, word)| moved.bits(x + dx, y + dy, word));
         moved.finish()
     }
+}
+
+/// The bits of a word from `start` up to `end`, either of which may lie outside it.
+pub(super) fn bits_between(start: i64, end: i64) -> u64 {
+    let below = |bit: i64| ((1u128 << bit.clamp(0, 64)) - 1) as u64;
+    below(end) & !below(start)
 }
 
 /// The positions of a word's set bits, from the lowest.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::{Body, Bounds, Cells, Pattern, Point, Rect};
+use super::body::{Body, Pattern};
+use super::bounds::{Bounds, Point};
+use super::cells::{Cells, Rect};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 
@@ -65,7 +67,7 @@ impl Pattern {
         if grid.is_plane() { Ok(self) } else { self.expanded() }
     }
 
-    fn expanded(mut self) -> Result<Pattern> {
+    pub(super) fn expanded(mut self) -> Result<Pattern> {
         if let Body::Tree(_) = self.body {
             self.body = Body::Cells(Arc::new(self.cells()?.into_owned()));
         }

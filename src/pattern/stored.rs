@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Body, Bounds, Cells, CellsBuilder, Node, NodeId, Pattern, Rect, Tree, TreeBuilder};
+use super::body::{Body, Pattern};
+use super::bounds::Bounds;
+use super::cells::{Cells, CellsBuilder, Rect};
+use super::tree::{Node, NodeId, Tree, TreeBuilder};
 use crate::error::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -119,8 +122,7 @@ fn read_tree(nodes: &[Vec<u64>]) -> Result<Tree> {
     for numbers in nodes {
         read.push(match numbers[..] {
             [bits] => (builder.add(Node::Leaf(bits)), Tree::LEAF_LEVEL),
-            // A level that no cell needs is harmless, but must not be so high that coordinates fill the memory.
-            [level, nw, ne, sw, se] if (4..1 << 20).contains(&level) => {
+            [level, nw, ne, sw, se] if (4..=Tree::HIGHEST_LEVEL.into()).contains(&level) => {
                 let level = level as u32;
                 let child = |index: u64| match read.get(index as usize) {
                     Some(&(id, below)) if index == 0 || below + 1 == level => Ok(id),

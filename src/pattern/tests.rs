@@ -1,6 +1,9 @@
 use std::collections::BTreeSet;
 
+use num_bigint::{BigInt, BigUint};
+
 use super::*;
+use crate::{Grid, Limit};
 
 fn scattered(random: &mut fastrand::Rng) -> Vec<(i64, i64)> {
     let reach = 1 << random.u32(1..12);

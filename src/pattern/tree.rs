@@ -9,7 +9,8 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
-use super::{Bounds, Cells, CellsBuilder, Point};
+use super::bounds::{Bounds, Point};
+use super::cells::{Cells, CellsBuilder};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);
@@ -99,6 +100,8 @@ impl TreeBuilder {
 
 impl Tree {
     pub const LEAF_LEVEL: u32 = 3;
+    /// A level that no cell needs is harmless, but must not be so high that coordinates fill the memory.
+    pub const HIGHEST_LEVEL: u32 = (1 << 20) - 1;
 
     /// The tree of `cells`, whose (0, 0) lies at `origin` on the plane.
     pub fn from_cells(cells: &Cells, origin: &Point) -> Tree {
@@ -164,7 +167,7 @@ impl Tree {
     }
 
     /// Copies the tree into `builder`, and gives the four quadrants of a root of `level`.
-    fn quadrants_in(&self, builder: &mut TreeBuilder, level: u32) -> [NodeId; 4] {
+    pub(super) fn quadrants_in(&self, builder: &mut TreeBuilder, level: u32) -> [NodeId; 4] {
         let mut ids: Vec<NodeId> = Vec::new();
         let mut quadrants = [NodeId::EMPTY; 4];
         for &node in &self.nodes[..=self.root.index()] {

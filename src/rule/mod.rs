@@ -11,6 +11,8 @@ mod print;
 
 pub(crate) use circuit::Circuit;
 
+pub(crate) use crate::symmetry::Symmetry;
+
 /// The centre cell's bit in a neighbourhood.
 pub(crate) const CENTRE: usize = 1 << 4;
 
@@ -60,25 +62,7 @@ impl Neighbours {
     }
 }
 
-/// One of the square's eight symmetries: the mirrorings come first, then the transposition.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Symmetry {
-    pub negate_x: bool,
-    pub negate_y: bool,
-    pub transpose: bool,
-}
-
 impl Symmetry {
-    /// All eight, the identity first.
-    pub fn all() -> impl Iterator<Item = Symmetry> + Clone {
-        (0..8).map(|bits| Symmetry { negate_x: bits & 1 != 0, negate_y: bits & 2 != 0, transpose: bits & 4 != 0 })
-    }
-
-    pub fn apply(self, x: i64, y: i64) -> (i64, i64) {
-        let (x, y) = (if self.negate_x { -x } else { x }, if self.negate_y { -y } else { y });
-        if self.transpose { (y, x) } else { (x, y) }
-    }
-
     fn apply_to_neighbourhood(self, neighbourhood: usize) -> usize {
         let live = OFFSETS.iter().enumerate().filter(|(bit, _)| neighbourhood >> bit & 1 != 0);
         live.map(|(_, &(dx, dy))| self.apply(dx, dy)).map(|(dx, dy)| 1 << (4 - 3 * dy - dx)).sum()
