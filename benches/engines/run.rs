@@ -1,7 +1,7 @@
-//! `run` on each engine, for each kind of pattern that `auto` must tell apart.
+//! `run` on each engine, for each kind of pattern that `auto` must tell apart, and single steps of a universe.
 
 use criterion::Criterion;
-use efil::forward::{Engine, RunOptions, run};
+use efil::forward::{Engine, RunOptions, TraceOptions, Universe, run, trace};
 use efil::{Budget, Pattern, format};
 
 pub fn benchmarks(criterion: &mut Criterion) {
@@ -22,4 +22,23 @@ pub fn benchmarks(criterion: &mut Criterion) {
         }
     }
     group.finish();
+    single_steps(criterion, &named("acorn"));
+}
+
+/// Single steps, each with its population, are to cost at most three times one trace.
+fn single_steps(criterion: &mut Criterion, acorn: &Pattern) {
+    const STEPS: u64 = 5000;
+    let (mut group, budget) = (criterion.benchmark_group("universe"), Budget::default());
+    group.bench_function("acorn, 5,000 single steps", |bencher| {
+        bencher.iter(|| {
+            let mut universe = Universe::new(acorn).expect("no cell is unspecified");
+            let mut step = || universe.advance(1, &budget).map(|()| universe.population()).expect("the run fits");
+            (0..STEPS).map(|_| step()).max()
+        });
+    });
+    let mut options = TraceOptions::default();
+    options.generations = Some(STEPS);
+    group.bench_function("acorn, one trace of 5,000", |bencher| {
+        bencher.iter(|| trace(acorn, &options, &budget).expect("the run fits"));
+    });
 }

@@ -1,13 +1,18 @@
 //! Going forward: where a pattern ends, and how its population gets there.
 
 pub(crate) mod dense;
+mod generations;
 pub(crate) mod hashlife;
 pub(crate) mod kernel;
+pub(crate) mod recurrence;
 pub(crate) mod run;
 pub(crate) mod survey;
 pub(crate) mod tiles;
 pub(crate) mod trace;
+mod universe;
 
-pub use run::{Engine, Run, RunOptions, parse_generations, run};
+pub use generations::parse_generations;
+pub use run::{Run, RunOptions, run};
 pub use survey::{Rank, Seed, Seeds, Survey, SurveyOptions, survey, survey_with_csv};
 pub use trace::{Trace, TraceOptions, trace, trace_with};
+pub use universe::{Engine, Universe};

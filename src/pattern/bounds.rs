@@ -50,7 +50,7 @@ impl Bounds {
     }
 
     /// The least rectangle that holds both. An empty one adds nothing.
-    pub(super) fn union(&self, other: &Bounds) -> Bounds {
+    pub(crate) fn union(&self, other: &Bounds) -> Bounds {
         if self.is_empty() || other.is_empty() {
             return if other.is_empty() { self } else { other }.clone();
         }

@@ -5,12 +5,13 @@
 use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::scene::Scene;
-use super::{Picture, advance, palette, viewport};
-use crate::{Bounds, Budget, Pattern, Result};
+use super::{Picture, palette, viewport};
+use crate::forward::Universe;
+use crate::{Budget, Error, Pattern, Result};
 
 /// Longer runs skip generations evenly. At the quickest pace, this many steps play for over a minute.
 const MOST_STEPS: u64 = 2000;
@@ -19,6 +20,9 @@ const WHOLE_TIME: u64 = 800;
 const QUICKEST: u64 = 4;
 const SLOWEST: u64 = 50;
 const FINAL_PAUSE: u16 = 150;
+/// What a frame takes while it is shaded, and while it is painted, compared with the last and compressed.
+const DOT_BYTES: u64 = 10;
+const PIXEL_BYTES: u64 = 3;
 
 pub(super) fn write(
     out: impl Write,
@@ -30,27 +34,31 @@ pub(super) fn write(
     let stride = num_integer::Integer::div_ceil(generations, &MOST_STEPS.into()).max(1u8.into());
     let steps = num_integer::Integer::div_ceil(generations, &stride).to_u64().expect("the stride bounds the steps");
     let for_each_frame = |task: &str, visit: &mut dyn FnMut(&Pattern, bool) -> Result<()>| {
-        let mut pattern = start.clone();
+        let unwritten = |error: Error| error.knowing("no picture was written");
+        // The first frame is the pattern as it is, with its box and its `?` cells.
+        let (mut pattern, mut universe) = (start.clone(), (steps > 0).then(|| Universe::new(start)).transpose()?);
         for step in 0..=steps {
-            budget.check().map_err(|error| error.knowing("no picture was written"))?;
+            budget.check().map_err(unwritten)?;
             budget.progress(task, step, Some(steps + 1));
-            visit(&pattern, step == steps)?;
-            if step < steps {
-                let left = generations - &stride * step;
-                pattern = advance(&pattern, (&left).min(&stride), &budget.quiet())
-                    .map_err(|error| error.knowing("no picture was written"))?;
+            if let Some(universe) = universe.as_mut().filter(|_| step > 0) {
+                let generation = start.generation() + (&stride * step).min(generations.clone());
+                universe.advance_to(&generation, &budget.quiet()).map_err(unwritten)?;
+                pattern = universe.snapshot();
             }
+            visit(&pattern, step == steps)?;
         }
         Result::<Pattern>::Ok(pattern)
     };
     let mut area = viewport::area(start);
     for_each_frame("framing", &mut |pattern, _| {
-        area = pattern.bounds().map_or(area.clone(), |bounds| union(&area, &bounds));
+        area = pattern.bounds().map_or(area.clone(), |bounds| area.union(&bounds));
         Ok(())
     })?;
 
     let scene = Scene::new(&area, size);
     let (width, height) = scene.size();
+    let (dots, pixels) = ((scene.viewport.width * scene.viewport.height) as u64, u64::from(width) * u64::from(height));
+    budget.afford(DOT_BYTES * dots + PIXEL_BYTES * pixels, "a frame of the animation")?;
     let mut encoder =
         Encoder::new(out, width as u16, height as u16, palette::colours().as_flattened()).map_err(io_error)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;
@@ -90,14 +98,6 @@ fn changes(shown: &[u8], pixels: &[u8], width: usize) -> Frame<'static> {
         dispose: DisposalMethod::Keep,
         ..Frame::default()
     }
-}
-
-fn union(a: &Bounds, b: &Bounds) -> Bounds {
-    let end = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone());
-    let (x, y) = ((&a.x).min(&b.x).clone(), (&a.y).min(&b.y).clone());
-    let width = (end(&a.x, &a.width).max(end(&b.x, &b.width)) - &x).into_parts().1;
-    let height = (end(&a.y, &a.height).max(end(&b.y, &b.height)) - &y).into_parts().1;
-    Bounds { x, y, width, height }
 }
 
 fn io_error(error: EncodingError) -> io::Error {

@@ -12,18 +12,15 @@ use rustc_hash::FxHasher;
 use super::layout::{Layout, Rows};
 use super::seams::Seams;
 use super::stepper::{Stepper, lanes};
-use super::wave::{DEPTH, Source, Wave};
+use super::tuning::Tuning;
+use super::wave::{DEPTH, PassInput, Wave};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::rule::Rule;
 
-/// A thread's rows for each generation of a pass, which keeps the work on a wave's extra rows small.
-const ROWS_A_GENERATION: usize = if cfg!(test) { 1 } else { 16 };
 const LEAST_ROWS_A_THREAD: usize = 64;
-/// Below this, a pass is too short to pay for waking threads, and the whole board fits in the cache.
-const LARGE_BOARD_WORDS: usize = if cfg!(test) { 256 } else { 12 << 10 };
 /// The work between looks at the budget: about a tenth of a millisecond.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 18;
 
@@ -37,8 +34,9 @@ pub(super) enum Edges {
 }
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct PackedBoard {
     stepper: Stepper,
+    tuning: Tuning,
     height: usize,
     joined_y: bool,
     seams: Option<Seams>,
@@ -50,7 +48,7 @@ pub(super) struct Board {
     waves: Vec<Wave>,
 }
 
-impl Board {
+impl PackedBoard {
     /// `cells` must lie inside the board.
     pub fn new(
         cells: &Cells,
@@ -58,16 +56,17 @@ impl Board {
         edges: Edges,
         rule: &Rule,
         level: Level,
+        tuning: Tuning,
         budget: &Budget,
-    ) -> Result<Board> {
-        let layout = Layout::new(width, lanes(level));
+    ) -> Result<PackedBoard> {
+        let layout = Layout::new(width, lanes(level), &tuning);
         let (joined_x, joined_y, seam_bytes) = match edges {
             Edges::Plain { joined_x, joined_y } => (joined_x, joined_y, 0),
             Edges::Twisted(_) => (false, false, Seams::bytes(width as u64, height as u64)),
         };
         let threads = most_threads(height, budget);
         let share = height.div_ceil(threads);
-        let wave_rows = threads * Wave::rows_held(layout.sweep_rows(), share, deepest_pass(share));
+        let wave_rows = threads * Wave::rows_held(layout.sweep_rows, share, deepest_pass(share, &tuning));
         let bytes = (16 * layout.stride as u64).saturating_mul((height + 2 + wave_rows) as u64);
         let bytes = bytes.saturating_add(seam_bytes + cells.bytes());
         budget.afford(bytes, format_args!("a {width}x{height} board"))?;
@@ -86,7 +85,7 @@ impl Board {
         }
         let seams = if let Edges::Twisted(grid) = edges { Some(Seams::new(&grid, &layout)) } else { None };
         let stepper = Stepper::new(layout, joined_x, rule, level);
-        Ok(Board { stepper, height, joined_y, seams, now, next: Rows::default(), waves: Vec::new() })
+        Ok(PackedBoard { stepper, tuning, height, joined_y, seams, now, next: Rows::default(), waves: Vec::new() })
     }
 
     fn stride(&self) -> usize {
@@ -115,7 +114,7 @@ impl Board {
     }
 
     /// Whether another board of the same size holds the same cells.
-    pub fn same_cells(&self, other: &Board) -> bool {
+    pub fn same_cells(&self, other: &PackedBoard) -> bool {
         self.words().eq(other.words())
     }
 
@@ -131,7 +130,7 @@ impl Board {
 
     /// How many threads are worth using.
     pub fn threads(&self, budget: &Budget) -> usize {
-        if self.now.len() < LARGE_BOARD_WORDS { 1 } else { most_threads(self.height, budget) }
+        if self.now.len() < self.tuning.large_board_words { 1 } else { most_threads(self.height, budget) }
     }
 
     /// Frees what only stepping needs.
@@ -151,8 +150,8 @@ impl Board {
             self.next = Rows::zeroed(self.now.len());
         }
         let threads = self.threads(budget);
-        let suits_waves = self.now.len() >= LARGE_BOARD_WORDS && self.seams.is_none();
-        let deepest = if suits_waves { deepest_pass(self.height.div_ceil(threads)) } else { 1 };
+        let suits_waves = self.now.len() >= self.tuning.large_board_words && self.seams.is_none();
+        let deepest = if suits_waves { deepest_pass(self.height.div_ceil(threads), &self.tuning) } else { 1 };
         let mut work = || {
             let (mut passed, mut unchecked) = (0, 0);
             while passed < generations {
@@ -200,7 +199,7 @@ impl Board {
     fn deep_pass(&mut self, depth: usize, populations: &mut [u64], threads: usize) {
         let (stride, share) = (self.stride(), self.height.div_ceil(threads));
         let board = stride..(self.height + 1) * stride;
-        let source = Source { stepper: &self.stepper, rows: &self.now[board.clone()], joined_y: self.joined_y };
+        let source = PassInput { stepper: &self.stepper, rows: &self.now[board.clone()], joined_y: self.joined_y };
         self.waves.resize_with(threads, Wave::default);
         let run_share = |(part, (target, wave)): (usize, (&mut [u64], &mut Wave))| {
             let mut counts = [0; DEPTH];
@@ -225,6 +224,6 @@ fn most_threads(height: usize, budget: &Budget) -> usize {
 }
 
 /// The most generations in a pass over a thread's `share` of the rows.
-fn deepest_pass(share: usize) -> usize {
-    (share / ROWS_A_GENERATION).clamp(1, DEPTH)
+fn deepest_pass(share: usize, tuning: &Tuning) -> usize {
+    (share / tuning.rows_a_generation).clamp(1, DEPTH)
 }

@@ -7,10 +7,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// How much of the source one downward sweep covers, so that the next column finds it in the first-level cache.
-const SWEEP_BYTES: usize = if cfg!(test) { 0 } else { 12 << 10 };
-/// Each sweep sums two rows that it does not step, so shorter ones waste work.
-const LEAST_SWEEP_ROWS: usize = if cfg!(test) { 4 } else { 12 };
+use super::tuning::Tuning;
 
 /// A cell's place in a row: an index, which counts the leading ghost word, and a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,26 +23,25 @@ pub(super) struct Layout {
     pub words: usize,
     /// The distance between rows: one more vector, for the ghost words.
     pub stride: usize,
+    /// The rows that are stepped together, a column at a time. They go in pairs.
+    pub sweep_rows: usize,
     last: Place,
     /// The cell past the last, unless it falls in the trailing ghost word.
     beyond: Option<Place>,
 }
 
 impl Layout {
-    pub fn new(width: usize, lanes: usize) -> Layout {
+    pub fn new(width: usize, lanes: usize, tuning: &Tuning) -> Layout {
         let words = width.div_ceil(64).next_multiple_of(lanes);
         let place = |x: usize| Place { index: 1 + x % words, bit: (x / words) as u32 };
         let beyond = (width < 64 * words).then(|| place(width));
-        Layout { width, words, stride: words + lanes, last: place(width - 1), beyond }
+        let stride = words + lanes;
+        let sweep_rows = (tuning.sweep_bytes / 8 / stride).max(tuning.least_sweep_rows) / 2 * 2;
+        Layout { width, words, stride, sweep_rows, last: place(width - 1), beyond }
     }
 
     pub fn place(&self, x: usize) -> Place {
         Place { index: 1 + x % self.words, bit: (x / self.words) as u32 }
-    }
-
-    /// The rows that are stepped together, a column at a time. They go in pairs.
-    pub fn sweep_rows(&self) -> usize {
-        (SWEEP_BYTES / 8 / self.stride).max(LEAST_SWEEP_ROWS) / 2 * 2
     }
 
     /// For each of a row's words, the bits that are real cells.

@@ -5,6 +5,7 @@ mod cycles;
 mod layout;
 mod seams;
 mod stepper;
+mod tuning;
 mod wave;
 mod window;
 
@@ -16,8 +17,8 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
-use board::Board;
-pub(crate) use cycles::run;
+use board::PackedBoard;
+use tuning::Tuning;
 use window::{Window, wrapped};
 
 use crate::budget::Budget;
@@ -33,8 +34,9 @@ pub(crate) struct Dense {
     /// Where the grid's (0, 0) lies on the plane.
     origin: Point,
     window: Window,
-    board: Board,
+    board: PackedBoard,
     level: Level,
+    tuning: Tuning,
     stepped: u64,
     /// The value of `stepped` when the window was fitted.
     fitted: u64,
@@ -43,13 +45,13 @@ pub(crate) struct Dense {
 
 impl Dense {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Dense> {
-        Dense::with_level(pattern, simd::best(), budget)
+        Dense::tuned(pattern, simd::best(), Tuning::SHIPPED, budget)
     }
 
-    fn with_level(pattern: &Pattern, level: Level, budget: &Budget) -> Result<Dense> {
-        let (window, board) = fit(pattern, pattern.cells_on_board()?, (0, 0), level, budget)?;
+    fn tuned(pattern: &Pattern, level: Level, tuning: Tuning, budget: &Budget) -> Result<Dense> {
+        let (window, board) = fit(pattern, pattern.cells_on_board()?, (0, 0), level, tuning, budget)?;
         let (start, origin) = (pattern.clone(), pattern.board_origin());
-        Ok(Dense { start, origin, window, board, level, stepped: 0, fitted: 0, skipped: BigUint::ZERO })
+        Ok(Dense { start, origin, window, board, level, tuning, stepped: 0, fitted: 0, skipped: BigUint::ZERO })
     }
 
     /// Goes on by `generations`.
@@ -71,7 +73,8 @@ impl Dense {
                 budget.check()?;
                 self.board.rest();
                 let Rect { x, y, .. } = self.window.area;
-                (self.window, self.board) = fit(&self.start, self.board.cells(), (x, y), self.level, budget)?;
+                (self.window, self.board) =
+                    fit(&self.start, self.board.cells(), (x, y), self.level, self.tuning, budget)?;
                 self.fitted = self.stepped;
                 continue;
             }
@@ -145,19 +148,41 @@ impl Dense {
     pub fn pattern(&self) -> Pattern {
         let (grid, area) = (self.start.grid(), self.window.area);
         let cells = wrapped(self.board.cells(), (area.x, area.y), (grid.width(), grid.height()));
-        let generation = self.start.generation() + &self.skipped + self.stepped;
-        self.start.with_cells(cells, &self.origin).at_generation(generation)
+        self.start.with_cells(cells, &self.origin).at_generation(self.generation())
+    }
+
+    /// Like [`Dense::pattern`], with less memory in use at once.
+    pub fn into_pattern(mut self) -> Pattern {
+        self.board.rest();
+        self.pattern()
+    }
+
+    pub fn generation(&self) -> BigUint {
+        self.start.generation() + &self.skipped + self.stepped
     }
 }
 
 /// A window and its board for `cells`, which count from `(x, y)` on `pattern`'s grid.
-fn fit(pattern: &Pattern, cells: Cells, (x, y): (i64, i64), level: Level, budget: &Budget) -> Result<(Window, Board)> {
+fn fit(
+    pattern: &Pattern,
+    cells: Cells,
+    (x, y): (i64, i64),
+    level: Level,
+    tuning: Tuning,
+    budget: &Budget,
+) -> Result<(Window, PackedBoard)> {
     let grid = pattern.grid();
     let middle = Rect { x: -grid.corner().0, y: -grid.corner().1, width: 0, height: 0 };
-    let window =
-        Window::fit(&grid, cells.bounds().map_or(middle, |live| Rect { x: live.x + x, y: live.y + y, ..live }));
+    let window = Window::fit(
+        &grid,
+        cells.bounds().map_or(middle, |live| Rect { x: live.x + x, y: live.y + y, ..live }),
+        &tuning,
+    );
     let size = (window.area.width as usize, window.area.height as usize);
-    Ok((window, Board::new(&window.take(cells, (x, y)), size, window.edges, &pattern.rule(), level, budget)?))
+    Ok((
+        window,
+        PackedBoard::new(&window.take(cells, (x, y)), size, window.edges, &pattern.rule(), level, tuning, budget)?,
+    ))
 }
 
 #[cfg(test)]

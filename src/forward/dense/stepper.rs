@@ -39,7 +39,7 @@ impl Stepper {
     fn step_with<S: Simd, L: Logic>(&self, simd: S, logic: &L, source: &[u64], target: &mut [u64]) {
         let (layout, lanes) = (self.layout, S::u64s::LEN);
         let stride = layout.stride;
-        let sweep = layout.sweep_rows() * stride;
+        let sweep = layout.sweep_rows * stride;
         for (index, target) in target.chunks_mut(sweep).enumerate() {
             let source = &source[index * sweep..][..target.len() + 2 * stride];
             for column in (0..layout.words).step_by(lanes) {

@@ -4,6 +4,28 @@ use super::*;
 use crate::reference;
 use crate::{Grid, Limit, Rule};
 
+/// Sends boards that the reference steps quickly down every path.
+const MINIATURE: Tuning = Tuning {
+    rows_a_generation: 1,
+    large_board_words: 256,
+    sweep_bytes: 0,
+    least_sweep_rows: 4,
+    least_windowed_side: 64,
+    least_margin: 4,
+};
+
+/// The same under both tunings.
+fn run(pattern: &Pattern, generations: &BigUint) -> Pattern {
+    let [miniature, shipped] = [MINIATURE, Tuning::SHIPPED].map(|tuning| {
+        let budget = Budget::default();
+        let mut dense = Dense::tuned(pattern, simd::best(), tuning, &budget).unwrap();
+        dense.advance_skipping(generations, &budget).unwrap();
+        dense.into_pattern()
+    });
+    assert!(miniature.same_cells(&shipped), "{}", pattern.grid());
+    shipped
+}
+
 /// A soup of at most `most` cells a side, somewhere on `grid`.
 fn soup_on(random: &mut Rng, grid: Grid, most: i64) -> Pattern {
     let mut place = |side: Option<u64>, corner: i64| {
@@ -23,15 +45,21 @@ fn assert_matches_reference(pattern: &Pattern, generations: usize) {
         wanted = reference::run(&wanted, 1);
         populations.push(wanted.cells().unwrap().population());
     }
-    for (level, threads) in simd::levels().into_iter().flat_map(|level| [(level, 1), (level, 3)]) {
+    assert_every_path_gives(pattern, &wanted, &populations);
+}
+
+fn assert_every_path_gives(pattern: &Pattern, wanted: &Pattern, populations: &[u64]) {
+    let generations = populations.len();
+    let ways = [(MINIATURE, 1), (MINIATURE, 3), (Tuning::SHIPPED, 1), (Tuning::SHIPPED, 3)];
+    for (level, (tuning, threads)) in simd::levels().into_iter().flat_map(|level| ways.map(|way| (level, way))) {
         let budget = Budget::default().with_threads(threads);
-        let case = format!("{} on {}, {level:?}, {threads} threads", pattern.rule(), pattern.grid());
-        let mut counting = Dense::with_level(pattern, level, &budget).unwrap();
+        let case = format!("{} on {}, {level:?}, {threads} threads, {tuning:?}", pattern.rule(), pattern.grid());
+        let mut counting = Dense::tuned(pattern, level, tuning, &budget).unwrap();
         let (mut silent, mut counted) = (counting.clone(), vec![0; generations]);
         counting.advance_counting(&mut counted, &budget).unwrap();
         silent.advance(generations as u64, &budget).unwrap();
         assert_eq!(counted, populations, "{case}");
-        assert!(silent.pattern().same_cells(&wanted) && silent.same_shape(&counting), "{case}");
+        assert!(silent.pattern().same_cells(wanted) && silent.same_shape(&counting), "{case}");
         assert_eq!(silent.pattern().generation(), wanted.generation());
     }
 }
@@ -63,6 +91,33 @@ fn windows_match_the_reference() {
     }
 }
 
+/// Each is large enough for the shipped engine to use waves and threads, or to fit its window more than once.
+#[test]
+fn the_shipped_sizes_match_the_reference() {
+    let mut random = Rng::with_seed(8);
+    // A torus that is tiled with a small one behaves as that does, which spares the reference most of the work.
+    for (across, down) in [(1, 150), (60, 9), (170, 4)] {
+        let mut small = soup_on(&mut random, Grid::torus(25, 23).unwrap(), 99);
+        let grid = Grid::torus(25 * across, 23 * down).unwrap();
+        let tiled = |small: &Pattern| {
+            let (cells, (width, height)) = (small.cells_on_board().unwrap(), grid.size().unwrap());
+            let cells = Rect::sized(width, height).cells().filter(|&(x, y)| cells.contains(x % 25, y % 23)).collect();
+            let large = Pattern::new(cells, &Point::default(), Rect::sized(width, height)).with_rule(small.rule());
+            large.with_grid(grid).unwrap().at_generation(small.generation().clone())
+        };
+        let (start, mut populations) = (tiled(&small), Vec::new());
+        for _ in 0..37 {
+            small = reference::run(&small, 1);
+            populations.push(small.cells().unwrap().population() * across * down);
+        }
+        assert_every_path_gives(&start, &tiled(&small), &populations);
+    }
+    for grid in [Grid::torus(0, 7), Grid::walled(9, 0), Grid::torus(1100, 0), Grid::walled(0, 2000)] {
+        assert_matches_reference(&soup_on(&mut random, grid.unwrap(), 7).with_rule("B3/S238".parse().unwrap()), 210);
+    }
+    assert_matches_reference(&drawn(&["..OO", ".O..", ".O..", "..OO"], "T0,4").with_rule("B2/S".parse().unwrap()), 210);
+}
+
 fn drawn(rows: &[&str], grid: &str) -> Pattern {
     let live = |x: u32, y: u32| Some(rows[y as usize].as_bytes()[x as usize] == b'O');
     Pattern::from_fn(rows[0].len() as u32, rows.len() as u32, live).unwrap().with_overrides(None, Some(grid)).unwrap()
@@ -78,7 +133,7 @@ fn skipping_cycles_agrees_with_stepping() {
     for pattern in gliders.into_iter().chain(grids.map(|grid| soup_on(&mut random, grid, 9).with_rule(Rule::LIFE))) {
         let mut stepped = Dense::new(&pattern, &budget).unwrap();
         stepped.advance(9001, &budget).unwrap();
-        let skipped = run(&pattern, &9001u32.into(), &budget).unwrap();
+        let skipped = run(&pattern, &9001u32.into());
         assert!(skipped.same_cells(&stepped.pattern()), "{}", pattern.grid());
     }
 }
@@ -90,7 +145,7 @@ fn a_glider_goes_any_distance() {
         [("T10,8", BigInt::ZERO), ("T1000000000,1000000000", BigInt::ZERO), ("T0,10", far.clone().into())]
     {
         let glider = drawn(&GLIDER, grid);
-        let end = run(&glider, &(&far * 4u8), &Budget::default()).unwrap();
+        let end = run(&glider, &(&far * 4u8));
         let (from, to) = (glider.bounds().unwrap(), end.bounds().unwrap());
         assert_eq!((to.x - from.x, to.y, end.generation()), (moved, from.y, &(&far * 4u8)), "{grid}");
     }

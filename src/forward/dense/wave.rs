@@ -13,7 +13,7 @@ pub(super) const DEPTH: usize = 30;
 const SWEEPS_HELD: usize = 4;
 
 /// The board that waves read.
-pub(super) struct Source<'a> {
+pub(super) struct PassInput<'a> {
     pub stepper: &'a Stepper,
     pub rows: &'a [u64],
     pub joined_y: bool,
@@ -31,9 +31,9 @@ impl Wave {
 
     /// Fills `target` with the rows from `top` as they are `depth` generations on, and adds up the populations of
     /// as many generations as `counts` has room for.
-    pub fn run(&mut self, source: &Source, top: usize, depth: usize, target: &mut [u64], counts: &mut [u64]) {
-        let Source { stepper, rows, joined_y } = *source;
-        let (stride, sweep) = (stepper.layout.stride, stepper.layout.sweep_rows());
+    pub fn run(&mut self, source: &PassInput, top: usize, depth: usize, target: &mut [u64], counts: &mut [u64]) {
+        let PassInput { stepper, rows, joined_y } = *source;
+        let (stride, sweep) = (stepper.layout.stride, stepper.layout.sweep_rows);
         let (height, share) = (rows.len() / stride, target.len() / stride);
         let held = Wave::rows_held(sweep, share, depth);
         if self.0[0].len() < held * stride {

@@ -6,13 +6,9 @@
 
 use super::board::Edges;
 use super::layout::low_bits;
+use super::tuning::Tuning;
 use crate::grid::{Grid, Topology};
 use crate::pattern::{Cells, CellsBuilder, Rect};
-
-/// A shorter side is always stepped whole.
-const LEAST_WINDOWED_SIDE: i64 = if cfg!(test) { 64 } else { 1024 };
-/// Fitting a window again costs about as much as this many generations.
-const LEAST_MARGIN: i64 = if cfg!(test) { 4 } else { 96 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Window {
@@ -25,12 +21,12 @@ pub(super) struct Window {
 
 impl Window {
     /// A window for live cells within `live`.
-    pub fn fit(grid: &Grid, live: Rect) -> Window {
-        let margin = (live.width.max(live.height) / 8).max(LEAST_MARGIN);
+    pub fn fit(grid: &Grid, live: Rect, tuning: &Tuning) -> Window {
+        let margin = (live.width.max(live.height) / 8).max(tuning.least_margin);
         let (wanted, walled, torus) = (live.grown(margin), grid.topology() == Topology::Walled, grid.is_plain_torus());
         let part = |start: i64, end: i64, side: Option<u64>| match side.map(|side| side as i64) {
             None => Some((start, end)),
-            Some(side) if side < LEAST_WINDOWED_SIDE || 2 * (end - start) > side => None,
+            Some(side) if side < tuning.least_windowed_side || 2 * (end - start) > side => None,
             Some(side) if walled => Some((start.max(0), end.min(side))),
             Some(side) => (torus || (start >= 0 && end <= side)).then_some((start, end)),
         };

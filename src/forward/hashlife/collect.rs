@@ -5,9 +5,12 @@
 
 use std::io;
 
-use super::node::{Id, Node, NodeParts};
-use super::store::{Count, Store};
-use super::table::Entry;
+use super::node::{Entry, Id, Node, NodeParts};
+use super::store::{Count, NODE_BYTES, Store, refused, too_large};
+use crate::Result;
+
+/// How much of the limit a collection leaves in use, if it has the choice.
+const CACHE_SHARE: f64 = 0.6;
 
 /// A bit for each entry of a table. Entry 0 is always marked.
 #[derive(Clone)]
@@ -97,8 +100,27 @@ impl Marked {
 }
 
 impl Store {
+    /// Makes room for `more`, collecting garbage if need be. That rewrites the ids in `roots`, and spoils all others.
+    #[cold]
+    pub fn make_room(&mut self, more: Count, roots: &mut [&mut [Id]]) -> Result<()> {
+        if self.grow(more)? {
+            return Ok(());
+        }
+        self.recency.start(self.limit / NODE_BYTES, self.nodes.len());
+        for cache_share in [CACHE_SHARE, 0.0] {
+            self.collect(roots, cache_share).map_err(refused)?;
+            // With less than a tenth free, all the time would go to collecting.
+            let live = Count { nodes: self.nodes.len(), leaves: self.leaves.len() };
+            let ample = Count { nodes: more.nodes + live.nodes / 10, leaves: more.leaves + live.leaves / 10 };
+            if self.has_room(ample) || self.grow(ample)? {
+                return Ok(());
+            }
+        }
+        Err(too_large(self.limit))
+    }
+
     /// Keeps the `roots` and their results, and the nodes last used that fits with them in `cache_share` of the limit.
-    pub fn collect(&mut self, roots: &mut [&mut [Id]], cache_share: f64) -> io::Result<()> {
+    fn collect(&mut self, roots: &mut [&mut [Id]], cache_share: f64) -> io::Result<()> {
         let capacity = Count { nodes: self.nodes.capacity(), leaves: self.leaves.capacity() };
         self.compact(roots, cache_share)?;
         self.reindex(capacity)

@@ -13,7 +13,7 @@ const EXPORTED_NODE_BYTES: usize = 40;
 const EXPORTED_LEAF_BYTES: usize = 300;
 
 impl Store {
-    /// Adds a tree to an empty store. Returns its root, and the root's level, which is above a leaf's.
+    /// Adds a tree to the store. Returns its root, and the root's level, which is above a leaf's.
     pub fn import(&mut self, tree: &Tree) -> Result<(Id, u32)> {
         let squares = &tree.nodes()[..=tree.root().index()];
         let bits = |id: NodeId| match squares[id.index()] {

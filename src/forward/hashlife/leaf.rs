@@ -6,8 +6,7 @@
 
 use fearless_simd::{prelude::*, u16x16, u32x4, u32x8};
 
-use super::node::Id;
-use super::table::{Entry, mix};
+use super::node::{Entry, Id, mix};
 use crate::forward::kernel::Logic;
 
 pub(super) type Leaf = [u64; 4];

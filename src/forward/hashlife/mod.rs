@@ -33,7 +33,7 @@ use crate::pattern::Tree;
 use crate::{Result, Rule};
 
 /// A pattern on the plane, and all that has been learnt from running it.
-pub(crate) struct Universe {
+pub(crate) struct HashLife {
     store: Store,
     kernel: Kernel,
     simd: Level,
@@ -42,14 +42,20 @@ pub(crate) struct Universe {
     level: u32,
 }
 
-impl Universe {
-    /// A universe whose tables, and the trees that it hands out, stay within `memory` bytes.
-    pub fn new(tree: &Tree, rule: &Rule, memory: u64, simd: Level) -> Result<Universe> {
+impl HashLife {
+    /// An engine whose tables, and the trees that it hands out, stay within `memory` bytes.
+    pub fn new(tree: &Tree, rule: &Rule, memory: u64, simd: Level) -> Result<HashLife> {
         // Set aside for the work in hand, the collector's marks, and huge pages that are partly used.
         let overhead = memory / 16 + (memory / 8).min(4 << 20);
         let mut store = Store::new(memory - overhead, simd)?;
         let (root, level) = store.import(tree)?;
-        Ok(Universe { store, kernel: Kernel::new(rule), simd, root, level })
+        Ok(HashLife { store, kernel: Kernel::new(rule), simd, root, level })
+    }
+
+    /// Puts `tree` in the pattern's place, and keeps what has been learnt. If that fails, the engine is spoilt.
+    pub fn replace(&mut self, tree: &Tree) -> Result<()> {
+        (self.root, self.level) = self.store.import(tree)?;
+        Ok(())
     }
 
     /// Goes on by `generations` in one step. If `watcher` stops it, the pattern is as it was, and another try starts

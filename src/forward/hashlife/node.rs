@@ -3,7 +3,7 @@
 //! A square of level `n` is `2^n` cells a side. Level 4 is a leaf; each level above is a node of
 //! four quarters, in the order north-west, north-east, south-west, south-east.
 
-use super::table::{Entry, mix};
+use bytemuck::Pod;
 
 /// A leaf or a node. All ids but [`Id::EMPTY`] belong to one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -94,6 +94,26 @@ impl NodeParts for Node {
     fn set_result(&mut self, result: Id) {
         self[4] = result.0;
     }
+}
+
+/// What a table stores: a key, and perhaps more.
+pub(super) trait Entry: Pod {
+    type Key: Copy;
+
+    fn new(key: Self::Key) -> Self;
+    fn key(&self) -> Self::Key;
+    /// Whether this has that key, compared without a branch.
+    fn same(&self, key: &Self::Key) -> bool;
+    fn hash(key: &Self::Key) -> u64;
+    /// The id of the entry at this place in its table.
+    fn id(number: u32) -> Id;
+}
+
+/// Hashes 128 bits with one wide multiplication, and another to spread the bits.
+#[inline(always)]
+pub(super) fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7345);
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Entry for Node {

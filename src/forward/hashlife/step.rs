@@ -12,10 +12,9 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 
 use super::leaf::{self, LEAF_LEVEL, Leaf};
-use super::node::{Id, NodeParts, Quarters, short_step_twin};
+use super::node::{Entry, Id, NodeParts, Quarters, short_step_twin};
 use super::region::prefetch;
 use super::store::{Count, Store};
-use super::table::Entry;
 use crate::Result;
 use crate::forward::kernel::{Kernel, with_logic};
 use crate::simd::dispatch;

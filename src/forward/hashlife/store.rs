@@ -11,11 +11,9 @@ use super::table::Table;
 use crate::budget::Bytes;
 use crate::{Error, Limit, Result};
 
-const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
+pub(super) const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
 const LEAF_BYTES: usize = Table::<Leaf>::BYTES_EACH;
 const FIRST_CAPACITY: usize = 256;
-/// How much of the limit a collection leaves in use, if it has the choice.
-const CACHE_SHARE: f64 = 0.6;
 
 /// A number of nodes and of leaves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -123,25 +121,6 @@ impl Store {
             self.leaves.reindex(capacity.leaves)?;
         }
         Ok(())
-    }
-
-    /// Makes room for `more`, collecting garbage if need be. That rewrites the ids in `roots`, and spoils all others.
-    #[cold]
-    pub fn make_room(&mut self, more: Count, roots: &mut [&mut [Id]]) -> Result<()> {
-        if self.grow(more)? {
-            return Ok(());
-        }
-        self.recency.start(self.limit / NODE_BYTES, self.nodes.len());
-        for cache_share in [CACHE_SHARE, 0.0] {
-            self.collect(roots, cache_share).map_err(refused)?;
-            // With less than a tenth free, all the time would go to collecting.
-            let live = Count { nodes: self.nodes.len(), leaves: self.leaves.len() };
-            let ample = Count { nodes: more.nodes + live.nodes / 10, leaves: more.leaves + live.leaves / 10 };
-            if self.has_room(ample) || self.grow(ample)? {
-                return Ok(());
-            }
-        }
-        Err(too_large(self.limit))
     }
 
     /// Ends a step: what twins learnt is of no use to the next, whose length may differ.

@@ -9,10 +9,9 @@
 
 use std::io;
 
-use bytemuck::Pod;
 use fearless_simd::{Level, prelude::*, u32x8};
 
-use super::node::Id;
+use super::node::{Entry, Id};
 use super::region::{Region, prefetch};
 use crate::simd::dispatch;
 
@@ -23,26 +22,6 @@ const LOAD: usize = 5;
 const HUGE_PAGES_FROM: usize = 1 << 20;
 
 type Bucket = [u32; SLOTS];
-
-/// What a table stores: a key, and perhaps more.
-pub(super) trait Entry: Pod {
-    type Key: Copy;
-
-    fn new(key: Self::Key) -> Self;
-    fn key(&self) -> Self::Key;
-    /// Whether this has that key, compared without a branch.
-    fn same(&self, key: &Self::Key) -> bool;
-    fn hash(key: &Self::Key) -> u64;
-    /// The id of the entry at this place in its table.
-    fn id(number: u32) -> Id;
-}
-
-/// Hashes 128 bits with one wide multiplication, and another to spread the bits.
-#[inline(always)]
-pub(super) fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7345);
-    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
 
 pub(super) struct Table<E> {
     entries: Region<E>,

@@ -14,13 +14,13 @@ fn soup(random: &mut Rng, side: i64) -> Pattern {
     Pattern::new(reference::soup(random, width, height, 0.4), &origin, Rect::default())
 }
 
-fn universe(pattern: &Pattern, memory: u64) -> Universe {
-    Universe::new(&pattern.tree(), &pattern.rule(), memory, simd::best()).unwrap()
+fn planted(pattern: &Pattern, memory: u64) -> HashLife {
+    HashLife::new(&pattern.tree(), &pattern.rule(), memory, simd::best()).unwrap()
 }
 
-fn advanced(universe: &mut Universe, generations: impl Into<BigUint>) -> Pattern {
-    universe.advance(&generations.into(), &|_| Ok(())).unwrap();
-    Pattern::from_tree(universe.tree().unwrap())
+fn advanced(engine: &mut HashLife, generations: impl Into<BigUint>) -> Pattern {
+    engine.advance(&generations.into(), &|_| Ok(())).unwrap();
+    Pattern::from_tree(engine.tree().unwrap())
 }
 
 #[test]
@@ -35,9 +35,9 @@ fn steps_of_any_length_agree_with_the_reference_on_every_simd_path() {
             want.clone()
         });
         for level in simd::levels() {
-            let mut universe = Universe::new(&pattern.tree(), &pattern.rule(), AMPLE, level).unwrap();
+            let mut engine = HashLife::new(&pattern.tree(), &pattern.rule(), AMPLE, level).unwrap();
             for (step, want) in steps.iter().zip(&wanted) {
-                assert!(advanced(&mut universe, *step).same_cells(want), "{} {steps:?}", pattern.rule());
+                assert!(advanced(&mut engine, *step).same_cells(want), "{} {steps:?}", pattern.rule());
             }
         }
     }
@@ -53,11 +53,11 @@ fn frequent_collection_changes_nothing() {
             _ => (reference::random_rule(&mut random), random.u64(250..350)),
         };
         let pattern = soup(&mut random, 160).with_rule(rule);
-        let mut ample = universe(&pattern, AMPLE);
+        let mut ample = planted(&pattern, AMPLE);
         let want = advanced(&mut ample, generations);
         // Halving the memory until it gives up passes through the tightest that works.
         for memory in (0..4).map(|halvings| 480 << 10 >> halvings) {
-            let mut tight = universe(&pattern, memory);
+            let mut tight = planted(&pattern, memory);
             if let Err(error) = tight.advance(&generations.into(), &|_| Ok(())) {
                 assert_eq!(error.limit(), Some(Limit::Memory));
                 break;
@@ -76,7 +76,7 @@ fn frequent_collection_changes_nothing() {
 fn a_stopped_step_can_be_taken_again_with_another_length() {
     let pattern =
         Pattern::new(reference::soup(&mut Rng::with_seed(3), 200, 200, 0.4), &Point::default(), Rect::default());
-    let mut stopped = universe(&pattern, AMPLE);
+    let mut stopped = planted(&pattern, AMPLE);
     let (calls, share) = (Cell::new(0), Cell::new(0.0));
     let watcher = |done: f64| {
         assert!(share.replace(done) <= done && done < 1.0);
@@ -86,13 +86,13 @@ fn a_stopped_step_can_be_taken_again_with_another_length() {
     assert!(stopped.advance(&2001u32.into(), &watcher).is_err());
     assert!(share.get() > 0.0);
     assert!(advanced(&mut stopped, 0u8).same_cells(&pattern));
-    assert!(advanced(&mut stopped, 1234u32).same_cells(&advanced(&mut universe(&pattern, AMPLE), 1234u32)));
+    assert!(advanced(&mut stopped, 1234u32).same_cells(&advanced(&mut planted(&pattern, AMPLE), 1234u32)));
 }
 
 #[test]
 fn a_pattern_that_outgrows_the_memory_gives_up() {
     let pattern = soup(&mut Rng::with_seed(4), 20).with_rule("B2/S".parse().unwrap());
-    let error = universe(&pattern, 64 << 10).advance(&4096u32.into(), &|_| Ok(())).unwrap_err();
+    let error = planted(&pattern, 64 << 10).advance(&4096u32.into(), &|_| Ok(())).unwrap_err();
     assert_eq!(error.limit(), Some(Limit::Memory));
 }
 
@@ -101,5 +101,5 @@ fn the_smallest_trees_keep_their_place() {
     let mut builder = TreeBuilder::default();
     let root = builder.add(Node::Leaf(Rng::with_seed(5).u64(..)));
     let pattern = Pattern::from_tree(builder.finish(root, Tree::LEAF_LEVEL));
-    assert!(advanced(&mut universe(&pattern, AMPLE), 3u8).same_cells(&reference::run(&pattern, 3)));
+    assert!(advanced(&mut planted(&pattern, AMPLE), 3u8).same_cells(&reference::run(&pattern, 3)));
 }

@@ -1,51 +1,11 @@
-//! A pattern some generations on, by whichever engine is quickest.
-
-mod auto;
-mod course;
-mod generations;
-mod on_tiles;
-mod on_tree;
-mod race;
-
-use std::str::FromStr;
+//! A pattern some generations on, in one call.
 
 use num_bigint::BigUint;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use self::course::Course;
-pub use self::generations::parse_generations;
-use self::on_tiles::OnTiles;
-use self::on_tree::OnTree;
-use super::dense;
-use crate::error::quoted;
+use super::universe::{Engine, Universe, bytes};
 use crate::pattern::Body;
-use crate::{Budget, Error, Pattern, Result};
-
-/// How to step a pattern. All engines give the same answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Watches the run, and changes engine when that pays.
-    #[default]
-    Auto,
-    /// Steps every generation, where anything is changing. Quickest for chaos, and for short runs.
-    Tiles,
-    /// Never works out the same square twice. Quickest for regular patterns, and for long runs. Only on the plane.
-    HashLife,
-}
-
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Engine> {
-        match text.to_ascii_lowercase().as_str() {
-            "auto" => Ok(Engine::Auto),
-            "tiles" => Ok(Engine::Tiles),
-            "hashlife" => Ok(Engine::HashLife),
-            _ => Err(Error::invalid(format!("{} is not an engine: choose auto, tiles or hashlife", quoted(text)))),
-        }
-    }
-}
+use crate::{Budget, Pattern, Result};
 
 /// How far [`run`] goes, and by what means.
 #[derive(Clone, Debug, Default)]
@@ -88,31 +48,14 @@ impl Serialize for Run {
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn run(pattern: &Pattern, options: &RunOptions, budget: &Budget) -> Result<Run> {
-    pattern.require_specified()?;
-    generations::require_within_limit(&options.generations)?;
-    let pattern = if pattern.grid().is_plane() {
-        on_the_plane(pattern, options, budget)?
-    } else if options.engine == Engine::HashLife {
-        return Err(Error::invalid(format!("HashLife runs only on the plane, not on the grid {}", pattern.grid())));
-    } else {
-        dense::run(pattern, &options.generations, budget)?
-    };
-    Ok(Run { pattern })
-}
-
-fn on_the_plane(pattern: &Pattern, options: &RunOptions, budget: &Budget) -> Result<Pattern> {
-    if options.generations == BigUint::ZERO {
-        return Ok(match pattern.body() {
-            Body::Cells(_) => pattern.with_cells(pattern.cells()?.into_owned(), &pattern.frame().corner()),
-            Body::Tree(_) => pattern.clone(),
-        });
+    let mut universe = Universe::new(pattern)?.with_engine(options.engine)?;
+    if options.generations == BigUint::ZERO && matches!(pattern.body(), Body::Cells(_)) {
+        return Ok(Run { pattern: pattern.with_cells(pattern.cells_on_board()?, &pattern.board_origin()) });
     }
-    let course = Course::new(pattern, &options.generations, budget);
-    match options.engine {
-        Engine::Auto => auto::run(&course),
-        Engine::Tiles => OnTiles::new(&course, pattern)?.finish(),
-        Engine::HashLife => OnTree::new(&course, pattern)?.finish(),
-    }
+    let held = if pattern.grid().is_plane() { bytes(pattern) } else { 0 };
+    let budget = budget.clone().with_memory(budget.memory().saturating_sub(held));
+    universe.advance_to(&(pattern.generation() + &options.generations), &budget)?;
+    Ok(Run { pattern: universe.into_pattern() })
 }
 
 #[cfg(test)]

@@ -133,25 +133,3 @@ fn bounded_grids_run_on_all_but_hashlife() {
     }
     assert!(after(&start, 30u8, Engine::HashLife, &Budget::default()).unwrap_err().to_string().contains("plane"));
 }
-
-#[test]
-fn either_engine_can_win_a_race_and_both_stay_whole() {
-    let (start, budget) = (soup(&mut Rng::with_seed(4), 40), Budget::default());
-    let generations = BigUint::from(3001u32);
-    let want = after(&start, generations.clone(), Engine::Tiles, &budget).unwrap();
-    let course = Course::new(&start, &generations, &budget);
-    let started = || OnTiles::timed(&course, &start).unwrap();
-
-    let mut tiles = started();
-    let dawdle = |_: &OnTiles| {
-        std::thread::sleep(std::time::Duration::from_millis(500));
-        true
-    };
-    let tree = race::race(&mut tiles, &budget, dawdle, || OnTree::new(&course, &start)).unwrap();
-    assert_same(&tree.finish().unwrap(), &want);
-    assert_same(&tiles.finish().unwrap(), &want);
-
-    let mut tiles = started();
-    assert!(race::race(&mut tiles, &budget, |_| true, || Err(Error::gave_up(Limit::Memory, ""))).is_none());
-    assert_same(&tiles.finish().unwrap(), &want);
-}

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 pub(crate) use rows::{Rows, SIDE};
 use store::{Phase, Store, TileIndex};
-use sweep::{Share, Source, Swept, sweep};
+use sweep::{Previous, Share, Swept, sweep};
 
 use crate::forward::kernel::Kernel;
 use crate::pattern::{Cells, CellsBuilder, Rect, set_bits};
@@ -181,8 +181,28 @@ impl Tiles {
         })
     }
 
+    pub fn is_live(&self, x: i64, y: i64) -> bool {
+        let (x, y) = (x - self.offset(), y - self.offset());
+        let rows = &self.phase().rows[self.store.find((x.div_euclid(SIDE), y.div_euclid(SIDE))) as usize];
+        rows.get(y.rem_euclid(SIDE) as usize) >> x.rem_euclid(SIDE) & 1 != 0
+    }
+
+    /// The live cells' bounds.
+    pub fn bounds(&self) -> Option<Rect> {
+        let bounds =
+            self.tiles().filter_map(|((x, y), rows)| rows.bounds().map(|at| Rect { x: x + at.x, y: y + at.y, ..at }));
+        bounds.reduce(|all, bounds| all.union(&bounds))
+    }
+
     pub fn cells(&self) -> Cells {
-        let mut tiles: Vec<_> = self.tiles().filter(|(_, rows)| !rows.is_empty()).collect();
+        self.cells_of(|_| true)
+    }
+
+    /// The live cells of the tiles whose areas are `wanted`.
+    pub fn cells_of(&self, wanted: impl Fn(Rect) -> bool) -> Cells {
+        let is_wanted =
+            |&((x, y), rows): &(_, &Rows)| wanted(Rect { x, y, width: SIDE, height: SIDE }) && !rows.is_empty();
+        let mut tiles: Vec<_> = self.tiles().filter(is_wanted).collect();
         tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
         let mut cells = CellsBuilder::default();
         for band in tiles.chunk_by(|((_, a), _), ((_, b), _)| a == b) {
@@ -272,10 +292,10 @@ impl Tiles {
         let [even, odd] = &mut self.store.phases;
         let (from, to) = if parity == 0 { (even, odd) } else { (odd, even) };
         let (level, kernel, counting) = (self.level, &self.kernel, self.counted);
-        let source = Source { level, kernel, forward: parity == 0, counting, rows: &from.rows, links: &from.links };
+        let previous = Previous { level, kernel, forward: parity == 0, counting, rows: &from.rows, links: &from.links };
         let Phase { rows, populations, due: woken, .. } = to;
         let mut whole = Share { first: 0, due: &mut from.due, rows, populations, woken, spilled: &mut self.spilled };
-        let swept = if threads == 1 { sweep(&source, &mut whole) } else { sweep_in_parts(&source, whole, threads) };
+        let swept = if threads == 1 { sweep(&previous, &mut whole) } else { sweep_in_parts(&previous, whole, threads) };
         to.population = to.population.wrapping_add_signed(swept.growth);
         self.awake = swept.tiles;
         self.unchecked_work += swept.tiles + from.due.len() as u64;
@@ -288,7 +308,7 @@ impl Tiles {
 }
 
 /// Sweeps on `threads` threads, each with as many due tiles as the others.
-fn sweep_in_parts(source: &Source, whole: Share, threads: usize) -> Swept {
+fn sweep_in_parts(previous: &Previous, whole: Share, threads: usize) -> Swept {
     let Share { mut first, mut due, mut rows, mut populations, woken, spilled } = whole;
     let quota = due.iter().map(|word| word.count_ones() as usize).sum::<usize>().div_ceil(threads).max(1);
     let mut parts = Vec::with_capacity(threads);
@@ -309,7 +329,7 @@ fn sweep_in_parts(source: &Source, whole: Share, threads: usize) -> Swept {
     let results = parts.into_par_iter().map(|(first, due, rows, populations)| {
         let (mut woken, mut spilled) = (vec![0; words], Vec::new());
         let swept =
-            sweep(source, &mut Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
+            sweep(previous, &mut Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
         (swept, woken, spilled)
     });
     let mut sum = Swept::default();

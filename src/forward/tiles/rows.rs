@@ -1,6 +1,6 @@
 //! The cells of one tile.
 
-use crate::pattern::set_bits;
+use crate::pattern::{Rect, set_bits};
 
 /// A tile's width and height.
 pub(crate) const SIDE: i64 = 32;
@@ -34,8 +34,20 @@ impl Rows {
         set_bits(self.occupancy().into()).map(|y| (y as usize, self.get(y as usize)))
     }
 
+    /// A bit for each column, set if the column has a live cell.
+    fn columns(&self) -> u32 {
+        self.0.as_flattened().iter().fold(0, |any, row| any | row)
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
+        self.columns() == 0
+    }
+
+    /// The live cells' bounds within the tile.
+    pub fn bounds(&self) -> Option<Rect> {
+        let span = |bits: u32| Some((i64::from(bits.trailing_zeros()), i64::from(bits.checked_ilog2()?) + 1));
+        let ((x, right), (y, bottom)) = (span(self.columns())?, span(self.occupancy())?);
+        Some(Rect { x, y, width: right - x, height: bottom - y })
     }
 
     pub fn population(&self) -> u16 {

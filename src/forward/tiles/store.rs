@@ -108,6 +108,11 @@ impl Store {
         tile as TileIndex
     }
 
+    /// The tile at `position`, or tile 0.
+    pub fn find(&self, position: Position) -> TileIndex {
+        self.indices.get(&position).copied().unwrap_or(0)
+    }
+
     /// The tile at `position`, made if need be.
     pub fn tile(&mut self, position: Position) -> TileIndex {
         if let Some(&tile) = self.indices.get(&position) {

@@ -9,7 +9,7 @@ use crate::forward::kernel::{Kernel, Logic, with_logic};
 use crate::simd::dispatch;
 
 /// What every thread reads during one generation.
-pub(super) struct Source<'a> {
+pub(super) struct Previous<'a> {
     pub level: Level,
     pub kernel: &'a Kernel,
     /// Whether the links point east and south, as they do from an even generation.
@@ -24,7 +24,7 @@ pub(super) struct Share<'a> {
     pub first: usize,
     /// A bit for each tile of the share, cleared as the tile is stepped.
     pub due: &'a mut [u64],
-    /// The tiles as they were a generation before the source, to be overwritten.
+    /// The tiles as they were a generation before the previous one, to be overwritten.
     pub rows: &'a mut [Rows],
     pub populations: &'a mut [u16],
     /// A bit for each tile of the plane, set if it must be stepped in the next generation.
@@ -42,25 +42,30 @@ pub(super) struct Swept {
 }
 
 #[inline]
-pub(super) fn sweep(source: &Source, share: &mut Share) -> Swept {
-    with_logic!(source.kernel, logic => sweep_under(logic, source, share))
+pub(super) fn sweep(previous: &Previous, share: &mut Share) -> Swept {
+    with_logic!(previous.kernel, logic => sweep_under(logic, previous, share))
 }
 
 /// Kept apart so that a call for a few tiles of Life does not set up the large stack frame of a general rule.
 #[inline(never)]
-fn sweep_under<L: Logic>(logic: &L, source: &Source, share: &mut Share) -> Swept {
-    if source.forward {
-        dispatch!(source.level, simd => sweep_with::<_, _, true>(simd, logic, source, share))
+fn sweep_under<L: Logic>(logic: &L, previous: &Previous, share: &mut Share) -> Swept {
+    if previous.forward {
+        dispatch!(previous.level, simd => sweep_with::<_, _, true>(simd, logic, previous, share))
     } else {
-        dispatch!(source.level, simd => sweep_with::<_, _, false>(simd, logic, source, share))
+        dispatch!(previous.level, simd => sweep_with::<_, _, false>(simd, logic, previous, share))
     }
 }
 
 #[inline(always)]
-fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, source: &Source, share: &mut Share) -> Swept {
+fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
+    simd: S,
+    logic: &L,
+    previous: &Previous,
+    share: &mut Share,
+) -> Swept {
     let (first, due, targets, woken) = (share.first, &mut *share.due, &mut *share.rows, &mut *share.woken);
-    let (rows, counting) = (source.rows, source.counting);
-    let (links, populations) = (&source.links[..rows.len()], &mut share.populations[..targets.len()]);
+    let (rows, counting) = (previous.rows, previous.counting);
+    let (links, populations) = (&previous.links[..rows.len()], &mut share.populations[..targets.len()]);
     // The two columns that the neighbour on the linked side reads.
     let margin: u32 = if FORWARD { 3 << 30 } else { 3 };
     let mut swept = Swept::default();

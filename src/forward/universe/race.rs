@@ -4,26 +4,28 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
+use super::journey::Journey;
 use super::on_tiles::OnTiles;
 use super::on_tree::OnTree;
-use crate::{Budget, Result};
+use crate::Result;
 
-/// Runs `tiles` under `budget` while `go_on` lets them, and the tree that `start_tree` gives beside them.
+/// Runs `tiles` while `go_on` lets them, and gives one of their threads to the tree that `start_tree` makes.
 /// Returns the tree if it overtook them.
 ///
 /// Failures only end the race. One that matters comes again when the winner goes on alone.
-pub(super) fn race<'a>(
-    tiles: &mut OnTiles<'a>,
-    budget: &Budget,
+pub(super) fn race(
+    tiles: &mut OnTiles,
+    journey: &Journey,
     mut go_on: impl FnMut(&OnTiles) -> bool,
-    start_tree: impl FnOnce() -> Result<OnTree<'a>> + Send,
-) -> Option<OnTree<'a>> {
+    start_tree: impl FnOnce() -> Result<OnTree> + Send,
+) -> Option<OnTree> {
+    let budget = journey.budget.clone().with_threads(journey.budget.threads() - 1);
     let (over, mark) = (AtomicBool::new(false), Mutex::new(tiles.generation()));
     let is_on = || !over.load(Ordering::Relaxed);
     let chase = || {
         let mut tree = start_tree().ok()?;
-        while tree.step(|_| is_on()).ok()? {
-            if tree.is_finished() || tree.generation() > *mark.lock().ok()? {
+        while tree.step(journey, |_| is_on()).ok()? {
+            if tree.is_finished(journey) || tree.generation() > *mark.lock().ok()? {
                 return Some(tree);
             }
         }
@@ -36,11 +38,11 @@ pub(super) fn race<'a>(
             tree
         });
         let chaser = chaser.ok()?;
-        while is_on() && !tiles.is_finished() && go_on(tiles) && tiles.slice_within(budget).is_ok() {
+        while is_on() && !tiles.is_finished(journey) && go_on(tiles) && tiles.slice(journey, &budget).is_ok() {
             *mark.lock().expect("nothing panics while holding the lock") = tiles.generation();
         }
         over.store(true, Ordering::Relaxed);
         chaser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
-    tree.filter(|_| !tiles.is_finished())
+    tree.filter(|_| !tiles.is_finished(journey))
 }

@@ -29,7 +29,7 @@ pub fn parse_generations(text: &str) -> Result<BigUint> {
     Ok(count)
 }
 
-pub(super) fn require_within_limit(generations: &BigUint) -> Result<()> {
+pub(crate) fn require_within_limit(generations: &BigUint) -> Result<()> {
     let within = generations.bits() <= MOST_BITS.into() || *generations == BigUint::from(1u8) << MOST_BITS;
     if within { Ok(()) } else { Err(too_many()) }
 }

@@ -1,4 +1,4 @@
-//! What the engines of one run on the plane share: its ends, its budget and its reports.
+//! What the engines share during one call on the plane: its ends, its budget and its reports.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -11,41 +11,41 @@ use crate::{Budget, Error, Limit, Pattern};
 /// Progress is reported in this many parts, since generations may not fit its integers.
 const PARTS: u64 = 1_000_000;
 
-pub(super) struct Course<'a> {
-    pub start: &'a Pattern,
-    /// The generation to end at, counted as the pattern's own is.
-    pub end: BigUint,
-    /// The caller's budget, less the memory that `start` takes.
-    pub budget: Budget,
+pub(super) struct Journey<'a> {
+    /// The generations to start and to end at, counted as the pattern's own is.
+    pub start: BigUint,
+    pub end: &'a BigUint,
+    pub budget: &'a Budget,
     /// The parts that the engine in the lead has done.
     furthest: AtomicU64,
 }
 
-impl<'a> Course<'a> {
-    pub fn new(start: &'a Pattern, generations: &BigUint, budget: &Budget) -> Course<'a> {
-        let budget = budget.clone().with_memory(budget.memory().saturating_sub(bytes(start)));
-        Course { start, end: start.generation() + generations, budget, furthest: AtomicU64::new(0) }
+impl<'a> Journey<'a> {
+    pub fn new(start: BigUint, end: &'a BigUint, budget: &'a Budget) -> Journey<'a> {
+        Journey { start, end, budget, furthest: AtomicU64::new(0) }
     }
 
     /// Reports that the run is at `generation`, and `share` of the way through a `step` from there.
     pub fn report(&self, generation: &BigUint, step: &BigUint, share: f64) {
-        let (done, total) = (generation - self.start.generation(), &self.end - self.start.generation());
+        let (done, total) = (generation - &self.start, self.end - &self.start);
         let parts = (done * PARTS + step * (share * PARTS as f64) as u64) / total;
         let parts = parts.to_u64().unwrap_or(PARTS);
         self.budget.progress("Running", self.furthest.fetch_max(parts, Ordering::Relaxed).max(parts), Some(PARTS));
     }
 
     /// Adds what is known to an error that gave up at `generation`.
-    pub fn stopped(&self, error: Error, generation: &BigUint, population: Option<BigUint>) -> Error {
+    pub fn stopped(&self, error: Error, generation: &BigUint, population: BigUint) -> Error {
         let Error::GaveUp { limit, known: cause } = &error else { return error };
         let cause = if matches!(limit, Limit::Memory | Limit::Reach) { format!("{cause}; ") } else { String::new() };
-        let population = population.map_or(String::new(), |count| format!(", where the population is {count}"));
-        error.knowing(format_args!("{cause}reached generation {generation} of {}{population}", self.end))
+        let end = self.end;
+        error.knowing(format_args!(
+            "{cause}reached generation {generation} of {end}, where the population is {population}"
+        ))
     }
 }
 
 /// The memory that a pattern's cells take.
-fn bytes(pattern: &Pattern) -> u64 {
+pub(crate) fn bytes(pattern: &Pattern) -> u64 {
     match pattern.body() {
         Body::Cells(cells) => cells.bytes(),
         Body::Tree(tree) => size_of_val(tree.nodes()) as u64,

@@ -1,0 +1,307 @@
+//! When to change engine, as a function of measured costs. Nothing here reads a clock or runs an engine.
+//!
+//! What tiles cost is plain after a few generations. What HashLife costs is not: it starts several times slower, and
+//! overtakes once the pattern repeats itself, which nothing foretells. So tiles start, and HashLife gets trials that
+//! may waste a small share of what tiles are expected to take. With a core to spare, tiles run on meanwhile, and a
+//! trial wastes little or nothing. Once ahead, HashLife goes on for as long as it keeps up with their pace.
+//!
+//! Times are in seconds. `now` is the time that the universe has spent advancing, over all its calls.
+
+/// The share of the time expected on tiles that failed trials may waste.
+const WASTE: f64 = 0.3;
+/// A soup is thinning if it loses this share of its cells while its generations double.
+const THINNING_LOSS: f64 = 1.0 / 12.0;
+/// A thinning soup soon needs this many times less work for a generation.
+const THINNING: f64 = 30.0;
+/// Less than this gives HashLife no time to catch up.
+const FEWEST_GENERATIONS: f64 = 500.0;
+/// The same for a thinning soup, which does not repeat itself until it has burnt out.
+const FEWEST_WHILE_THINNING: f64 = 20_000.0;
+/// A shorter trial would end before HashLife had mapped its tables.
+const SHORTEST_TRIAL: f64 = 5e-4;
+/// Moving a square of 32x32 cells to the other engine.
+const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
+/// An engine runs for this many times the cost of a move, so that moves stay a small share of the work.
+const MOVES_IN_A_STAY: f64 = 4.0;
+/// What a generation costs for a tile that sleeps.
+const SECONDS_A_SLEEPING_TILE: f64 = 1e-11;
+/// What a tile takes, with its share of the empty ones round it.
+const BYTES_A_TILE: u64 = 800;
+/// A tree with more live cells starts on HashLife, since it may be far too large for tiles.
+pub(super) const MOST_CELLS_TO_EXPAND: u32 = 20_000;
+/// The awake tiles that keep one core busy.
+const TILES_A_CORE: u64 = 384;
+/// Tiles may take one part in this many of the memory while HashLife has all of it.
+const SPARE_MEMORY: u64 = 16;
+/// Tiles that have slowed by this factor since they were timed excuse HashLife's lag.
+const STALE_PACE: f64 = 1.5;
+/// Once only one tile in this many is still awake, HashLife does better to start again from there.
+const CALMING: u64 = 3;
+
+/// What a call may use.
+#[derive(Clone, Copy)]
+pub(super) struct Means {
+    pub threads: u64,
+    pub memory: u64,
+}
+
+impl Means {
+    fn allow_race(self, tile_bytes: u64) -> bool {
+        self.threads > 1 && tile_bytes <= self.memory / SPARE_MEMORY
+    }
+
+    /// The share of their speed that tiles lose by giving up a core.
+    fn slowing(self, awake: u64) -> f64 {
+        if awake >= self.threads * TILES_A_CORE { 1.0 / self.threads as f64 } else { 0.0 }
+    }
+}
+
+/// The generations to come.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    /// In this call.
+    pub remaining: f64,
+    /// In earlier calls, and so perhaps in later ones.
+    pub earlier: f64,
+}
+
+impl Outlook {
+    /// Short calls count for themselves alone, since each is a step over HashLife's whole tree.
+    fn expected(self) -> f64 {
+        if self.remaining < FEWEST_GENERATIONS { self.remaining } else { self.remaining.max(self.earlier) }
+    }
+}
+
+/// What the tile engine costs.
+#[derive(Clone, Copy)]
+pub(super) struct TileCosts {
+    /// The seconds for a generation.
+    pub pace: f64,
+    pub bytes: u64,
+    pub awake: u64,
+}
+
+/// What HashLife's pattern and tables come to.
+#[derive(Clone, Copy)]
+pub(super) struct TreeCosts {
+    /// The tiles that would hold its live cells.
+    pub tiles: u64,
+    pub bytes: u64,
+}
+
+/// What to do after a look at running tiles.
+#[derive(Debug, PartialEq)]
+pub(super) enum FromTiles {
+    Stay,
+    /// Run HashLife beside them.
+    Race(Race),
+    /// Run HashLife in their place.
+    Try(Trial),
+}
+
+/// What to do when HashLife has fallen behind.
+#[derive(Debug, PartialEq)]
+pub(super) enum FromLag {
+    Stay,
+    /// Start tiles beside it, to see what they cost by now.
+    TimeTiles,
+    /// Go to tiles unseen, as both do not fit in memory.
+    Leave,
+}
+
+/// What to do once tiles have been timed beside a lagging HashLife.
+#[derive(Debug, PartialEq)]
+pub(super) enum FromTiming {
+    Stay,
+    Race(Race),
+    Leave,
+}
+
+/// What failed trials have cost, and when tiles were last looked at.
+#[derive(Default)]
+pub(super) struct Policy {
+    wasted: f64,
+    last_waste: f64,
+    /// The generations that tiles had run then, and their population.
+    reviewed: (u64, u64),
+}
+
+impl Policy {
+    /// Notes that tiles have taken over, and have run `generations` since.
+    pub fn start_tiles(&mut self, generations: u64, population: u64) {
+        self.reviewed = (generations, population);
+    }
+
+    /// Tiles are looked at each time that their `generations` double.
+    pub fn is_review_due(&self, generations: u64) -> bool {
+        generations / 2 >= self.reviewed.0
+    }
+
+    pub fn review(
+        &mut self,
+        now: f64,
+        (generations, population): (u64, u64),
+        tiles: TileCosts,
+        outlook: Outlook,
+        means: Means,
+    ) -> FromTiles {
+        let (_, before) = std::mem::replace(&mut self.reviewed, (generations, population));
+        let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
+        let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
+        let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE)).max(2.0 * self.last_waste);
+        let (expected, ahead) = (outlook.expected(), tiles.pace * outlook.expected());
+        // The look comes a slice after the doubling, by when calls of one length have a little less than that ahead.
+        if expected < fewest.max(generations as f64 - outlook.earlier / 2.0) || ahead < least || tiles.awake == 0 {
+            return FromTiles::Stay;
+        }
+        let allowance = self.allowance(now, ahead, thinning);
+        // A race ends with its call, so it cannot win on what later calls would gain.
+        if means.allow_race(tiles.bytes) && outlook.remaining >= outlook.earlier {
+            if allowance >= least * means.slowing(tiles.awake) {
+                return FromTiles::Race(Race::new(now, allowance, tiles));
+            }
+        } else if allowance >= least {
+            return FromTiles::Try(Trial::new(now, allowance, tiles.pace));
+        }
+        FromTiles::Stay
+    }
+
+    /// The seconds that a trial may waste, when tiles at their present pace have `ahead` seconds to go.
+    fn allowance(&self, now: f64, ahead: f64, thinning: bool) -> f64 {
+        let spent = now - self.wasted;
+        // However long the run, chaos is best left to tiles until it has burnt out.
+        let ahead = if thinning { (ahead / THINNING).min(spent) } else { ahead };
+        (WASTE * (spent + ahead) - self.wasted).max(0.0)
+    }
+
+    pub fn after_lag(&mut self, now: f64, trial: &mut Trial, tree: TreeCosts, means: Means) -> FromLag {
+        let bytes = tree.tiles.saturating_mul(BYTES_A_TILE);
+        if bytes > means.memory {
+            trial.postpone(now);
+            FromLag::Stay
+        } else if !trial.pace_is_fresh && now - trial.start < shortest_stay(tree.tiles) {
+            trial.undisturbed_until = trial.start + shortest_stay(tree.tiles);
+            FromLag::Stay
+        } else if bytes + tree.bytes > means.memory + means.memory / SPARE_MEMORY {
+            self.book(trial.lag(now));
+            FromLag::Leave
+        } else {
+            FromLag::TimeTiles
+        }
+    }
+
+    pub fn after_timing(
+        &mut self,
+        now: f64,
+        trial: &mut Trial,
+        tiles: TileCosts,
+        outlook: Outlook,
+        means: Means,
+    ) -> FromTiming {
+        if !trial.pace_is_fresh && tiles.pace > STALE_PACE * trial.pace {
+            (trial.pace, trial.pace_is_fresh) = (tiles.pace, true);
+            FromTiming::Stay
+        } else if means.allow_race(tiles.bytes) {
+            FromTiming::Race(Race::new(now, self.allowance(now, tiles.pace * outlook.remaining, false), tiles))
+        } else {
+            self.book(trial.lag(now));
+            FromTiming::Leave
+        }
+    }
+
+    pub fn lose(&mut self, race: &Race) {
+        self.book(race.waste);
+    }
+
+    fn book(&mut self, waste: f64) {
+        self.last_waste = waste.max(0.0);
+        self.wasted += self.last_waste;
+    }
+}
+
+fn shortest_stay(tiles: u64) -> f64 {
+    MOVES_IN_A_STAY * tiles as f64 * SECONDS_TO_MOVE_A_TILE
+}
+
+/// The terms on which HashLife runs alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Trial {
+    start: f64,
+    /// The seconds by which it may fall behind tiles.
+    allowance: f64,
+    /// The seconds that tiles take for a generation, and whether that was measured since the last step.
+    pace: f64,
+    pace_is_fresh: bool,
+    /// The generations that it has run.
+    done: f64,
+    undisturbed_until: f64,
+}
+
+impl Trial {
+    fn new(start: f64, allowance: f64, pace: f64) -> Trial {
+        Trial { start, allowance, pace, pace_is_fresh: true, done: 0.0, undisturbed_until: start }
+    }
+
+    /// For a pattern of this many `tiles` that they have never run, and which is so taken to be asleep.
+    pub fn untimed(now: f64, tiles: u64) -> Trial {
+        Trial { pace_is_fresh: false, ..Trial::new(now, 0.0, tiles as f64 * SECONDS_A_SLEEPING_TILE) }
+    }
+
+    /// For HashLife once it has overtaken tiles that go at this `pace`.
+    pub fn after_win(now: f64, pace: f64) -> Trial {
+        Trial::new(now, WASTE * now, pace)
+    }
+
+    /// Starts another call. The lead from one giant leap must not excuse slow single steps for ever after.
+    pub fn resume(&mut self, now: f64, outlook: Outlook) {
+        let most = WASTE * (now + self.pace * outlook.expected());
+        if self.allowance - self.lag(now) > most {
+            (self.start, self.done, self.allowance) = (now, 0.0, most);
+        }
+    }
+
+    /// Whether to go on with a step of `length` generations, of which `share` is done.
+    pub fn keeps_up(&self, now: f64, length: f64, share: f64) -> bool {
+        // Calling off a step wastes what is done of it, so the further it has come, the more it may lag.
+        now < self.undisturbed_until || self.lag(now) < self.allowance + self.pace * length * share / (1.0 - share)
+    }
+
+    pub fn complete(&mut self, length: f64) {
+        (self.done, self.pace_is_fresh) = (self.done + length, false);
+    }
+
+    /// Lets it run as long again, since tiles have no room.
+    pub fn postpone(&mut self, now: f64) {
+        self.undisturbed_until = now + (now - self.start);
+    }
+
+    fn lag(&self, now: f64) -> f64 {
+        now - self.start - self.pace * self.done
+    }
+}
+
+/// The terms on which HashLife runs beside tiles.
+#[derive(Debug, PartialEq)]
+pub(super) struct Race {
+    allowance: f64,
+    /// What tiles have lost for want of a core, up to the time `booked`.
+    waste: f64,
+    booked: f64,
+    awake_at_start: u64,
+}
+
+impl Race {
+    fn new(now: f64, allowance: f64, tiles: TileCosts) -> Race {
+        Race { allowance, waste: 0.0, booked: now, awake_at_start: tiles.awake }
+    }
+
+    pub fn goes_on(&mut self, now: f64, tiles: TileCosts, means: Means) -> bool {
+        self.waste += (now - std::mem::replace(&mut self.booked, now)) * means.slowing(tiles.awake);
+        self.waste <= self.allowance
+            && CALMING * tiles.awake >= self.awake_at_start
+            && means.allow_race(tiles.bytes / 2)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,115 @@
+//! A pattern on HashLife, run in steps that double.
+//!
+//! They need the same results as one giant step would, and leave a recent generation to report or to hand over.
+
+use std::cell::Cell;
+
+use num_bigint::BigUint;
+
+use super::auto::TreeCosts;
+use super::journey::{Journey, bytes};
+use crate::forward::hashlife::HashLife;
+use crate::pattern::Body;
+use crate::{Budget, Error, Limit, Pattern, Result, simd};
+
+/// Any step goes over the whole tree, so very short ones are wasteful.
+const FIRST_STEP: u32 = 256;
+/// From a step of this many bits on, steps square. Whatever came so far is regular, and each step costs its depth.
+const SQUARING_FROM: u64 = 128;
+/// What turning cells into a tree takes at the least, for each byte of the cells.
+const PLANTING_BYTES: u64 = 4;
+
+pub(super) struct OnTree {
+    engine: HashLife,
+    /// The memory that the engine was given.
+    memory: u64,
+    /// The pattern as it was last put into the engine or taken from it.
+    settled: Pattern,
+    /// The generations run since then.
+    ahead: BigUint,
+    /// The generations run since HashLife took over.
+    done: BigUint,
+}
+
+impl OnTree {
+    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<OnTree> {
+        if let Body::Cells(cells) = pattern.body() {
+            budget.afford(PLANTING_BYTES * cells.bytes(), "the pattern's tree")?;
+        }
+        let memory = memory_beside(pattern, budget);
+        let engine = HashLife::new(&pattern.tree(), &pattern.rule(), memory, simd::best())?;
+        Ok(OnTree { engine, memory, settled: pattern.clone(), ahead: BigUint::ZERO, done: BigUint::ZERO })
+    }
+
+    /// Whether the tables were made for about the memory that `budget` leaves them.
+    pub fn suits(&self, budget: &Budget) -> bool {
+        (self.memory / 8 * 7..self.memory.saturating_mul(2)).contains(&memory_beside(&self.settled, budget))
+    }
+
+    /// Puts in an edited pattern, and keeps what has been learnt. If that fails, the engine must be dropped.
+    pub fn replace(&mut self, pattern: &Pattern) -> Result<()> {
+        self.engine.replace(&pattern.tree())?;
+        (self.settled, self.ahead) = (pattern.clone(), BigUint::ZERO);
+        Ok(())
+    }
+
+    pub fn is_finished(&self, journey: &Journey) -> bool {
+        self.generation() == *journey.end
+    }
+
+    pub fn costs(&self) -> TreeCosts {
+        TreeCosts { tiles: self.engine.tiles(), bytes: self.engine.bytes() }
+    }
+
+    pub fn generation(&self) -> BigUint {
+        self.settled.generation() + &self.ahead
+    }
+
+    pub fn next_step(&self, journey: &Journey) -> BigUint {
+        let step = if self.done.bits() > SQUARING_FROM { self.done.pow(2) - &self.done } else { self.done.clone() };
+        step.max(FIRST_STEP.into()).min(journey.end - self.generation())
+    }
+
+    /// Takes the next step, unless `go_on` refuses on hearing what share of it is done. Says whether it did.
+    pub fn step(&mut self, journey: &Journey, go_on: impl Fn(f64) -> bool) -> Result<bool> {
+        let (generation, step) = (self.generation(), self.next_step(journey));
+        let refused = Cell::new(false);
+        let watcher = |share| {
+            journey.budget.check()?;
+            journey.report(&generation, &step, share);
+            refused.set(!go_on(share));
+            if refused.get() { Err(Error::gave_up(Limit::Time, "the step was called off")) } else { Ok(()) }
+        };
+        match journey.budget.check().and_then(|()| self.engine.advance(&step, &watcher)) {
+            Err(_) if refused.get() => return Ok(false),
+            outcome => outcome?,
+        }
+        self.ahead += &step;
+        self.done += step;
+        Ok(true)
+    }
+
+    pub fn finish(&mut self, journey: &Journey) -> Result<()> {
+        while !self.is_finished(journey) {
+            self.step(journey, |_| true)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the present generation out of the engine, for [`OnTree::settled`].
+    pub fn settle(&mut self) -> Result<()> {
+        if self.ahead != BigUint::ZERO {
+            self.settled = self.settled.with_tree(self.engine.tree()?).at_generation(self.generation());
+            self.ahead = BigUint::ZERO;
+        }
+        Ok(())
+    }
+
+    pub fn settled(&self) -> &Pattern {
+        &self.settled
+    }
+}
+
+fn memory_beside(pattern: &Pattern, budget: &Budget) -> u64 {
+    budget.memory().saturating_sub(bytes(pattern))
+}
