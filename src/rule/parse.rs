@@ -36,6 +36,10 @@ const NAMES: [(&str, &str); 24] = [
     ("tlife", "B3/S2-i34q"),
 ];
 
+/// The bits of a neighbourhood that index a MAP's table, the highest first, for eight, six and four neighbours.
+/// Six do not go by rows: they run S, SE, W, centre, E, NW, N.
+const MAP_ORDERS: [&[usize]; 3] = [&[8, 7, 6, 5, 4, 3, 2, 1, 0], &[1, 0, 5, 4, 3, 8, 7], &[7, 5, 4, 3, 1]];
+
 impl FromStr for Rule {
     type Err = Error;
 
@@ -58,11 +62,10 @@ fn parse_map(data: &str) -> Result<Rule, String> {
         .with_decode_allow_trailing_bits(true)
         .with_decode_padding_mode(DecodePaddingMode::Indifferent);
     let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(data).unwrap_or_default();
-    let cells = (Neighbours::ALL.into_iter().map(|neighbours| neighbours.mask() | CENTRE))
-        .find(|cells| 1 << cells.count_ones() == 8 * bytes.len())
+    let bits = (MAP_ORDERS.into_iter().find(|bits| 1 << bits.len() == 8 * bytes.len()))
         .ok_or("MAP must be followed by 86, 22 or 6 characters of base64")?;
     Ok(Rule::from_fn(|live| {
-        let index = (0..9).rev().filter(|bit| cells >> bit & 1 != 0).fold(0, |index, bit| index << 1 | live >> bit & 1);
+        let index = bits.iter().fold(0, |index, bit| index << 1 | live >> bit & 1);
         bytes[index / 8] << (index % 8) & 0x80 != 0
     }))
 }
@@ -73,6 +76,7 @@ fn parse_spelling(text: &str) -> Result<Rule, String> {
     if let Some((_, spelling)) = NAMES.iter().find(|(name, _)| *name == bare) {
         return parse_spelling(spelling);
     }
+    let lower = without_two_states(&lower).unwrap_or(lower);
     if let Some(kind) = unsupported_kind(&lower) {
         return Err(format!("{kind} are not supported"));
     }
@@ -85,6 +89,19 @@ fn parse_spelling(text: &str) -> Result<Rule, String> {
         .ok_or("this is neither a rule such as B3/S23 nor a name that efil knows, and rule tables are not supported")?;
     let (birth, survival) = (parse_list(birth, neighbours)?, parse_list(survival, neighbours)?);
     Ok(Rule::from_fn(|live| (if live & CENTRE == 0 { &birth } else { &survival })[live & neighbours.mask()]))
+}
+
+/// A Generations rule with two states, such as `23/3/2`, `b3/s23/c2` or `g2b3s23`, as the ordinary rule that it is.
+fn without_two_states(lower: &str) -> Option<String> {
+    let leading = ["g2", "c2"].into_iter().find_map(|states| lower.strip_prefix(states));
+    if let Some(lists) = leading.map(|rest| rest.trim_start_matches('/')).filter(|rest| rest.starts_with(['b', 's'])) {
+        return Some(lists.to_owned());
+    }
+    let (lists, last) = lower.rsplit_once('/')?;
+    let is_lettered = last.starts_with(['c', 'g']);
+    let suffix = last[usize::from(is_lettered)..].strip_prefix('2')?;
+    let is_third = is_lettered || lists.matches('/').count() == 1;
+    (is_third && ["", "h", "v", "m"].contains(&suffix)).then(|| format!("{lists}{suffix}"))
 }
 
 fn unsupported_kind(lower: &str) -> Option<&'static str> {
@@ -130,16 +147,17 @@ fn parse_list(mut list: &str, neighbours: Neighbours) -> Result<[bool; 512], Str
         }
         let letters;
         (letters, list) = list[1..].split_at(list[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(list.len() - 1));
-        if !letters.is_empty() && neighbours != Neighbours::Moore {
-            return Err("isotropic letters are supported on eight neighbours only".into());
+        if !letters.is_empty() && neighbours == Neighbours::VonNeumann {
+            return Err("isotropic letters are supported on eight or six neighbours only".into());
         }
         let excluding = letters.is_empty() || letters.starts_with('-');
         let mut chosen = [false; 512];
         for letter in letters.strip_prefix('-').filter(|rest| !rest.is_empty()).unwrap_or(letters).chars() {
-            let (_, shape) = isotropic::shapes(count)
-                .find(|&(name, _)| name == letter)
-                .ok_or_else(|| format!("{} is not a shape of {count} neighbours", quoted(&letter.to_string())))?;
-            isotropic::images(shape).for_each(|image| chosen[image] = true);
+            let (_, images) =
+                isotropic::shapes(neighbours, count).find(|&(name, _)| name == letter).ok_or_else(|| {
+                    format!("{} is not a shape of {count} neighbours among {most}", quoted(&letter.to_string()))
+                })?;
+            images.into_iter().for_each(|image| chosen[image] = true);
         }
         for live in (0..512usize).filter(|live| live.count_ones() == count) {
             named[live] |= chosen[live] != excluding;

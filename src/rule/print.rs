@@ -35,7 +35,8 @@ fn digits(counts: u16) -> String {
 impl Rule {
     fn lettered_list(&self, centre: usize) -> String {
         let letters = |count, lives| -> String {
-            let shapes = isotropic::shapes(count).filter(|&(_, shape)| self.next(shape | centre) == lives);
+            let shapes = isotropic::shapes(Neighbours::Moore, count)
+                .filter(|(_, images)| self.next(images[0] | centre) == lives);
             shapes.map(|(letter, _)| letter).collect()
         };
         let mut list = String::from(if self.next(centre) { "0" } else { "" });

@@ -33,12 +33,62 @@ fn every_rule_survives_printing() {
 
 #[test]
 fn letters_cover_each_neighbourhood_once() {
-    let mut seen = [0; 512];
-    for (_, shape) in (1..8).flat_map(isotropic::shapes) {
-        let images: std::collections::HashSet<usize> = isotropic::images(shape).collect();
-        images.into_iter().for_each(|image| seen[image] += 1);
+    for (neighbours, lettered) in [(Neighbours::Moore, 1..8), (Neighbours::Hexagonal, 2..5)] {
+        let mut seen = [0; 512];
+        for (_, images) in (0..=8).flat_map(|count| isotropic::shapes(neighbours, count)) {
+            std::collections::HashSet::<usize>::from_iter(images).into_iter().for_each(|image| seen[image] += 1);
+        }
+        assert!(
+            (0..512).all(|n| seen[n] == i32::from(n & !neighbours.mask() == 0 && lettered.contains(&n.count_ones())))
+        );
     }
-    assert!((0..512usize).all(|n| seen[n] == i32::from(n & CENTRE == 0 && (1..8).contains(&n.count_ones()))));
+}
+
+#[test]
+fn hexagonal_letters_are_ortho_meta_and_para() {
+    let [north, east, south_east, south, west, north_west] = [7, 3, 0, 1, 5, 8].map(|bit| 1usize << bit);
+    let shapes = [
+        ("2o", north | north_west),
+        ("2m", west | north),
+        ("2p", east | west),
+        ("3o", east | south_east | south),
+        ("3m", north | east | west),
+        ("3p", north | south_east | west),
+        ("4o", north | east | south_east | south),
+        ("4m", north | east | south_east | west),
+        ("4p", north | east | south | west),
+    ];
+    for (name, _) in shapes {
+        let rule = rule(&format!("B{name}/SH"));
+        // The north-east cell is no neighbour.
+        assert!(shapes.iter().all(|&(other, live)| rule.next(live | 1 << 6) == (other == name)), "{name}");
+        assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+    }
+    assert_eq!(rule("B2o/S2m34H"), rule("b2-mp/s2-op3omp4h"));
+    assert_eq!(rule("B2omp/S34H").to_string(), "B2/S34H");
+}
+
+#[test]
+fn a_hexagonal_map_runs_in_gollys_order() {
+    use base64::Engine;
+    // S, SE, W, centre, E, NW, N, as offsets from the centre.
+    for (place, offset) in [(0, 1), (1, 1), (-1, 0), (0, 0), (1, 0), (-1, -1), (0, -1)].into_iter().enumerate() {
+        let table = (1u128 << 127 >> (64 >> place)).to_be_bytes();
+        let read = rule(&format!("MAP{}", base64::engine::general_purpose::STANDARD.encode(table)));
+        let lone = 1 << OFFSETS.iter().position(|&other| other == offset).unwrap();
+        assert_eq!(read, Rule::from_fn(|live| live & (Neighbours::Hexagonal.mask() | CENTRE) == lone));
+        assert_eq!(rule(&read.to_string()), read);
+    }
+}
+
+#[test]
+fn generations_rules_with_two_states_are_ordinary() {
+    for text in ["23/3/2", "B3/S23/2", "B3/S23/C2", "b3/s23/g2", "B3S23/C2", "g2b3s23", "C2/B3/S23", "23 / 3 / 2"] {
+        assert_eq!(rule(text), Rule::LIFE, "{text}");
+    }
+    for (text, same) in [("/2/2", "Seeds"), ("34/2/2H", "B2/S34H"), ("012/13/2V", "B13/S012V"), ("3/2", "B2/S3")] {
+        assert_eq!(rule(text), rule(same), "{text}");
+    }
 }
 
 #[test]
@@ -54,6 +104,10 @@ fn refusals_name_the_kind() {
         ("B03/S23", "B0"),
         ("345/2/4", "Generations"),
         ("B2/S345/C4", "Generations"),
+        ("23/3/25", "Generations"),
+        ("g25b3s23", "Generations"),
+        ("B2a/S2H", "`a`"),
+        ("B2o/S2V", "eight or six"),
         ("g4b2s345", "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule tables"),
