@@ -4,6 +4,8 @@
 
 mod backward;
 mod call;
+#[allow(dead_code)]
+mod constraints;
 mod forward;
 mod pattern;
 

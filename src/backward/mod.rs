@@ -8,5 +8,5 @@ mod search;
 
 pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
-pub use problem::Scope;
+pub use problem::{Constraints, Scope, SymmetryGroup};
 pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};

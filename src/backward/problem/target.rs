@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Edges, Fates, Problem, Scope, Site, Want};
+use super::posed::{Edges, Fates, Problem, Scope, Site, Want};
 use crate::grid::Topology;
 use crate::pattern::{Cells, Point, Rect};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result};
@@ -200,6 +200,7 @@ impl<'a> Target<'a> {
             _ if grid.is_plain_torus() => Edges::Plain { wraps: [grid.width().is_some(), grid.height().is_some()] },
             _ => Edges::Twisted(grid),
         };
-        Problem { rule, fates: self.fates(), generations: self.generations, board, free, edges, wants }
+        let (fates, generations) = (self.fates(), self.generations);
+        Problem { rule, fates, generations, board, free, edges, wants, demands: Default::default() }
     }
 }

@@ -6,7 +6,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Formula, Lit, Solver};
+use super::formula::Formula;
+use super::solver::{Lit, Solver};
 use crate::backward::problem::{Problem, Site};
 use crate::{Budget, Result};
 
@@ -54,7 +55,7 @@ pub(crate) fn for_each_ancestor<B>(
         while seen.len() < MOST_RULED_OUT && solver.decide(&assumed, budget)? {
             let states: Vec<bool> = lits.iter().map(|&lit| solver.holds(lit)).collect();
             let live = sites.iter().zip(&states).filter_map(|(&site, live)| live.then_some(site));
-            if let stop @ ControlFlow::Break(_) = visit(&live.collect::<Vec<_>>()) {
+            if let stop @ ControlFlow::Break(_) = visit(&problem.completed(live)) {
                 return Ok(stop);
             }
             rule_out(solver, &states);

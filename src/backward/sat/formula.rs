@@ -11,7 +11,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cover::{Cover, Cube, cover};
-use super::{Lit, Solver, Sum};
+use super::solver::{Lit, Solver};
+use super::sum::Sum;
 use crate::backward::problem::{Fates, Problem, Site, Want};
 use crate::{Budget, Result};
 
@@ -72,16 +73,73 @@ impl Formula {
         Self { solver, unknowns, cells, cover: cover(problem.fates()), totals, sums: FxHashMap::default() }
     }
 
-    /// The formula whose solutions are a problem's ancestors.
+    /// The formula whose solutions are a problem's ancestors, under its constraints.
+    /// Its unknowns are the orbits' leaders that are not given.
     pub(crate) fn whole(problem: &Problem, solver: Solver, budget: &Budget) -> Result<Self> {
         // Even the variables of a huge board take a while, and may not fit.
         budget.afford(problem.area() as u64 * 400, "the formula")?;
-        let mut formula = Self::new(problem, solver, problem.sites());
+        let is_unknown = |&site: &Site| problem.given(site).is_none() && problem.leader(site) == site;
+        let mut formula = Self::new(problem, solver, problem.sites().filter(is_unknown));
+        if problem.has_constraints() {
+            formula.constrain(problem, budget)?;
+        }
         for site in problem.constrained() {
             formula.require(problem, site, Lit::TRUE, &|_| false);
             formula.solver.check(budget)?;
         }
         Ok(formula)
+    }
+
+    /// Makes given cells constants, has the cells of an orbit share a variable, and bounds the sums.
+    fn constrain(&mut self, problem: &Problem, budget: &Budget) -> Result<()> {
+        for site in problem.sites().filter(|&site| problem.is_free(site)) {
+            let lit = problem.given(site).map_or_else(|| self.start(problem.leader(site)), Lit::constant);
+            self.cells[0].insert(site, lit);
+        }
+        if let Some(most) = problem.max_population() {
+            self.at_most(most, problem, problem.sites(), budget)?;
+        }
+        if let Some(most) = problem.max_overlap() {
+            self.at_most(most, problem, problem.sites().filter(|&site| problem.overlaps(site)), budget)?;
+        }
+        Ok(())
+    }
+
+    fn at_most(
+        &mut self,
+        most: u64,
+        problem: &Problem,
+        sites: impl Iterator<Item = Site>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let too_many = most as usize + 1;
+        let sum = self.population(problem, sites, too_many, budget)?;
+        self.solver.add([!sum.at_least(too_many)]);
+        Ok(())
+    }
+
+    /// Counts the sites that are live in the earliest generation, up to `cap`.
+    pub(crate) fn population(
+        &mut self,
+        problem: &Problem,
+        sites: impl Iterator<Item = Site>,
+        cap: usize,
+        budget: &Budget,
+    ) -> Result<Sum> {
+        let mut sites: Vec<Site> = sites.filter(|&site| self.start(site) != Lit::FALSE).collect();
+        // In Z order, each partial sum is that of a compact patch, about which the solver can learn.
+        let spread = |at: i64| (0..32).fold(0u64, |bits, bit| bits | (at as u64 >> bit & 1) << (2 * bit));
+        sites.sort_by_cached_key(|&site| {
+            let ((x, y), free) = (problem.position(site), problem.free());
+            spread(x - free.x) | spread(y - free.y) << 1
+        });
+        let terms: Vec<Lit> = sites.into_iter().map(|site| self.start(site)).collect();
+        Sum::of(&terms, cap, &mut self.solver, budget)
+    }
+
+    /// Whether a cell of a [whole](Self::whole) formula is live in the earliest generation.
+    pub(crate) fn start(&self, site: Site) -> Lit {
+        self.cells[0].get(&site).copied().unwrap_or(Lit::FALSE)
     }
 
     /// Has a cell end as it should whenever `guard` holds. `fixed` gives the earliest generation's

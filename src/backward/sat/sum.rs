@@ -1,6 +1,6 @@
 //! Unary sums of literals (Bailleux and Boufkhad's totalizer).
 
-use super::{Lit, Solver};
+use super::solver::{Lit, Solver};
 use crate::{Budget, Result};
 
 /// Literal `i` holds exactly when more than `i` of the terms do. Counting may stop at a cap.

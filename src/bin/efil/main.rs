@@ -3,6 +3,8 @@
 mod allocator;
 mod back;
 mod console;
+#[allow(dead_code)]
+mod constraints;
 mod count;
 mod destinations;
 mod eden;

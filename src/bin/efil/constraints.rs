@@ -1,0 +1,50 @@
+//! The flags that say which ancestors are wanted.
+
+use efil::backward::{Constraints, SymmetryGroup};
+use efil::format::{self, ReadOptions};
+use efil::{Pattern, Result};
+
+use crate::session::Session;
+
+const HEADING: &str = "Constraints on the earliest generation";
+
+#[derive(clap::Args)]
+pub struct GivenFlag {
+    /// Agree with this grid, in which ? is free, centred on the pattern's box
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    given: Option<String>,
+}
+
+impl GivenFlag {
+    pub fn load(&self, session: &Session) -> Result<Option<Pattern>> {
+        self.given
+            .as_deref()
+            .map(|source| session.reading(|| format::load(source, &ReadOptions::default())))
+            .transpose()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ConstraintFlags {
+    #[command(flatten)]
+    given: GivenFlag,
+    /// Have this symmetry about the centre: C2, C4, D2| or left-right, D2- or top-bottom, D2\ or diagonal, D2/ or
+    /// antidiagonal, D4+, D4x, D8
+    #[arg(long, value_name = "G", help_heading = HEADING)]
+    symmetry: Option<SymmetryGroup>,
+    /// Have at most N live cells
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    max_population: Option<u64>,
+    /// Have at most N of the pattern's live cells live already
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    max_overlap: Option<u64>,
+}
+
+impl ConstraintFlags {
+    pub fn load(&self, session: &Session) -> Result<Constraints> {
+        let mut constraints = Constraints::default();
+        (constraints.given, constraints.symmetry) = (self.given.load(session)?, self.symmetry);
+        (constraints.max_population, constraints.max_overlap) = (self.max_population, self.max_overlap);
+        Ok(constraints)
+    }
+}
