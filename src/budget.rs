@@ -117,7 +117,8 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    pub(crate) fn memory(&self) -> u64 {
+    /// The bytes that a call may use.
+    pub fn memory(&self) -> u64 {
         let wanted = self.memory.unwrap_or_else(|| *machine::MEMORY / 2);
         machine::ADDRESS_SPACE.map_or(wanted, |space| wanted.min(space / 2))
     }

@@ -45,7 +45,7 @@ impl Bounds {
         Bounds { width: length(end.0 - &x), height: length(end.1 - &y), x, y }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.width.is_zero() || self.height.is_zero()
     }
 
@@ -59,7 +59,7 @@ impl Bounds {
         Bounds::between(corner, (ours.0.max(theirs.0), ours.1.max(theirs.1)))
     }
 
-    pub(super) fn intersection(&self, other: &Bounds) -> Bounds {
+    pub(crate) fn intersection(&self, other: &Bounds) -> Bounds {
         let (ours, theirs) = (self.end(), other.end());
         let corner = ((&self.x).max(&other.x).clone(), (&self.y).max(&other.y).clone());
         Bounds::between(corner, (ours.0.min(theirs.0), ours.1.min(theirs.1)))

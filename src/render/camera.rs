@@ -1,11 +1,10 @@
 //! A movable view of the plane in a terminal's characters, for an interactive viewer.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use super::terminal::{self, Glyphs};
 use super::viewport::Viewport;
-use crate::pattern::{Cells, CellsBuilder, Point};
+use crate::pattern::Point;
 use crate::{Error, Pattern, Result};
 
 /// The zooms at which a dot is one cell. Further out, each step doubles a dot's side.
@@ -72,21 +71,14 @@ impl Camera {
             return Err(Error::invalid("zoom in all the way to change cells"));
         }
         let (x, y) = self.viewport().cell(usize::from(column / 2), row.into());
-        let corner = pattern.frame().corner();
-        let near = |offset: BigInt| offset.to_i64().filter(|offset| offset.unsigned_abs() < Cells::REACH as u64 / 2);
-        let (x, y) = near(x - &corner.0)
-            .zip(near(y - &corner.1))
-            .ok_or_else(|| Error::invalid("that cell is too far from the pattern"))?;
-        let (live, (width, height)) = (pattern.cells()?, pattern.size()?);
-        let unspecified = with_cell(pattern.unspecified(), (x, y), false);
-        let box_so_far = crate::pattern::Rect::sized(width, height);
-        let mut changed = Pattern::new(with_cell(&live, (x, y), !live.contains(x, y)), &corner, box_so_far);
-        if !unspecified.is_empty() {
-            changed = changed.with_unspecified(unspecified.translated(-x.min(0), -y.min(0)));
-        }
+        let cell = Pattern::from_cells([(x.clone(), y.clone())])?;
+        let changed = if pattern.contains(x, y) { pattern.difference(&cell) } else { pattern.union(&cell) };
+        let mut changed = changed.map_err(|error| match error {
+            Error::Invalid(_) => Error::invalid("that cell is beyond the grid's edge"),
+            other => other,
+        })?;
         (changed.name, changed.comments) = (pattern.name.clone(), pattern.comments.clone());
-        let changed = changed.with_rule(pattern.rule()).at_generation(pattern.generation().clone());
-        changed.placed_on(pattern.grid()).map_err(|_| Error::invalid("that cell is beyond the grid's edge"))
+        Ok(changed)
     }
 
     fn glyphs(&self) -> Glyphs {
@@ -101,13 +93,4 @@ impl Camera {
         let (width, height) = self.glyphs().dots(self.columns.into(), self.rows.into());
         Viewport::around(&self.centre, self.shrink(), width.max(1), height.max(1))
     }
-}
-
-fn with_cell(cells: &Cells, (x, y): (i64, i64), present: bool) -> Cells {
-    let mut changed = CellsBuilder::default();
-    for (left, row, word) in cells.words() {
-        changed.word(left, row, word & !(u64::from((left, row) == (x & !63, y)) << (x & 63)));
-    }
-    changed.bits(x, y, present.into());
-    changed.finish()
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod camera;
+mod dots;
 mod gif;
 mod palette;
 mod plot;
@@ -31,11 +32,10 @@ use crate::forward::{self, Run, RunOptions};
 use crate::{Budget, Error, Pattern, Result, file};
 use scene::Scene;
 
+pub use camera::Camera;
+pub use dots::Dots;
 pub use plot::Curve;
-pub use terminal::to_text;
-// These serve the command alone, and are no part of the stable interface.
-#[doc(hidden)]
-pub use {camera::Camera, terminal::side_by_side};
+pub use terminal::{side_by_side, to_text};
 
 const SIZES: RangeInclusive<u32> = 16..=8192;
 const NOTEBOOK_SIZE: u32 = 480;

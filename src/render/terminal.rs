@@ -127,6 +127,13 @@ pub fn to_text(pattern: &Pattern, columns: usize, rows: usize, colour: bool) -> 
 
 /// Draws small patterns beside each other under their captions, with a cell for a cell.
 /// Returns `None` if they do not fit in `columns` characters, or are too tall to take in at a glance.
+///
+/// ```
+/// let cell = efil::Pattern::from_cells([(0, 0)])?;
+/// let text = efil::render::side_by_side(&[("a", &cell), ("b", &cell)], 80, false);
+/// assert_eq!(text.unwrap(), "a    b\n██   ██\n");
+/// # Ok::<(), efil::Error>(())
+/// ```
 pub fn side_by_side(patterns: &[(&str, &Pattern)], columns: usize, colour: bool) -> Option<String> {
     let draw = |glyphs: Glyphs| {
         let (width, height) = glyphs.dots(columns.min(1 << 10), MOST_ROWS_SIDE_BY_SIDE);

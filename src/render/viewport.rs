@@ -49,17 +49,20 @@ impl Viewport {
         // An area around the origin takes two dots however large they are.
         let (width, height) = (width.max(2), height.max(2));
         let least = |side: &BigUint, room: usize| side.bits().saturating_sub(u64::from(room.ilog2()) + 1);
-        let dots = |start: &BigInt, length: &BigUint, shrink: u64, room: usize| {
+        let view = |shrink| Viewport::covering(area, shrink, width, height);
+        (least(&area.width, width).max(least(&area.height, height))..).find_map(view).expect("large dots hold any area")
+    }
+
+    /// The dots of this size that cover `area`, unless they are more than `width` by `height`.
+    pub fn covering(area: &Bounds, shrink: u64, width: usize, height: usize) -> Option<Viewport> {
+        let dots = |start: &BigInt, length: &BigUint, room: usize| {
             let (first, last) = (start >> shrink, (start + BigInt::from(length.clone()) - 1u8) >> shrink);
             let count = (last - &first + 1u8).to_usize().filter(|&count| count <= room)?;
             Some((first, count))
         };
-        let view = |shrink| {
-            let (left, width) = dots(&area.x, &area.width, shrink, width)?;
-            let (top, height) = dots(&(&area.y - 1), &area.height, shrink, height)?;
-            Some(Viewport { left, top, shrink, width, height })
-        };
-        (least(&area.width, width).max(least(&area.height, height))..).find_map(view).expect("large dots hold any area")
+        let (left, width) = dots(&area.x, &area.width, width)?;
+        let (top, height) = dots(&(&area.y - 1), &area.height, height)?;
+        Some(Viewport { left, top, shrink, width, height })
     }
 
     /// The view whose middle dot holds the cell `centre`.

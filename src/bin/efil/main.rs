@@ -19,6 +19,7 @@ mod session;
 mod show;
 mod signals;
 mod survey;
+mod timeline;
 mod trace;
 mod view;
 mod watchdog;

@@ -10,7 +10,7 @@ use super::viewer::{Mode, Viewer};
 pub const HELP: [(&str, &str); 15] = [
     ("space", "play or pause"),
     (". or n", "step forward"),
-    (", or b", "step back; before the start, search for a parent"),
+    (", or b", "step back; before the start, search for an ancestor"),
     ("] and [", "faster and slower"),
     ("r", "return to the start"),
     ("arrows, drag", "pan"),

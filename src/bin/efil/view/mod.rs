@@ -1,11 +1,11 @@
 //! `efil view`: the terminal, and the loop that feeds it.
 //!
-//! All work that may be slow runs as a job on another thread, so the screen always answers.
+//! All work that may be slow runs as an errand on another thread, so the screen always answers.
 
-mod job;
+mod errand;
+mod graph;
 mod keys;
 mod screen;
-mod timeline;
 mod viewer;
 
 use std::io::{self, IsTerminal};

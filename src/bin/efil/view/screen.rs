@@ -51,7 +51,7 @@ fn status(viewer: &Viewer<'_>) -> String {
     format!(
         " generation {}  population {}  {} {}  {}  {}",
         abridged(viewer.timeline.now()),
-        abridged(&pattern.population()),
+        abridged(viewer.timeline.population()),
         if viewer.is_playing { "playing" } else { "paused" },
         viewer.speed(),
         crate::show::setting(pattern),
@@ -87,7 +87,7 @@ fn draw_cells(frame: &mut Frame<'_>, viewer: &Viewer<'_>, tint: impl Fn(Color) -
 }
 
 fn draw_graph(frame: &mut Frame<'_>, viewer: &Viewer<'_>, area: Rect, style: Style) {
-    let mut populations: Vec<u64> = viewer.timeline.populations().take(area.width.into()).collect();
+    let mut populations: Vec<u64> = viewer.graph.back_from(viewer.timeline.now()).take(area.width.into()).collect();
     populations.reverse();
     let Some((&low, &high)) = populations.iter().min().zip(populations.iter().max()) else { return };
     // Bars span the range in view, from a sliver up, so that small changes in a large population show.

@@ -69,21 +69,6 @@ fn generations_that_playing_skipped_can_be_stepped_back_to() {
 }
 
 #[test]
-fn thinning_the_history_keeps_the_start_and_edits() {
-    let pattern = |name| format::load(name, &Default::default()).unwrap();
-    let mut timeline = super::timeline::Timeline::new(pattern("block"));
-    for generation in 1..3000 {
-        timeline.reach(generation.into(), pattern("block"));
-        if generation == 7 {
-            timeline.edit(pattern("boat"));
-        }
-    }
-    assert!((0..3000).filter(|&generation| timeline.revisit(&generation.into())).count() < 1100);
-    assert!(timeline.revisit(&0.into()) && timeline.revisit(&7.into()));
-    assert_eq!(timeline.pattern().name(), Some("boat"));
-}
-
-#[test]
 fn an_edit_replaces_the_future_and_saving_asks_before_it_replaces_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved.cells");

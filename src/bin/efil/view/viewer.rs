@@ -7,14 +7,15 @@ use efil::render::Camera;
 use efil::{BigInt, Budget, Pattern, Result};
 use ratatui::layout::{Position, Rect};
 
-use super::job::{Done, Job, Task};
-use super::timeline::Timeline;
+use super::errand::{Done, Errand, Task};
+use super::graph::Graph;
+use crate::timeline::{Arrival, Ending, Timeline};
 
 /// Steps a second at the low speeds. Each speed above them doubles the generations in a step.
 const RATES: [u32; 6] = [1, 2, 4, 8, 15, 30];
 const FIRST_SPEED: usize = 4;
 const TOP_SPEED: usize = RATES.len() + 200;
-/// A job that is younger than this is not mentioned, and is looked in on often.
+/// An errand that is younger than this is not mentioned, and is looked in on often.
 const BRIEF: Duration = Duration::from_millis(200);
 
 #[derive(PartialEq)]
@@ -28,9 +29,10 @@ pub enum Mode {
 }
 
 pub struct Viewer<'a> {
-    /// Gives each job a budget of its own, so that one can be cancelled.
+    /// Gives each errand a budget of its own, so that one can be cancelled.
     new_budget: &'a dyn Fn() -> Budget,
     pub timeline: Timeline,
+    pub graph: Graph,
     pub camera: Camera,
     /// The part of the screen that shows cells.
     pub field: Rect,
@@ -44,22 +46,23 @@ pub struct Viewer<'a> {
     pub is_playing: bool,
     pub is_closed: bool,
     speed: usize,
-    start: BigInt,
     /// The generation that the user has asked for.
     wanted: BigInt,
     last_step: Instant,
-    job: Option<Job>,
+    errand: Option<Errand>,
 }
 
 impl<'a> Viewer<'a> {
     pub fn new(pattern: Pattern, field: Rect, new_budget: &'a dyn Fn() -> Budget) -> Self {
         let camera = Camera::fit(&pattern, field.width, field.height);
-        let timeline = Timeline::new(pattern);
+        let generation = pattern.generation().clone().into();
+        let (timeline, mut graph) = (Timeline::new(pattern, generation, new_budget().memory() / 2), Graph::default());
+        graph.note(&timeline);
         Viewer {
             new_budget,
-            start: timeline.now().clone(),
             wanted: timeline.now().clone(),
             timeline,
+            graph,
             camera,
             field,
             cursor: None,
@@ -71,24 +74,23 @@ impl<'a> Viewer<'a> {
             is_closed: false,
             speed: FIRST_SPEED,
             last_step: Instant::now(),
-            job: None,
+            errand: None,
         }
     }
 
     /// Takes in finished work and starts what is due. Says whether the screen has changed.
     pub fn tick(&mut self) -> bool {
         let mut has_changed = self.activity().is_some();
-        if let Some(outcome) = self.job.as_mut().and_then(Job::outcome) {
-            self.job = None;
+        if let Some(outcome) = self.errand.as_mut().and_then(Errand::outcome) {
+            self.errand = None;
             match outcome {
-                Ok(Done::Reached(generation, pattern)) => self.timeline.reach(generation, pattern),
-                Ok(Done::Parent(parent)) => self.timeline.precede(parent),
-                Ok(Done::Said(message)) => self.stop_saying(message),
+                Ok(Done::Arrived(arrival)) => self.arrive(*arrival),
+                Ok(Done::Saved(path)) => self.stop_saying(format_args!("saved {}", path.display())),
                 Err(error) => self.stop_saying(error),
             }
             has_changed = true;
         }
-        if self.job.is_some() {
+        if self.errand.is_some() {
             return has_changed;
         }
         if self.is_playing && self.last_step.elapsed() >= self.interval() {
@@ -97,28 +99,42 @@ impl<'a> Viewer<'a> {
         }
         if self.wanted == *self.timeline.now() {
             return has_changed;
-        } else if self.timeline.revisit(&self.wanted) {
-            return true;
         }
-        let task = match self.timeline.at_or_before(&self.wanted) {
-            Some((generation, from)) => Task::Run {
-                from: from.clone(),
-                generations: (&self.wanted - generation).into_parts().1,
-                to: self.wanted.clone(),
-            },
-            None => {
-                self.timeline.revisit(&self.timeline.earliest().clone());
-                Task::FindParent(self.timeline.pattern().clone())
+        match self.timeline.head_for(&self.wanted) {
+            Ok(Some(leg)) => self.send(Task::Travel(leg)),
+            Ok(None) => self.graph.note(&self.timeline),
+            Err(error) => self.stop_saying(error),
+        }
+        has_changed || self.errand.is_none()
+    }
+
+    fn arrive(&mut self, arrival: Arrival) {
+        let earliest = self.timeline.earliest().clone();
+        let ending = self.timeline.arrive(arrival);
+        let start = self.timeline.start();
+        if earliest != *self.timeline.earliest() {
+            self.graph.retain(|generation| generation >= start);
+        }
+        self.graph.note(&self.timeline);
+        match (ending, start - &self.wanted) {
+            (Ok(Ending::Reached), _) => {}
+            (Ok(Ending::NoAncestor), depth) if depth == 1.into() => {
+                self.stop_saying("Garden of Eden: this pattern has no parent")
             }
-        };
-        self.start_job(task);
-        has_changed || self.job.is_none()
+            (Ok(Ending::NoAncestor), depth) => {
+                self.stop_saying(format_args!("proved: the start has no ancestor {depth} generations back"))
+            }
+            (Ok(Ending::Undecided(limit)), _) => {
+                self.stop_saying(format_args!("{limit}; there may still be an ancestor"))
+            }
+            (Err(error), _) => self.stop_saying(error),
+        }
     }
 
     /// How long the viewer can wait for a key before it has something to do.
     pub fn patience(&self) -> Duration {
-        match &self.job {
-            Some(job) if job.age() < BRIEF => Duration::from_millis(2),
+        match &self.errand {
+            Some(errand) if errand.age() < BRIEF => Duration::from_millis(2),
             None if self.is_playing => self.interval().saturating_sub(self.last_step.elapsed()).min(BRIEF),
             _ => BRIEF / 2,
         }
@@ -126,21 +142,21 @@ impl<'a> Viewer<'a> {
 
     #[cfg(test)]
     pub fn is_settled(&self) -> bool {
-        self.job.is_none() && self.wanted == *self.timeline.now()
+        self.errand.is_none() && self.wanted == *self.timeline.now()
     }
 
-    /// What a slow job is doing.
+    /// What a slow errand is doing.
     pub fn activity(&self) -> Option<String> {
-        let job = self.job.as_ref().filter(|job| job.age() >= BRIEF)?;
+        let errand = self.errand.as_ref().filter(|errand| errand.age() >= BRIEF)?;
         Some(format!(
             "{}... {:.0} s{}",
-            job.activity,
-            job.age().as_secs_f32(),
-            if job.is_save { "" } else { " (Esc stops)" }
+            errand.activity,
+            errand.age().as_secs_f32(),
+            if errand.is_save { "" } else { " (Esc stops)" }
         ))
     }
 
-    /// Goes on from the generation last asked for, but never queues more than one search for a parent.
+    /// Goes on from the generation last asked for, but never queues more than one search.
     pub fn step(&mut self, by: i8) {
         if self.is_playing || (by > 0 && self.wanted < *self.timeline.earliest()) {
             self.stop();
@@ -156,12 +172,12 @@ impl<'a> Viewer<'a> {
 
     pub fn rewind(&mut self) {
         self.stop();
-        self.wanted = self.start.clone();
+        self.wanted = self.timeline.start().clone();
     }
 
     /// Pauses, and drops the work in hand.
     pub fn stop(&mut self) {
-        self.job.take_if(|job| !job.is_save);
+        self.errand.take_if(|errand| !errand.is_save);
         (self.is_playing, self.wanted) = (false, self.timeline.now().clone());
     }
 
@@ -184,16 +200,20 @@ impl<'a> Viewer<'a> {
     pub fn toggle(&mut self, at: Position) {
         self.stop();
         let edited = self.camera.toggle(self.timeline.pattern(), at.x, at.y);
-        self.attempt(edited, |viewer, edited| viewer.timeline.edit(edited));
+        self.attempt(edited, |viewer, edited| {
+            viewer.timeline.edit(edited);
+            viewer.graph.retain(|generation| (viewer.timeline.earliest()..viewer.timeline.now()).contains(&generation));
+            viewer.graph.note(&viewer.timeline);
+        });
     }
 
     pub fn save(&mut self, path: PathBuf) {
         self.stop();
-        self.start_job(Task::Save(self.timeline.pattern().clone(), path));
+        self.send(Task::Save(Box::new(self.timeline.pattern().clone()), path));
     }
 
-    fn start_job(&mut self, task: Task) {
-        self.attempt(Job::start(task, (self.new_budget)()), |viewer, job| viewer.job = Some(job));
+    fn send(&mut self, task: Task) {
+        self.attempt(Errand::start(task, (self.new_budget)()), |viewer, errand| viewer.errand = Some(errand));
     }
 
     fn attempt<T>(&mut self, result: Result<T>, then: impl FnOnce(&mut Self, T)) {

@@ -1,0 +1,82 @@
+//! Work that runs beside the screen.
+
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use efil::render::{self, PictureOptions};
+use efil::{Budget, Pattern, Result, format};
+
+use crate::timeline::{Arrival, Leg};
+
+/// As much as the engines have on the main thread.
+const STACK: usize = 8 << 20;
+
+pub enum Task {
+    Travel(Leg),
+    Save(Box<Pattern>, PathBuf),
+}
+
+pub enum Done {
+    Arrived(Box<Arrival>),
+    Saved(PathBuf),
+}
+
+/// Dropping an errand cancels it, unless it is a save.
+pub struct Errand {
+    thread: Option<JoinHandle<Result<Done>>>,
+    budget: Budget,
+    started: Instant,
+    pub activity: &'static str,
+    /// A save goes on when the user turns to something else.
+    pub is_save: bool,
+}
+
+impl Errand {
+    pub fn start(task: Task, budget: Budget) -> Result<Errand> {
+        let activity = match task {
+            Task::Travel(Leg::Run { .. }) => "running",
+            Task::Travel(Leg::Search { .. }) => "searching for an ancestor",
+            Task::Save(..) => "saving",
+        };
+        let (is_save, own) = (matches!(task, Task::Save(..)), budget.clone());
+        let thread = thread::Builder::new().stack_size(STACK).spawn(move || task.perform(&own))?;
+        Ok(Errand { thread: Some(thread), budget, started: Instant::now(), activity, is_save })
+    }
+
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The outcome, once, when there is one.
+    pub fn outcome(&mut self) -> Option<Result<Done>> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+impl Drop for Errand {
+    fn drop(&mut self) {
+        match self.thread.take() {
+            // A file that was asked for is finished, even if the viewer closes.
+            Some(thread) if self.is_save => drop(thread.join()),
+            _ => self.budget.cancel(),
+        }
+    }
+}
+
+impl Task {
+    fn perform(self, budget: &Budget) -> Result<Done> {
+        match self {
+            Task::Travel(leg) => Ok(Done::Arrived(Box::new(leg.travel(budget)))),
+            Task::Save(pattern, path) => {
+                if render::is_picture(&path) {
+                    render::save(&pattern, &path, &PictureOptions::default(), budget)?;
+                } else {
+                    format::save(&pattern, &path)?;
+                }
+                Ok(Done::Saved(path))
+            }
+        }
+    }
+}
