@@ -28,12 +28,13 @@
 mod budget;
 mod error;
 mod grid;
+mod job;
 mod machine;
+mod merge;
 mod pattern;
 #[cfg(test)]
 mod reference;
 mod rule;
-mod shard;
 mod simd;
 mod symmetry;
 
@@ -47,8 +48,9 @@ pub mod render;
 pub use budget::{Budget, Progress};
 pub use error::{Error, Limit, Result};
 pub use grid::Grid;
+pub use job::Shard;
+pub use merge::{Merge, Merged};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;
-pub use shard::Shard;
 pub use symmetry::Symmetry;

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::scanner::Scanner;
 use crate::error::quoted;
 use crate::forward::survey::batch::Batch;
-use crate::forward::survey::workers::in_order;
 use crate::forward::trace::Goal;
+use crate::job::in_order;
 use crate::pattern::Bitmap;
 use crate::{Budget, Error, Result, Rule, format};
 

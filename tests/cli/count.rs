@@ -9,7 +9,7 @@ fn a_count_is_one_line_or_one_object() {
     assert_eq!(efil("count glider --grid torus:6x6").exits(0).out, "129489\n");
     let expected = json!({
         "count": "129489", "margin": null, "by_population": null, "partial": false, "shard": null, "problem": null,
-        "version": null, "gave_up": null,
+        "version": null, "checksum": null, "gave_up": null,
     });
     assert_eq!(efil("count glider --grid torus:6x6 --json").exits(0).json(), expected);
     for (flags, margin) in [("", json!(1)), ("--margin 0", json!(0)), ("--window", Value::Null)] {

@@ -4,6 +4,7 @@ mod common;
 mod count;
 mod docs;
 mod formats;
+mod jobs;
 mod populations;
 mod run;
 mod safety;

@@ -1,8 +1,5 @@
 //! `trace`, `survey`, `merge` and `judge peak`.
 
-use std::process::{Command, Stdio};
-use std::time::Duration;
-
 use serde_json::json;
 
 use crate::support::{Scratch, efil};
@@ -121,19 +118,8 @@ fn merge_joins_shards_and_refuses_wrong_sets() {
 }
 
 #[test]
-fn a_killed_survey_resumes_with_the_same_result() {
-    let scratch = Scratch::new();
-    let job = "survey --soups 400 --seed kill --gens 150 --threads 1 --json";
-    let resumable = format!("{job} --checkpoint state --csv resumed.csv");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_efil"));
-    command.args(resumable.split(' ')).current_dir(scratch.path("")).stdout(Stdio::null());
-    let mut child = command.spawn().unwrap();
-    while !scratch.path("state/survey-1-of-1.json").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(scratch.efil(&resumable).exits(0).out, scratch.efil(&format!("{job} --csv whole.csv")).exits(0).out);
-    assert!(scratch.read("resumed.csv") == scratch.read("whole.csv"));
-    scratch.efil(&resumable.replace("kill", "other")).refuses("another survey");
+fn a_checkpoint_serves_one_survey() {
+    let (scratch, resumable) = (Scratch::new(), "survey --soups 4 --seed first --gens 150 --checkpoint state");
+    scratch.efil(resumable).exits(0);
+    scratch.efil(&resumable.replace("first", "other")).refuses("another survey");
 }

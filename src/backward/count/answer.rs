@@ -6,7 +6,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
-use super::{Tally, VERSION};
+use super::counting::{Fingerprint, Tally, VERSION};
+use crate::job::{Part, check_parts};
 use crate::{Error, Result, Shard};
 
 /// The exact number of a pattern's parents, or of those in one shard.
@@ -25,9 +26,30 @@ pub struct Count {
     /// The shard that was counted, if the count was split.
     pub shard: Option<Shard>,
     /// A shard's fingerprint of the question.
-    problem: Option<String>,
+    problem: Option<Fingerprint>,
     /// The version of a shard's split.
     version: Option<u32>,
+    checksum: Option<String>,
+}
+
+impl Part for Count {
+    type Question = Fingerprint;
+
+    fn question(&self) -> &Fingerprint {
+        self.problem.as_ref().expect("only shards are joined")
+    }
+
+    fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
+    fn is_finished(&self) -> bool {
+        true
+    }
+
+    fn checksum(&self) -> Option<&str> {
+        self.checksum.as_deref()
+    }
 }
 
 /// The parents that have one number of live cells.
@@ -45,12 +67,52 @@ impl Count {
     pub(super) fn new(tally: Tally, by_population: bool, margin: Option<u32>) -> Count {
         let count = tally.iter().sum();
         let by_population = by_population.then(|| occurring((0..).zip(tally)));
-        Count { count, margin, by_population, partial: false, shard: None, problem: None, version: None }
+        Count {
+            count,
+            margin,
+            by_population,
+            partial: false,
+            shard: None,
+            problem: None,
+            version: None,
+            checksum: None,
+        }
     }
 
-    pub(super) fn into_shard(self, shard: Shard, problem: String) -> Count {
-        Count { partial: shard.count() > 1, shard: Some(shard), problem: Some(problem), version: Some(VERSION), ..self }
+    pub(super) fn into_shard(self, shard: Shard, problem: Fingerprint) -> Count {
+        let (problem, version) = (Some(problem), Some(VERSION));
+        let part = Count { partial: shard.count() > 1, shard: Some(shard), problem, version, ..self };
+        Count { checksum: part.due_checksum(), ..part }
     }
+
+    /// Reads a shard's JSON, or says what it is instead.
+    pub(crate) fn from_shard(object: serde_json::Value) -> Result<Count, String> {
+        if !object["gave_up"].is_null() {
+            return Err("is of a count that gave up; run that shard again".into());
+        }
+        if let Some(version) = object["version"].as_u64().filter(|&version| version != u64::from(VERSION)) {
+            return Err(format!("is mismatched: it has version {version}, and efil reads version {VERSION}"));
+        }
+        let part: Count = serde_json::from_value(object).map_err(malformed)?;
+        let is_shard = part.shard.is_some() && part.problem.is_some() && part.version.is_some();
+        if is_shard { Ok(part) } else { Err("is not a shard of a count".into()) }
+    }
+
+    /// Adds up what [`Count::from_shard`] has read.
+    pub(crate) fn merge(parts: &[Count]) -> Result<Count> {
+        check_parts(parts)?;
+        let mut populations = BTreeMap::<_, BigUint>::new();
+        for entry in parts.iter().flat_map(|part| part.by_population.iter().flatten()) {
+            *populations.entry(entry.population).or_default() += &entry.count;
+        }
+        let (first, counts) = (&parts[0], parts.iter().map(|part| part.count.clone()).collect());
+        let by_population = first.by_population.is_some().then(|| occurring(populations));
+        Ok(Count { by_population, ..Count::new(counts, false, first.margin) })
+    }
+}
+
+fn malformed(error: serde_json::Error) -> String {
+    format!("is not the JSON output of a count: {error}")
 }
 
 fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<PopulationCount> {
@@ -58,7 +120,7 @@ fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<Population
     counts.map(|(population, count)| PopulationCount { population, count }).collect()
 }
 
-/// Adds up the shards of one count, each given as its JSON. Fails if any is missing, repeated, or of
+/// Adds up the shards of one count, each given as its JSON. Fails if any is missing, repeated, damaged, or of
 /// another count.
 ///
 /// ```
@@ -77,35 +139,12 @@ fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<Population
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn merge_counts(shards: &[impl AsRef<str>]) -> Result<Count> {
-    let parts = shards.iter().zip(1..).map(|(json, number)| read_shard(json.as_ref(), number));
-    let parts: Vec<(Shard, Count)> = parts.collect::<Result<_>>()?;
-    if let Some(pair) = parts.windows(2).find(|pair| pair[0].1.problem != pair[1].1.problem) {
-        let (one, other) = (pair[0].0, pair[1].0);
-        return Err(Error::invalid(format!("shards {one} and {other} are mismatched: they count different problems")));
-    }
-    Shard::check_complete(parts.iter().map(|(shard, _)| *shard))?;
-    let mut populations = BTreeMap::<_, BigUint>::new();
-    for entry in parts.iter().flat_map(|(_, part)| part.by_population.iter().flatten()) {
-        *populations.entry(entry.population).or_default() += &entry.count;
-    }
-    let (first, counts) = (&parts[0].1, parts.iter().map(|(_, part)| part.count.clone()).collect());
-    let by_population = first.by_population.is_some().then(|| occurring(populations));
-    Ok(Count { by_population, ..Count::new(counts, false, first.margin) })
-}
-
-fn read_shard(json: &str, number: usize) -> Result<(Shard, Count)> {
-    let refuse = |cause: String| Error::invalid(format!("input {number} {cause}"));
-    let malformed = |error| refuse(format!("is not the JSON output of a count: {error}"));
-    let object: serde_json::Value = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(malformed)?;
-    if !object["gave_up"].is_null() {
-        return Err(refuse("is of a count that gave up; run that shard again".into()));
-    }
-    if let Some(version) = object["version"].as_u64().filter(|&version| version != u64::from(VERSION)) {
-        return Err(refuse(format!("is mismatched: it has version {version}, and efil reads version {VERSION}")));
-    }
-    let part: Count = serde_json::from_value(object).map_err(malformed)?;
-    let shard = part.shard.filter(|_| part.problem.is_some() && part.version.is_some());
-    Ok((shard.ok_or_else(|| refuse("is not a shard of a count".into()))?, part))
+    let read = |(json, number): (&str, usize)| {
+        let part =
+            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(malformed).and_then(Count::from_shard);
+        part.map_err(|fault| Error::invalid(format!("input {number} {fault}")))
+    };
+    Count::merge(&shards.iter().map(AsRef::as_ref).zip(1..).map(read).collect::<Result<Vec<_>>>()?)
 }
 
 /// A number as a decimal string, since JSON's numbers end at 2^53.

@@ -3,10 +3,11 @@
 //! A dense sweep's cost is known before it starts. The others' costs show only as they run, so each
 //! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes.
 
+use super::counting::{Counting, Tally, is_torus};
 use super::frontier::{self, Frontier, Trial};
 use super::listing::Listing;
 use super::strip::Strip;
-use super::{Job, Tally, is_torus, open, ring};
+use super::{open, ring};
 use crate::backward::problem::Edges;
 use crate::{Error, Limit, Result, Shard};
 
@@ -40,7 +41,7 @@ pub(super) enum Sweep {
 
 impl Sweep {
     /// Gives up on reach or memory if no dense sweep serves.
-    pub(super) fn plan(job: &Job) -> Result<Sweep> {
+    pub(super) fn plan(job: &Counting) -> Result<Sweep> {
         let free = job.problem.free();
         let width = free.width.min(free.height) as usize;
         let reach = match job.problem.edges() {
@@ -66,7 +67,7 @@ impl Sweep {
         Err(Error::gave_up(Limit::Reach, reach))
     }
 
-    fn seconds(&self, job: &Job) -> f64 {
+    fn seconds(&self, job: &Counting) -> f64 {
         match self {
             Sweep::Needless => 0.0,
             Sweep::Ring(plan) => plan.seconds(job),
@@ -83,7 +84,7 @@ impl Sweep {
         }
     }
 
-    fn within_time(self, job: &Job) -> Result<Sweep> {
+    fn within_time(self, job: &Counting) -> Result<Sweep> {
         let seconds = self.seconds(job);
         if seconds <= patience(job) {
             return Ok(self);
@@ -97,7 +98,7 @@ impl Sweep {
         Err(Error::gave_up(Limit::Reach, known))
     }
 
-    pub(super) fn run(self, job: &Job) -> Result<Tally> {
+    pub(super) fn run(self, job: &Counting) -> Result<Tally> {
         match self {
             Sweep::Needless => Ok(job.no_parents()),
             Sweep::Ring(plan) => plan.run(job),
@@ -106,18 +107,18 @@ impl Sweep {
     }
 }
 
-fn suits_ring(job: &Job) -> bool {
+fn suits_ring(job: &Counting) -> bool {
     let board = job.problem.board();
     let (shorter, longer) = (board.width.min(board.height) as usize, board.width.max(board.height) as usize);
     is_torus(job.problem) && shorter <= ring::MAX_WIDTH && longer >= ring::MIN_HEIGHT
 }
 
 /// The most seconds that an engine may be expected to take.
-fn patience(job: &Job) -> f64 {
+fn patience(job: &Counting) -> f64 {
     job.budget.remaining().map_or(DAY, |remaining| remaining.as_secs_f64().max(LONGEST_WITH_TIMEOUT))
 }
 
-pub(super) fn count(job: &Job) -> Result<Tally> {
+pub(super) fn count(job: &Counting) -> Result<Tally> {
     if job.shard != Shard::WHOLE {
         // Which parents a shard has must not depend on time or memory, so there is no choice to make.
         if suits_ring(job) {
@@ -141,7 +142,7 @@ pub(super) fn count(job: &Job) -> Result<Tally> {
 }
 
 /// Runs the sweep, unless another engine is quicker.
-fn count_beside(sweep: Sweep, job: &Job, listing: &mut Listing) -> Result<Tally> {
+fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<Tally> {
     let seconds = sweep.seconds(job);
     if seconds < QUICK || job.checkpoint.has(ring::STATE) || job.checkpoint.has(open::STATE) {
         return sweep.run(job);
@@ -157,7 +158,7 @@ fn count_beside(sweep: Sweep, job: &Job, listing: &mut Listing) -> Result<Tally>
     try_solver(stake, job, listing)?.map_or_else(|| sweep.run(job), Ok)
 }
 
-fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>> {
+fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
@@ -183,7 +184,7 @@ fn count_without_sweep(job: &Job, listing: &mut Listing) -> Result<Option<Tally>
 }
 
 /// Gives the solver its share of a rival's `seconds`, or of the time left.
-fn try_solver(seconds: f64, job: &Job, listing: &mut Listing) -> Result<Option<Tally>> {
+fn try_solver(seconds: f64, job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
     let remaining = job.budget.remaining().map_or(f64::INFINITY, |remaining| remaining.as_secs_f64());
     let share = (seconds * SOLVER_SHARE).min(remaining / 2.0);
     if share < SOLVER_SECONDS.0 { Ok(None) } else { listing.attempt(job, share.min(SOLVER_SECONDS.1)) }

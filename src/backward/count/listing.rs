@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Job, Tally};
+use super::counting::{Counting, Tally};
 use crate::backward::problem::{Problem, Site, Want};
 use crate::backward::sat::for_each_ancestor;
 use crate::{Limit, Result};
@@ -24,7 +24,7 @@ pub(super) struct Listing {
 
 impl Listing {
     /// Lists all parents, unless that cannot be done in `seconds`.
-    pub(super) fn attempt(&mut self, job: &Job, seconds: f64) -> Result<Option<Tally>> {
+    pub(super) fn attempt(&mut self, job: &Counting, seconds: f64) -> Result<Option<Tally>> {
         let is_hopeless = |loose_cells: usize| loose_cells as f64 > (seconds * PARENTS_PER_SECOND).log2();
         if is_hopeless(self.loose_cells) {
             return Ok(None);

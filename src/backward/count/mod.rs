@@ -10,8 +10,8 @@
 //! All read one [`Problem`], and `choice` picks among them.
 
 mod answer;
-mod checkpoint;
 mod choice;
+mod counting;
 mod frontier;
 mod listing;
 mod open;
@@ -21,24 +21,14 @@ mod strip;
 
 use std::path::PathBuf;
 
-use fearless_simd::Level;
-use num_bigint::BigUint;
-use sha2::{Digest, Sha256};
-
 use self::answer::SavedTally;
 pub use self::answer::{Count, PopulationCount, merge_counts};
-use self::checkpoint::Checkpoint;
-use super::problem::{Edges, Problem, Scope, Target};
-use crate::{Budget, Error, Pattern, Result, Shard, simd};
-
-/// Of checkpoints and shards. It must change with their layout, and with how a torus is pruned, cut or batched.
-const VERSION: u32 = 1;
+use self::counting::{Counting, is_torus};
+use super::problem::{Scope, Target};
+use crate::{Budget, Error, Pattern, Result, Shard};
 
 /// The name of a finished count in a checkpoint.
 const ANSWER: &str = "answer";
-
-/// The number of parents with each population, or one entry for them all.
-type Tally = Vec<BigUint>;
 
 /// What [`count`] counts.
 #[derive(Clone, Debug, Default)]
@@ -75,7 +65,13 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
     if options.shard.is_some() && !is_torus(&problem) {
         return Err(Error::invalid("only a count on a finite torus with no shift splits into shards"));
     }
-    let job = Job::new(&problem, options, budget)?;
+    let job = Counting::new(
+        &problem,
+        options.by_population,
+        options.shard.unwrap_or(Shard::WHOLE),
+        options.checkpoint.as_deref(),
+        budget,
+    )?;
     let tally = match job.checkpoint.load::<SavedTally>(ANSWER)? {
         Some(saved) => saved.into_tally(),
         None => budget.install(|| choice::count(&job))?,
@@ -86,57 +82,9 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
     }
     let count = Count::new(tally, options.by_population, target.margin(options.scope));
     Ok(match options.shard {
-        Some(shard) => count.into_shard(shard, fingerprint(&problem, options.by_population)),
+        Some(shard) => count.into_shard(shard, job.checkpoint.question().clone()),
         None => count,
     })
-}
-
-/// One count, as the engines see it.
-struct Job<'a> {
-    problem: &'a Problem,
-    /// The number of free cells.
-    cells: usize,
-    by_population: bool,
-    shard: Shard,
-    checkpoint: Checkpoint,
-    budget: &'a Budget,
-    level: Level,
-}
-
-impl<'a> Job<'a> {
-    fn new(problem: &'a Problem, options: &CountOptions, budget: &'a Budget) -> Result<Self> {
-        let (by_population, shard) = (options.by_population, options.shard.unwrap_or(Shard::WHOLE));
-        let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), &fingerprint(problem, by_population), shard)?;
-        let cells = (problem.free().width * problem.free().height) as usize;
-        Ok(Self { problem, cells, by_population, shard, checkpoint, budget, level: simd::best() })
-    }
-
-    /// The length of a tally.
-    fn entries(&self) -> usize {
-        if self.by_population { self.cells + 1 } else { 1 }
-    }
-
-    fn no_parents(&self) -> Tally {
-        vec![BigUint::ZERO; self.entries()]
-    }
-}
-
-fn is_torus(problem: &Problem) -> bool {
-    matches!(problem.edges(), Edges::Plain { wraps: [true, true] })
-}
-
-/// A hash of all that a tally depends on.
-fn fingerprint(problem: &Problem, by_population: bool) -> String {
-    let (board, free) = (problem.board(), problem.free());
-    let edges = match problem.edges() {
-        Edges::Plain { wraps: [x, y] } => format!("{x} {y}"),
-        Edges::Twisted(grid) => grid.to_string(),
-    };
-    let mut hash = Sha256::new();
-    hash.update(format!("{} {} {} {} {edges} {by_population}\n", board.width, board.height, free.width, free.height));
-    hash.update(problem.fates().map(u8::from));
-    hash.update(problem.sites().map(|site| problem.want(site) as u8).collect::<Vec<_>>());
-    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

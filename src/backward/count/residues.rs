@@ -4,13 +4,15 @@
 //! Chinese remainder theorem then gives the count, provided that the primes' product exceeds it.
 
 use num_bigint::BigUint;
+use num_modular::{ModularCoreOps, ModularPow};
+use num_prime::nt_funcs::is_prime64;
 use num_traits::{One, ToPrimitive, Zero};
 
 use crate::{Budget, Result};
 
 /// The odd primes below `2^bits`, largest first.
 pub(super) fn primes_below(bits: u32) -> impl Iterator<Item = u64> {
-    (1..1u64 << (bits - 1)).rev().map(|half| 2 * half + 1).filter(|&n| is_prime(n))
+    (1..1u64 << (bits - 1)).rev().map(|half| 2 * half + 1).filter(|&n| is_prime64(n))
 }
 
 /// The fewest of `primes` whose product is surely at least `2^bits`, if they are enough.
@@ -37,8 +39,8 @@ pub(super) fn reconstruct(residues: &[(u64, u64)], budget: &Budget) -> Result<Bi
     for &(prime, residue) in residues {
         budget.check()?;
         let missing = (residue + prime - remainder(&number, prime)) % prime;
-        let inverse = power(remainder(&product, prime), prime - 2, prime);
-        number += &product * multiply(missing, inverse, prime);
+        let inverse = remainder(&product, prime).powm(prime - 2, &prime);
+        number += &product * missing.mulm(inverse, &prime);
         product *= prime;
     }
     Ok(number)
@@ -46,31 +48,6 @@ pub(super) fn reconstruct(residues: &[(u64, u64)], budget: &Budget) -> Result<Bi
 
 pub(super) fn remainder(number: &BigUint, prime: u64) -> u64 {
     (number % prime).to_u64().expect("a remainder is below its modulus")
-}
-
-fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
-}
-
-pub(super) fn power(base: u64, exponent: u64, modulus: u64) -> u64 {
-    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
-        let square = multiply(result, result, modulus);
-        if exponent >> bit & 1 == 1 { multiply(square, base, modulus) } else { square }
-    })
-}
-
-/// Miller and Rabin's test, which these twelve bases make exact below 2^64.
-fn is_prime(n: u64) -> bool {
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if BASES.iter().any(|&base| n.is_multiple_of(base)) {
-        return BASES.contains(&n);
-    }
-    let twos = (n - 1).trailing_zeros();
-    BASES.iter().all(|&base| {
-        let start = power(base, (n - 1) >> twos, n);
-        let squares = std::iter::successors(Some(start), |&x| Some(multiply(x, x, n)));
-        start == 1 || squares.take(twos as usize).any(|x| x == n - 1)
-    })
 }
 
 /// Multiplies by a constant modulo an odd prime below 2^63, without dividing (Montgomery's method).
@@ -151,7 +128,7 @@ mod tests {
         for prime in [3, 251, 65521, (1 << 61) - 1] {
             for value in [0, 1, prime, u64::MAX, rng.u64(..)] {
                 let constant = rng.u64(..prime);
-                assert_eq!(Multiplier::new(constant, prime).times(value), multiply(value, constant, prime));
+                assert_eq!(Multiplier::new(constant, prime).times(value), value.mulm(constant, &prime));
             }
         }
     }

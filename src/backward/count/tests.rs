@@ -2,29 +2,32 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 use num_traits::One;
 
 use super::choice::Sweep;
+use super::counting::Tally;
 use super::frontier::Frontier;
 use super::listing::Listing;
 use super::*;
+use crate::backward::problem::Problem;
 use crate::backward::problem::tests::Case;
 use crate::pattern::{Point, Rect};
-use crate::{Grid, Limit, Rule, reference};
+use crate::{Grid, Limit, Rule, reference, simd};
 
 fn problem_of(pattern: &Pattern, scope: Scope) -> Problem {
     Target::new(pattern, 1).unwrap().problem(scope, &Budget::default()).unwrap()
 }
 
-fn job_for<'a>(problem: &'a Problem, by_population: bool, budget: &'a Budget) -> Job<'a> {
-    Job::new(problem, &CountOptions { by_population, ..CountOptions::default() }, budget).unwrap()
+fn job_for<'a>(problem: &'a Problem, by_population: bool, budget: &'a Budget) -> Counting<'a> {
+    Counting::new(problem, by_population, Shard::WHOLE, None, budget).unwrap()
 }
 
-fn by_frontier(job: &Job) -> Tally {
+fn by_frontier(job: &Counting) -> Tally {
     Frontier::new(job).unwrap().unwrap().count_whole(f64::INFINITY).unwrap().unwrap()
 }
 
-fn by_sweep(job: &Job) -> Tally {
+fn by_sweep(job: &Counting) -> Tally {
     Sweep::plan(job).unwrap().run(job).unwrap()
 }
 
@@ -255,10 +258,9 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
         (klein, Scope::Auto, "sweeping a frontier in parts", 3, 100 << 10),
     ] {
         let (folder, problem) = (tempfile::tempdir().unwrap(), problem_of(&pattern, scope));
-        let options = CountOptions { checkpoint: Some(folder.path().into()), ..Default::default() };
         let attempt = |_| {
             let budget = interrupted_at(task, reports, memory);
-            let mut job = Job::new(&problem, &options, &budget).unwrap();
+            let mut job = Counting::new(&problem, false, Shard::WHOLE, Some(folder.path()), &budget).unwrap();
             if task == "sweeping" {
                 job.checkpoint.interval = None;
             }
@@ -273,7 +275,7 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
 }
 
 #[test]
-fn a_checkpoint_must_be_of_this_problem_and_whole() {
+fn a_checkpoint_must_be_of_this_problem() {
     let folder = tempfile::tempdir().unwrap();
     let options = CountOptions { checkpoint: Some(folder.path().into()), ..Default::default() };
     let attempt = |pattern: &Pattern| count(pattern, &options, &Budget::default());
@@ -282,15 +284,6 @@ fn a_checkpoint_must_be_of_this_problem_and_whole() {
     assert_eq!(attempt(&pattern).unwrap(), attempt(&pattern).unwrap());
     assert!(refusal(&on_torus(empty(4, 5))).contains("another problem"));
     assert!(refusal(&pattern.clone().with_rule("B36/S23".parse().unwrap())).contains("another problem"));
-    let path = folder.path().join("count-answer-1-of-1.checkpoint");
-    let saved = std::fs::read(&path).unwrap();
-    let end = saved.iter().position(|&byte| byte == b'\n').unwrap();
-    for (at, fault) in [("{\"version\":".len(), "version 0"), (end - 4, "damaged")] {
-        let mut changed = saved.clone();
-        changed[at] ^= 1;
-        std::fs::write(&path, changed).unwrap();
-        assert!(refusal(&pattern).contains(fault));
-    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::input::PatternInput;
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shard", "problem", "version"];
+pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shard", "problem", "version", "checksum"];
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,10 +1,8 @@
 //! `efil merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use efil::forward::Survey;
-use efil::{Error, Result, backward};
-use serde_json::Value;
+use efil::{Error, Merge, Merged, Result};
 
 use crate::session::{Outcome, Session};
 
@@ -27,28 +25,14 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if session.flags.rule.is_some() || session.flags.grid.is_some() {
         return Err(Error::Invalid("shards carry their own rule and grid: drop --rule and --grid".into()));
     }
-    let (mut surveys, mut counts) = (Vec::new(), Vec::new());
+    let mut merge = Merge::default();
     for path in &args.files {
         let bytes = crate::input::read(path, session)?;
-        if bytes.trim_ascii().is_empty() {
-            return Err(refusal(path, "it is empty"));
-        }
-        for shard in serde_json::Deserializer::from_slice(&bytes).into_iter::<Value>() {
-            let shard = shard.map_err(|error| refusal(path, error))?;
-            match (shard.get("survey"), shard.get("count")) {
-                (Some(_), _) => surveys.push(serde_json::from_value(shard).map_err(|error| refusal(path, error))?),
-                (_, Some(_)) => counts.push(shard.to_string()),
-                _ => return Err(refusal(path, "it has neither of the keys `survey` and `count`")),
-            }
-        }
+        merge.add(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.in_file(path))?;
     }
-    match (surveys.is_empty(), counts.is_empty()) {
-        (false, true) => crate::survey::print(&Survey::merge(&surveys)?, session).map(|()| Outcome::Answered),
-        (true, false) => crate::count::print(&backward::merge_counts(&counts)?, session),
-        _ => Err(Error::Invalid("the shards are mismatched: some are of a survey, and some of a count".into())),
+    match merge.finish()? {
+        Merged::Survey(survey) => crate::survey::print(&survey, session).map(|()| Outcome::Answered),
+        Merged::Count(count) => crate::count::print(&count, session),
+        _ => Err(Error::Invalid("this command cannot print shards of that kind".into())),
     }
-}
-
-fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("{}: not the --json output of a shard: {cause}", path.display()))
 }

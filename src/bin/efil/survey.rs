@@ -11,8 +11,17 @@ use crate::session::{Outcome, Session};
 use crate::trace::{Until, count};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] =
-    &["seeds", "extinct", "total_final_population", "unsettled", "top", "unsettled_seeds", "shard", "survey"];
+pub const KEYS: &[&str] = &[
+    "seeds",
+    "extinct",
+    "total_final_population",
+    "unsettled",
+    "top",
+    "unsettled_seeds",
+    "shard",
+    "survey",
+    "checksum",
+];
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::batch::{Batch, Runner};
-use super::checkpoint::Checkpoint;
+use super::checkpoint::SavedSurvey;
 use super::job::{Job, Source};
 use super::tally::Tally;
-use super::workers::in_order;
 use super::{Seeds, Survey, SurveyOptions, rows};
 use crate::forward::trace::{Goal, Trace, Tracer};
+use crate::job::{Part, in_order};
 use crate::pattern::Bitmap;
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -75,7 +75,7 @@ pub(super) fn run(
     let mut tally = Tally::new(job.clone(), options.shard, &source);
     let (mut checkpoint, mut done) = (None, 0);
     if let Some(folder) = &options.checkpoint {
-        let (opened, state) = Checkpoint::open(folder, &job, shard, csv.is_some())?;
+        let (opened, state) = SavedSurvey::open(folder, &job, shard, csv.is_some(), budget)?;
         if let Some(state) = state {
             tally.absorb(&state.result)?;
             done = state.done;
@@ -86,25 +86,24 @@ pub(super) fn run(
     }
 
     // The shard has every Nth position. `done` and the pieces count those alone.
-    let (offset, stride) = (u64::from(shard.number() - 1), u64::from(shard.count()));
-    let total = source.count().saturating_sub(offset).div_ceil(stride);
+    let total = shard.share(source.count());
     let (first, length) = (done.min(total), source.piece_length().min(total / 256).max(1));
     let span = |piece: u64| -> Range<u64> {
         let start = first + piece * length;
         start..start.saturating_add(length).min(total)
     };
     let batch = Batch::new(source.rule, goal, budget);
-    let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), Checkpoint::keeps_rows);
+    let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
     let start = |budget: Budget| {
         let (runner, tracer, seed) = (batch.runner(budget.clone()), Tracer::default(), source.blank());
         let mut worker = Worker { source: &source, goal, runner, tracer, seed, class: Vec::new(), writes_rows, budget };
-        move |piece| worker.run(span(piece).map(|nth| offset + nth * stride))
+        move |piece| worker.run(span(piece).map(|nth| shard.unit(nth)))
     };
     let ended = in_order((total - first).div_ceil(length), budget, start, |number, piece: Piece| {
         piece.traces.into_iter().try_for_each(|(index, weight, trace)| tally.add(index, weight, trace))?;
         done = span(number).end;
         if let Some(checkpoint) = &mut checkpoint {
-            checkpoint.append(&piece.rows)?;
+            checkpoint.rows.append(&piece.rows)?;
             if checkpoint.is_due() {
                 checkpoint.save(done, tally.survey())?;
             }
@@ -120,8 +119,8 @@ pub(super) fn run(
         limit => limit,
     };
     if let Some(checkpoint) = &mut checkpoint {
-        checkpoint.save(done, tally.survey())?;
-        csv.map(|csv| checkpoint.copy_rows(csv)).transpose()?;
+        checkpoint.finish(done, tally.survey(), csv)?;
     }
-    Ok(Survey { gave_up, ..tally.survey() })
+    let survey = Survey { gave_up, ..tally.survey() };
+    Ok(Survey { checksum: survey.due_checksum(), ..survey })
 }

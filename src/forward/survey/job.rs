@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use super::boxes::{Boxed, MOST_CELLS};
 use super::{Rank, Seeds, SurveyOptions, soups};
 use crate::forward::trace::Goal;
+use crate::job::Question;
 use crate::pattern::{Bitmap, Point, Rect};
 use crate::rule::Symmetry;
 use crate::{Error, Grid, Pattern, Result, Rule};
@@ -17,12 +18,12 @@ const LONGEST_SOUP_SIDE: u32 = 4096;
 
 /// Everything that a result depends on. Shards and checkpoints store it, and must agree on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Job {
+pub(crate) struct Job {
     version: u32,
     pub seeds: Seeds,
     rule: String,
     grid: String,
-    pub until: Goal,
+    pub(super) until: Goal,
     pub rank: Rank,
     pub top: usize,
 }
@@ -38,9 +39,13 @@ impl Job {
         let (rule, grid) = (options.rule.to_string(), options.grid.to_string());
         Ok(Job { version: VERSION, seeds: seeds.clone(), rule, grid, until, rank: options.rank, top: options.top })
     }
+}
 
-    /// What differs between two jobs, if anything.
-    pub fn difference(&self, other: &Job) -> Option<&'static str> {
+impl Question for Job {
+    const COMMAND: &'static str = "survey";
+    const CHECKPOINT_VERSION: u32 = 2;
+
+    fn difference(&self, other: &Job) -> Option<&'static str> {
         let differences = [
             (self.version != other.version, "the format's version"),
             (self.seeds != other.seeds, "the seeds"),

@@ -8,7 +8,6 @@ mod job;
 mod rows;
 mod soups;
 mod tally;
-pub(crate) mod workers;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,11 +15,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use job::{Job, Source};
-use tally::Tally;
+use self::job::{Job, Source};
+use self::tally::Tally;
 
 use crate::error::quoted;
 use crate::forward::trace::Trace;
+use crate::job::{Part, check_parts};
 use crate::{Budget, Error, Grid, Limit, Result, Rule, Shard};
 
 /// The seeds of a survey.
@@ -161,23 +161,34 @@ pub struct Survey {
     pub gave_up: Option<Limit>,
     #[serde(rename = "survey")]
     job: Job,
+    checksum: Option<String>,
+}
+
+impl Part for Survey {
+    type Question = Job;
+
+    fn question(&self) -> &Job {
+        &self.job
+    }
+
+    fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
+    fn is_finished(&self) -> bool {
+        self.gave_up.is_none()
+    }
+
+    fn checksum(&self) -> Option<&str> {
+        self.checksum.as_deref()
+    }
 }
 
 impl Survey {
     /// Joins all the shards of one survey, in any order, into what a single run gives.
-    /// Fails if any is missing, repeated, unfinished or of another survey.
+    /// Fails if any is missing, repeated, unfinished, damaged or of another survey.
     pub fn merge(shards: &[Survey]) -> Result<Survey> {
-        let name = |part: &Survey| part.shard.unwrap_or(Shard::WHOLE);
-        for part in shards {
-            if let Some(what) = shards[0].job.difference(&part.job) {
-                let (a, b) = (name(&shards[0]), name(part));
-                return Err(Error::invalid(format!("shards {a} and {b} are mismatched: they differ in {what}")));
-            }
-            if part.gave_up.is_some() {
-                return Err(Error::invalid(format!("shard {} is unfinished: run it again", name(part))));
-            }
-        }
-        Shard::check_complete(shards.iter().map(name))?;
+        check_parts(shards)?;
         let source = Source::new(&shards[0].job)?;
         let mut tally = Tally::new(shards[0].job.clone(), None, &source);
         shards.iter().try_for_each(|part| tally.absorb(part))?;

@@ -39,6 +39,7 @@ impl<'a> Tally<'a> {
             shard,
             gave_up: None,
             job,
+            checksum: None,
         };
         Tally { source, survey, table: BTreeMap::new(), places: FxHashMap::default(), seed: source.blank(), bytes: 0 }
     }

@@ -16,14 +16,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::route::Route;
+pub(super) use self::walk::WALK;
 use self::walk::{Limits, Walk};
 use super::answer::SavedTally;
-use super::{Job, Tally};
+use super::counting::{Counting, Tally};
 use crate::Result;
 
-/// The names in a checkpoint of the parts still to count, and of a walk over the whole board.
+/// The name in a checkpoint of the parts still to count.
 pub(super) const PARTS: &str = "parts";
-pub(super) const WALK: &str = "walk";
 
 /// A part that can be split is, once it has more states than stay in cache.
 const STATES_PER_PART: usize = 1 << 18;
@@ -37,7 +37,7 @@ const SAMPLES: usize = 64;
 const SAMPLING_SECONDS: f64 = 1.0;
 
 pub(super) struct Frontier<'a> {
-    job: &'a Job<'a>,
+    job: &'a Counting<'a>,
     route: Route<'a>,
 }
 
@@ -58,7 +58,7 @@ struct Progress {
 
 impl<'a> Frontier<'a> {
     /// `None` if the frontier is too wide, or the board too large for the budget's memory.
-    pub(super) fn new(job: &'a Job<'a>) -> Result<Option<Self>> {
+    pub(super) fn new(job: &'a Counting<'a>) -> Result<Option<Self>> {
         if Route::bytes(job) > job.budget.memory() {
             return Ok(None);
         }
@@ -103,7 +103,7 @@ impl<'a> Frontier<'a> {
     /// Counts the board part by part. `None` if a part is too large and cannot be split.
     pub(super) fn count_parts(&self) -> Result<Option<Tally>> {
         const WHOLE: f64 = (1u64 << 50) as f64;
-        let Job { budget, checkpoint, .. } = self.job;
+        let Counting { budget, checkpoint, .. } = self.job;
         let fresh = || Progress { parts: vec![Vec::new()], tally: SavedTally::new(&self.job.no_parents()) };
         let mut progress = checkpoint.load(PARTS)?.unwrap_or_else(fresh);
         while !progress.parts.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::states::Key;
 use crate::Result;
-use crate::backward::count::Job;
+use crate::backward::count::counting::Counting;
 use crate::backward::count::strip::live_share;
 use crate::backward::problem::{Edges, Problem, Site, Want};
 
@@ -11,7 +11,7 @@ pub(super) const NEVER: u32 = u32::MAX;
 
 /// Steps count from 0, and each chooses one cell.
 pub(super) struct Route<'a> {
-    pub(super) job: &'a Job<'a>,
+    pub(super) job: &'a Counting<'a>,
     /// For each cell of the board, the step that chooses it.
     steps: Vec<u32>,
     /// For each step, the last step that needs its cell.
@@ -26,7 +26,7 @@ pub(super) struct Route<'a> {
 
 impl<'a> Route<'a> {
     /// By rows or by columns, whichever has the narrower frontier. `None` if that does not fit a key.
-    pub(super) fn new(job: &'a Job<'a>) -> Result<Option<Self>> {
+    pub(super) fn new(job: &'a Counting<'a>) -> Result<Option<Self>> {
         let (by_rows, by_columns) = (Self::ordered(job, false)?, Self::ordered(job, true)?);
         let widths = [by_rows.width(), by_columns.width()];
         let costs = [false, true].map(|by_columns| opening(job.problem, by_columns).1);
@@ -46,11 +46,11 @@ impl<'a> Route<'a> {
     }
 
     /// The most memory that [`Route::new`] takes.
-    pub(super) fn bytes(job: &Job) -> u64 {
+    pub(super) fn bytes(job: &Counting) -> u64 {
         (job.problem.area() * (16 + 18 * size_of::<(u32, Site)>())) as u64
     }
 
-    fn ordered(job: &'a Job<'a>, by_columns: bool) -> Result<Self> {
+    fn ordered(job: &'a Counting<'a>, by_columns: bool) -> Result<Self> {
         let (problem, free) = (job.problem, job.problem.free());
         let (lines, length) = if by_columns { (free.width, free.height) } else { (free.height, free.width) };
         let first = opening(problem, by_columns).0;
@@ -95,7 +95,7 @@ impl<'a> Route<'a> {
     }
 }
 
-fn wanted<'a>(job: &'a Job) -> impl Iterator<Item = Site> + 'a {
+fn wanted<'a>(job: &'a Counting) -> impl Iterator<Item = Site> + 'a {
     job.problem.sites().filter(|&site| job.problem.want(site) != Want::Any)
 }
 

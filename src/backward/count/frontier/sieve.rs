@@ -18,7 +18,7 @@ pub(super) const EITHER: u8 = 3;
 
 /// Where a cell of a block gets its state.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum Origin {
     /// It is always dead.
     Dead,
     /// It is this bit of the key.
@@ -44,7 +44,7 @@ impl<'a> Sieve<'a> {
     }
 
     /// Sets a choice for each key: the states of the new cell, among `allowed`, that no block rules out.
-    pub(super) fn choose(&mut self, blocks: &[(Want, [Source; 9])], allowed: u8, keys: &[Key], choices: &mut Vec<u8>) {
+    pub(super) fn choose(&mut self, blocks: &[(Want, [Origin; 9])], allowed: u8, keys: &[Key], choices: &mut Vec<u8>) {
         choices.clear();
         choices.resize(keys.len(), allowed);
         let tests: Vec<_> =
@@ -53,7 +53,7 @@ impl<'a> Sieve<'a> {
             // For each bit of the key, the places where it occurs in the blocks.
             let mut places = [0u128; Key::BITS as usize];
             for (place, source) in tests.iter().flat_map(|(block, _)| block.iter()).enumerate() {
-                if let Source::Key(bit) = source {
+                if let Origin::Key(bit) = source {
                     places[*bit as usize] |= 1 << place;
                 }
             }
@@ -71,9 +71,9 @@ impl<'a> Sieve<'a> {
         }
     }
 
-    fn verdicts(&mut self, want: Want, block: &[Source; 9]) -> Option<Verdicts> {
+    fn verdicts(&mut self, want: Want, block: &[Origin; 9]) -> Option<Verdicts> {
         let cells = |kind| block.iter().rfold(0, |bits, &source| 2 * bits + usize::from(source == kind));
-        let (new, later) = (cells(Source::New), cells(Source::Later));
+        let (new, later) = (cells(Origin::New), cells(Origin::Later));
         let tabulate = || {
             let mut possible = [false; 512];
             (0..512).filter(|&cells| want.allows(self.fates[cells])).for_each(|cells| possible[cells & !later] = true);

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::WALK;
 use super::route::{NEVER, Route};
-use super::sieve::{EITHER, Sieve, Source};
+use super::sieve::{EITHER, Origin, Sieve};
 use super::states::States;
 use crate::Result;
-use crate::backward::count::{Job, Tally};
+use crate::backward::count::counting::{Counting, Tally};
 use crate::backward::problem::Want;
+
+/// The name in a checkpoint of a walk over the whole board.
+pub(in crate::backward::count) const WALK: &str = "walk";
 
 /// Choosing a cell and summing one out, on a 3 GHz core: for the step's tables, for each state, and for
 /// each word of its ways.
@@ -66,7 +68,7 @@ impl Position {
 impl Route<'_> {
     /// Counts the parents in which the first lasting cells are as `fixed` says.
     pub(super) fn walk(&self, fixed: &[bool], limits: Limits) -> Result<Walk> {
-        let Job { problem, budget, cells, by_population, checkpoint, .. } = self.job;
+        let Counting { problem, budget, cells, by_population, checkpoint, .. } = self.job;
         let (mut at, mut states) = (Position::default(), States::start());
         if fixed.is_empty()
             && let Some((saved, mut source)) = checkpoint.load_with(WALK)?
@@ -107,7 +109,7 @@ impl Route<'_> {
 
     /// Shows progress, checks the budget, and saves the walk if that is due or the budget is spent.
     fn report(&self, at: &Position, states: &States) -> Result<()> {
-        let Job { budget, cells, checkpoint, .. } = self.job;
+        let Counting { budget, cells, checkpoint, .. } = self.job;
         budget.progress("sweeping a frontier", at.step.into(), Some(*cells as u64));
         let outcome = budget.check();
         if outcome.is_err() || checkpoint.is_due(states.bytes()) {
@@ -122,12 +124,12 @@ impl Route<'_> {
     }
 
     /// The wanted cells that see the next step's cell.
-    fn blocks(&self, at: &Position) -> Vec<(Want, [Source; 9])> {
+    fn blocks(&self, at: &Position) -> Vec<(Want, [Origin; 9])> {
         let source = |step: u32| match at.frontier.iter().position(|&kept| kept == step) {
-            Some(index) => Source::Key(self.bit(index)),
-            None if step == NEVER => Source::Dead,
-            None if step == at.step => Source::New,
-            None => Source::Later,
+            Some(index) => Origin::Key(self.bit(index)),
+            None if step == NEVER => Origin::Dead,
+            None if step == at.step => Origin::New,
+            None => Origin::Later,
         };
         let touches = self.touches[self.touches.partition_point(|touch| touch.0 < at.step)..].iter();
         let sites = touches.take_while(|touch| touch.0 == at.step).map(|touch| touch.1);

@@ -1,14 +1,15 @@
 //! One sweep over the rectangle, for a bound or for a residue.
 
 use num_bigint::BigUint;
+use num_modular::ModularPow;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::kernel::Masks;
 use super::matrix::{self, Advance, MIN_WIDTH, Matrix};
-use super::{Meeting, Plan, WIDEST_SOLO};
-use crate::backward::count::Job;
-use crate::backward::count::residues::{self, Multiplier, Scale};
+use super::plan::{Meeting, Plan, WIDEST_SOLO};
+use crate::backward::count::counting::Counting;
+use crate::backward::count::residues::{Multiplier, Scale};
 use crate::backward::count::strip::Strip;
 use crate::{Error, Result};
 
@@ -18,7 +19,7 @@ const UPWARD: &str = "upward";
 
 pub(super) struct Pass<'a> {
     pub(super) plan: &'a Plan,
-    pub(super) job: &'a Job<'a>,
+    pub(super) job: &'a Counting<'a>,
     /// Without one, the ways are halved and rounded up as needed.
     pub(super) prime: Option<u64>,
     /// A live cell weighs `2^cell_bits`.
@@ -96,7 +97,7 @@ impl Pass<'_> {
     }
 
     fn sweep<T: Entry>(&self, leg: &Leg) -> Result<(Matrix<T>, Position)> {
-        let Job { budget, checkpoint, .. } = self.job;
+        let Counting { budget, checkpoint, .. } = self.job;
         let mut matrix = Matrix::<T>::new(leg.strip.width);
         let mut at = Position { leg: (self.prime, size_of::<T>(), leg.rows), ..Position::default() };
         if let Some((saved, mut source)) = checkpoint.load_with::<Position>(leg.name)?
@@ -152,7 +153,7 @@ impl Pass<'_> {
     /// The weight of a row with each population, modulo the prime.
     fn weights(&self) -> Option<Vec<Multiplier>> {
         let prime = self.prime?;
-        let weight = |population| Multiplier::new(residues::power(2, self.cell_bits * population, prime), prime);
+        let weight = |population| Multiplier::new(2u64.powm(self.cell_bits * population, &prime), prime);
         Some((0..=self.plan.strip.width.max(MIN_WIDTH) as u64).map(weight).collect())
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn residue_bits(width: usize) -> u32 {
 }
 
 /// A torus, cut open and compiled.
-pub(super) struct Course {
+pub(super) struct CutTorus {
     pub(super) upward: Relation,
     pub(super) downward: Relation,
     /// The two rows after the cut, then the two before it, nearest first.
@@ -81,7 +81,7 @@ pub(super) enum Bound {
     Count { bits: u64 },
 }
 
-impl Course {
+impl CutTorus {
     fn layers_per_row(&self) -> usize {
         if self.by_population { self.upward.width } else { 0 }
     }

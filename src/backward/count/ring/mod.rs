@@ -12,23 +12,23 @@ mod prune;
 mod relation;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use self::batch::{Arithmetic, Bound, Course, WORDS, Workspace, residue_bits};
+use self::batch::{Arithmetic, Bound, CutTorus, WORDS, residue_bits};
 use self::circuit::{Circuit, Places};
 use self::cut::{Cut, Start};
 use self::prune::Pruned;
 pub(super) use self::relation::MAX_WIDTH;
 use self::relation::Relation;
+use super::counting::{Counting, Tally};
+use super::residues;
 use super::strip::Strip;
-use super::{Job, Tally, residues};
-use crate::{Error, Limit, Result};
+use crate::job::in_order;
+use crate::{Budget, Error, Limit, Result};
 
 /// Two rows on each side of the cut are handled apart, and they must differ.
 pub(super) const MIN_HEIGHT: usize = 4;
@@ -38,9 +38,6 @@ pub(super) const STATE: &str = "torus";
 
 /// One addition of cache lines, with its share of the copying, on a 3 GHz core with AVX2.
 const SECONDS_PER_ADDITION: f64 = 1.8e-9;
-
-/// Threads meet about this often, to report progress and to save it.
-const WAVE: Duration = Duration::from_millis(250);
 
 /// A torus that is pruned and cut, so that its cost is known.
 pub(super) struct Plan {
@@ -60,7 +57,7 @@ struct Progress {
 
 impl Plan {
     /// Plans the cheapest of `strips`, which are one torus seen in different ways. `None` if there is no parent.
-    pub(super) fn new(strips: Vec<Strip>, job: &Job) -> Result<Option<Self>> {
+    pub(super) fn new(strips: Vec<Strip>, job: &Counting) -> Result<Option<Self>> {
         let mut plans = Vec::new();
         for strip in strips {
             job.budget.afford(prune::bytes(&strip), "the table of this torus's rows")?;
@@ -93,7 +90,7 @@ impl Plan {
         self.growth(0..self.strip.rows.len())
     }
 
-    pub(super) fn seconds(&self, job: &Job) -> f64 {
+    pub(super) fn seconds(&self, job: &Counting) -> f64 {
         let (height, bits) = (self.strip.rows.len(), self.growth(self.swept_rows()).max(1.0));
         let lines = self.cut.starts.len().div_ceil(WORDS) as f64;
         let batches = if bits < 64.0 {
@@ -105,23 +102,22 @@ impl Plan {
         batches * layers as f64 * self.cut.cost as f64 * SECONDS_PER_ADDITION / job.budget.threads() as f64
     }
 
-    pub(super) fn run(self, job: &Job) -> Result<Tally> {
+    pub(super) fn run(self, job: &Counting) -> Result<Tally> {
         let starts = self.cut.starts.clone();
-        let (course, held) = self.compile(job)?;
-        job.budget.afford(held + course.workspace_bytes(), "the sweep of this torus")?;
-        let (arithmetics, primes) = match course.bound(job.budget)? {
+        let (torus, held) = self.compile(job)?;
+        job.budget.afford(held + torus.workspace_bytes(), "the sweep of this torus")?;
+        let (arithmetics, primes) = match torus.bound(job.budget)? {
             Bound::Ways { bits } => (vec![Arithmetic::Exact(bits)], Vec::new()),
             Bound::Count { bits } => {
-                let primes = residues::covering(bits, residues::primes_below(residue_bits(course.upward.width)));
+                let primes = residues::covering(bits, residues::primes_below(residue_bits(torus.upward.width)));
                 let primes = primes.expect("there are more word-sized primes than any count needs");
                 (primes.iter().copied().map(Arithmetic::Modulo).collect(), primes)
             }
         };
         let batches: Vec<_> = starts.chunks(arithmetics[0].starts_per_batch()).collect();
-        let affordable = ((job.budget.memory() - held) / course.workspace_bytes().max(1)) as usize;
-        let workers = job.budget.threads().min(affordable).min(batches.len() * arithmetics.len());
-        let mut spaces: Vec<_> = (0..workers).into_par_iter().map(|_| course.workspace()).collect();
-        let totals = Batches { course: &course, arithmetics: &arithmetics, batches, job }.sweep_all(&mut spaces)?;
+        let affordable = ((job.budget.memory() - held) / torus.workspace_bytes().max(1)) as usize;
+        let workers = job.budget.threads().min(affordable);
+        let totals = Batches { torus: &torus, arithmetics: &arithmetics, batches, job }.sweep_all(workers)?;
         if primes.is_empty() {
             return Ok(totals[0].iter().map(|&total| BigUint::from(total)).collect());
         }
@@ -132,8 +128,8 @@ impl Plan {
         (0..job.entries()).into_par_iter().map(entry).collect()
     }
 
-    /// The course, and the memory that it takes.
-    fn compile(self, job: &Job) -> Result<(Course, u64)> {
+    /// The torus, and the memory that it takes.
+    fn compile(self, job: &Counting) -> Result<(CutTorus, u64)> {
         let (width, height, cut) = (self.strip.width, self.strip.rows.len(), self.cut.y);
         // The pruned pairs, and three tables of places.
         let mut held = prune::bytes(&self.strip) / 5 + (12 << (2 * width));
@@ -149,7 +145,7 @@ impl Plan {
             circuits.push(circuit.clone().ok_or_else(too_intricate)?);
         }
         let places = |y: usize| Places::new(&self.pruned.pairs[y % height], width);
-        let course = Course {
+        let torus = CutTorus {
             downward: Relation::downward(&self.strip),
             beside: [0, 1, height - 1, height - 2].map(|offset| self.strip.rows[(cut + offset) % height]),
             first: places(self.swept_rows().start),
@@ -159,55 +155,44 @@ impl Plan {
             level: job.level,
             upward: self.upward,
         };
-        Ok((course, held))
+        Ok((torus, held))
     }
 }
 
 /// Every batch of starts, under every arithmetic.
 struct Batches<'a> {
-    course: &'a Course,
+    torus: &'a CutTorus,
     arithmetics: &'a [Arithmetic],
     batches: Vec<&'a [Start]>,
-    job: &'a Job<'a>,
+    job: &'a Counting<'a>,
 }
 
 impl Batches<'_> {
     /// The tally under each arithmetic.
-    fn sweep_all(&self, spaces: &mut [Workspace]) -> Result<Vec<Vec<u128>>> {
+    fn sweep_all(&self, workers: usize) -> Result<Vec<Vec<u128>>> {
         let (job, total) = (self.job, self.arithmetics.len() * self.batches.len());
         let fresh = || Progress { batches_done: 0, totals: vec![vec![0; job.entries()]; self.arithmetics.len()] };
         let mut progress = job.checkpoint.load(STATE)?.unwrap_or_else(fresh);
-        let mut wave = spaces.len();
-        while progress.batches_done < total {
-            let (began, done) = (Instant::now(), progress.batches_done);
-            job.budget.progress("sweeping the torus", done as u64, Some(total as u64));
-            let outcome = self.sweep_until(total.min(done + wave), spaces, &mut progress);
-            let stopped = |error| job.checkpoint.stopped(error, done as f64 / total as f64);
-            job.checkpoint.note(STATE, &progress, outcome).map_err(stopped)?;
-            if began.elapsed() < WAVE {
-                wave *= 2;
-            }
-        }
-        Ok(progress.totals)
-    }
-
-    /// Advances `progress` to batch `end`, or leaves it as it is.
-    fn sweep_until(&self, end: usize, spaces: &mut [Workspace], progress: &mut Progress) -> Result<()> {
-        let next = AtomicUsize::new(progress.batches_done);
-        let work = |space: &mut Workspace| {
-            let mut totals = FxHashMap::default();
-            for number in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&n| n < end) {
+        let first = progress.batches_done;
+        let start = |budget: Budget| {
+            let mut space = self.torus.workspace();
+            move |piece: u64| {
+                let number = first + piece as usize;
                 let (pass, starts) = (number / self.batches.len(), self.batches[number % self.batches.len()]);
-                let tally = totals.entry(pass).or_insert_with(|| vec![0; self.job.entries()]);
-                self.course.sweep(starts, self.arithmetics[pass], space, tally, self.job.budget)?;
+                let mut tally = vec![0; job.entries()];
+                self.torus.sweep(starts, self.arithmetics[pass], &mut space, &mut tally, &budget)?;
+                Ok((pass, tally))
             }
-            Ok(totals)
         };
-        let shares: Vec<_> = spaces.par_iter_mut().map(work).collect::<Result<_>>()?;
-        for (pass, tally) in shares.into_iter().flatten() {
+        let budget = job.budget.clone().with_threads(workers);
+        let outcome = in_order(total.saturating_sub(first) as u64, &budget, start, |_, (pass, tally)| {
             progress.totals[pass].iter_mut().zip(tally).for_each(|(total, ways)| *total += ways);
-        }
-        progress.batches_done = end;
-        Ok(())
+            progress.batches_done += 1;
+            budget.progress("sweeping the torus", progress.batches_done as u64, Some(total as u64));
+            job.checkpoint.note(STATE, &progress, Ok(())).and_then(|()| budget.check())
+        });
+        let stopped = |error| job.checkpoint.stopped(error, progress.batches_done as f64 / total as f64);
+        job.checkpoint.note(STATE, &progress, outcome).map_err(stopped)?;
+        Ok(progress.totals)
     }
 }

@@ -43,8 +43,18 @@ impl Shard {
         unit % u64::from(self.count) == u64::from(self.number - 1)
     }
 
+    /// How many of `units` units belong here.
+    pub(crate) fn share(self, units: u64) -> u64 {
+        units.saturating_sub(u64::from(self.number - 1)).div_ceil(u64::from(self.count))
+    }
+
+    /// The `nth` unit that belongs here, counted from 0.
+    pub(crate) fn unit(self, nth: u64) -> u64 {
+        u64::from(self.number - 1) + nth * u64::from(self.count)
+    }
+
     /// Fails unless `shards` are all the parts of one split, once each.
-    pub(crate) fn check_complete(shards: impl IntoIterator<Item = Shard>) -> Result<()> {
+    pub(super) fn check_complete(shards: impl IntoIterator<Item = Shard>) -> Result<()> {
         let mut shards: Vec<Shard> = shards.into_iter().collect();
         shards.sort_by_key(|shard| shard.number);
         let first = *shards.first().ok_or_else(|| Error::invalid("there are no shards to merge"))?;

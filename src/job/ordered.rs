@@ -6,14 +6,16 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{panic, thread};
 
-use crate::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 /// How far each thread may run ahead of a slow piece, which bounds the results held back.
 const LEAD: u64 = 256;
 
 /// Calls `take(piece, result)` for pieces 0 to `count` in order, until anything fails.
 ///
-/// Each thread makes its own worker with `start`, from its share of the budget.
+/// Each thread makes its own worker with `start`, from its share of the budget. If the system refuses threads, fewer
+/// do the work.
 pub(crate) fn in_order<T: Send, Worker: FnMut(u64) -> Result<T>>(
     count: u64,
     budget: &Budget,
@@ -22,29 +24,34 @@ pub(crate) fn in_order<T: Send, Worker: FnMut(u64) -> Result<T>>(
 ) -> Result<()> {
     let threads = (budget.threads() as u64).min(count).max(1);
     let start = || start(budget.quiet().with_memory(budget.memory() / threads).with_threads(1));
-    if threads == 1 {
-        let mut work = start();
-        return (0..count).try_for_each(|piece| take(piece, budget.check().and_then(|()| work(piece))?));
-    }
     // Pieces below `allowed` may be started. It drops to 0 to end the work.
     let (next, allowed) = (AtomicU64::new(0), AtomicU64::new(LEAD * threads));
     let (sender, results) = mpsc::channel();
     thread::scope(|scope| {
-        for sender in vec![sender; threads as usize] {
+        let spawn = |sender: mpsc::Sender<_>| {
             let (start, next, allowed) = (&start, &next, &allowed);
-            scope.spawn(move || {
-                let mut work = start();
-                for piece in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&piece| piece < count) {
-                    while (1..=piece).contains(&allowed.load(Relaxed)) {
-                        thread::sleep(Duration::from_millis(1));
+            thread::Builder::new()
+                .spawn_scoped(scope, move || {
+                    let mut work = start();
+                    for piece in
+                        std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&piece| piece < count)
+                    {
+                        while (1..=piece).contains(&allowed.load(Relaxed)) {
+                            thread::sleep(Duration::from_millis(1));
+                        }
+                        // A panic is passed on, or the others would wait for this piece for ever.
+                        let result = panic::AssertUnwindSafe(|| budget.check().and_then(|()| work(piece)));
+                        if allowed.load(Relaxed) == 0 || sender.send((piece, panic::catch_unwind(result))).is_err() {
+                            return;
+                        }
                     }
-                    // A panic is passed on, or the others would wait for this piece for ever.
-                    let result = panic::AssertUnwindSafe(|| budget.check().and_then(|()| work(piece)));
-                    if allowed.load(Relaxed) == 0 || sender.send((piece, panic::catch_unwind(result))).is_err() {
-                        return;
-                    }
-                }
-            });
+                })
+                .ok()
+        };
+        let senders = vec![sender; if threads > 1 { threads as usize } else { 0 }];
+        if senders.into_iter().map_while(spawn).count() == 0 {
+            let mut work = start();
+            return (0..count).try_for_each(|piece| take(piece, budget.check().and_then(|()| work(piece))?));
         }
         let _end = EndOnDrop(&allowed);
         let (mut early, mut wanted) = (BTreeMap::new(), 0);

@@ -1,0 +1,89 @@
+//! One count, as the engines see it.
+
+use std::path::Path;
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::backward::problem::{Edges, Problem};
+use crate::job::{Checkpoint, Question};
+use crate::{Budget, Result, Shard, simd};
+
+/// Of checkpoints and shards. It must change with their layout, and with how a torus is pruned, cut or batched.
+pub(super) const VERSION: u32 = 1;
+
+/// The number of parents with each population, or one entry for them all.
+pub(super) type Tally = Vec<BigUint>;
+
+pub(super) struct Counting<'a> {
+    pub problem: &'a Problem,
+    /// The number of free cells.
+    pub cells: usize,
+    pub by_population: bool,
+    pub shard: Shard,
+    pub checkpoint: Checkpoint<Fingerprint>,
+    pub budget: &'a Budget,
+    pub level: Level,
+}
+
+impl<'a> Counting<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        by_population: bool,
+        shard: Shard,
+        folder: Option<&Path>,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let checkpoint = Checkpoint::open(folder, Fingerprint::of(problem, by_population), shard, budget)?;
+        checkpoint.claim()?;
+        let cells = (problem.free().width * problem.free().height) as usize;
+        Ok(Self { problem, cells, by_population, shard, checkpoint, budget, level: simd::best() })
+    }
+
+    /// The length of a tally.
+    pub fn entries(&self) -> usize {
+        if self.by_population { self.cells + 1 } else { 1 }
+    }
+
+    pub fn no_parents(&self) -> Tally {
+        vec![BigUint::ZERO; self.entries()]
+    }
+}
+
+pub(super) fn is_torus(problem: &Problem) -> bool {
+    matches!(problem.edges(), Edges::Plain { wraps: [true, true] })
+}
+
+/// A hash of all that a tally depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint(String);
+
+impl Fingerprint {
+    fn of(problem: &Problem, by_population: bool) -> Self {
+        let (board, free) = (problem.board(), problem.free());
+        let edges = match problem.edges() {
+            Edges::Plain { wraps: [x, y] } => format!("{x} {y}"),
+            Edges::Twisted(grid) => grid.to_string(),
+        };
+        let mut hash = Sha256::new();
+        hash.update(format!(
+            "{} {} {} {} {edges} {by_population}\n",
+            board.width, board.height, free.width, free.height
+        ));
+        hash.update(problem.fates().map(u8::from));
+        hash.update(problem.sites().map(|site| problem.want(site) as u8).collect::<Vec<_>>());
+        Self(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}
+
+impl Question for Fingerprint {
+    const COMMAND: &'static str = "count";
+    const NOUN: &'static str = "problem";
+    const CHECKPOINT_VERSION: u32 = VERSION;
+
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        (self != other).then_some("the target, rule, grid or flags")
+    }
+}

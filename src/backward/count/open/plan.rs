@@ -1,0 +1,101 @@
+//! The size of a sweep's entries, where its passes end, and what it will cost.
+
+use super::entry;
+use super::kernel::Masks;
+use super::matrix::{self, MIN_WIDTH};
+use crate::backward::count::counting::Counting;
+use crate::backward::count::strip::Strip;
+use crate::{Budget, Result};
+
+/// Wider than this, a matrix of bytes passes a terabyte.
+pub(in crate::backward::count) const MAX_WIDTH: usize = 20;
+
+/// A column's work on one pair of rows, on a 3 GHz core with AVX2.
+const SECONDS_PER_PAIR_AND_COLUMN: f64 = 0.5e-9;
+
+/// Setting up a row, which matters only on the narrowest boards.
+const SECONDS_PER_ROW: f64 = 1e-6;
+
+/// Loading, reducing and storing a pair costs as much as this many columns.
+const OVERHEAD_COLUMNS: usize = 5;
+
+/// Up to this width a row is too little work to share, so each thread makes a pass of its own.
+pub(super) const WIDEST_SOLO: usize = 9;
+
+pub(in crate::backward::count) struct Plan {
+    pub(super) strip: Strip,
+    pub(super) masks: Masks,
+    pub(super) entry_bytes: usize,
+    pub(super) meeting: Meeting,
+}
+
+/// Where a pass ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meeting {
+    Bottom,
+    /// In the middle, with a second matrix that comes from the bottom.
+    Middle,
+    /// In the middle, with its own mirror image.
+    Mirror,
+}
+
+/// The widest rectangle whose sweep fits in the budget's memory.
+pub(in crate::backward::count) fn widest(budget: &Budget) -> usize {
+    (1..=MAX_WIDTH).take_while(|&width| bytes(width, 1, budget) <= budget.memory()).count()
+}
+
+fn bytes(width: usize, entry_bytes: usize, budget: &Budget) -> u64 {
+    Masks::BYTES + matrix::bytes(width, entry_bytes, budget.threads())
+}
+
+impl Plan {
+    pub(in crate::backward::count) fn new(strip: Strip, job: &Counting) -> Result<Self> {
+        let fits = |&entry_bytes: &usize| bytes(strip.width, entry_bytes, job.budget) <= job.budget.memory();
+        let entry_bytes = [8, 4, 2].into_iter().find(fits).unwrap_or(1);
+        let what = format_args!("a sweep {} cells wide", strip.width);
+        job.budget.afford(bytes(strip.width, entry_bytes, job.budget), what)?;
+        let mut plan = Self { masks: Masks::new(&strip), strip, entry_bytes, meeting: Meeting::Bottom };
+        if !job.by_population {
+            // The guess at the count's length is rough, and meeting costs only memory.
+            let may_pay = (0.7..2.2).contains(&(plan.likely_bits() / f64::from(plan.prime_bits())));
+            if plan.strip == plan.strip.upside_down() {
+                plan.meeting = Meeting::Mirror;
+            } else if may_pay && 2 * plan.bytes(job) <= job.budget.memory() {
+                plan.meeting = Meeting::Middle;
+            }
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn bytes(&self, job: &Counting) -> u64 {
+        bytes(self.strip.width, self.entry_bytes, job.budget) * if self.meeting == Meeting::Middle { 2 } else { 1 }
+    }
+
+    /// A residue must fit an entry, and `2^width` of them must add up within a word.
+    pub(super) fn prime_bits(&self) -> u32 {
+        (8 * self.entry_bytes).min(64 - self.strip.width.max(MIN_WIDTH)) as u32
+    }
+
+    pub(super) fn swept_rows(&self) -> usize {
+        self.strip.rows.len() / if self.meeting == Meeting::Mirror { 2 } else { 1 }
+    }
+
+    pub(in crate::backward::count) fn likely_bits(&self) -> f64 {
+        self.strip.likely_bits()
+    }
+
+    pub(super) fn likely_passes(&self, job: &Counting) -> usize {
+        let halves = if self.meeting == Meeting::Bottom { 1 } else { 2 };
+        let exact_bits = halves * entry::exact_bits(self.entry_bytes).min(self.prime_bits());
+        let bits = self.likely_bits().max(1.0) * job.entries() as f64;
+        if bits < exact_bits.into() { 1 } else { 1 + (bits / f64::from(self.prime_bits())).ceil() as usize }
+    }
+
+    pub(in crate::backward::count) fn seconds(&self, job: &Counting) -> f64 {
+        let width = self.strip.width.max(MIN_WIDTH);
+        let row = (width + OVERHEAD_COLUMNS) as f64 * 4f64.powi(width as i32) * SECONDS_PER_PAIR_AND_COLUMN;
+        // The first rows and the last reach few pairs.
+        let rows = self.swept_rows().saturating_sub(if self.meeting == Meeting::Mirror { 1 } else { 3 }).max(1);
+        self.likely_passes(job) as f64 * rows as f64 * (row + SECONDS_PER_ROW) / job.budget.threads() as f64
+    }
+}

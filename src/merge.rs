@@ -1,0 +1,80 @@
+//! Joining the shards of any job, from the JSON that the command prints.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use crate::backward::Count;
+use crate::error::{Error, Result};
+use crate::forward::Survey;
+use crate::job::Part;
+
+/// Gathers the shards of one job, of whatever kind, and joins them.
+///
+/// ```
+/// use efil::forward::{Seeds, SurveyOptions, survey};
+/// use efil::{Budget, Merge, Merged, Shard};
+///
+/// let (mut merge, mut options) = (Merge::default(), SurveyOptions::default());
+/// for number in 1..=2 {
+///     options.shard = Some(Shard::new(number, 2)?);
+///     let part = survey(&Seeds::Box { width: 3, height: 2 }, &options, &Budget::default())?;
+///     merge.add(&serde_json::to_string(&part)?)?;
+/// }
+/// assert!(matches!(merge.finish()?, Merged::Survey(whole) if whole.seeds == 64));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Merge {
+    counts: Vec<Count>,
+    surveys: Vec<Survey>,
+}
+
+/// What a job gives when it is not split.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Merged {
+    /// The sum of a count's shards.
+    Count(Count),
+    /// A whole survey.
+    Survey(Survey),
+}
+
+impl Merge {
+    /// Adds the shards in `text`, which is one or more JSON objects. Fails if one is damaged or unfinished.
+    pub fn add(&mut self, text: &str) -> Result<()> {
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
+            return Err(not_a_shard("it is empty"));
+        }
+        for shard in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
+            let shard = shard.map_err(not_a_shard)?;
+            if shard.get("survey").is_some() {
+                self.surveys.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
+            } else if shard.get("count").is_some() {
+                self.counts
+                    .push(verified(Count::from_shard(shard).map_err(|fault| Error::input(format!("this {fault}")))?)?);
+            } else {
+                return Err(not_a_shard("it has neither of the keys `survey` and `count`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if any shard is missing, repeated, unfinished or of another job.
+    pub fn finish(self) -> Result<Merged> {
+        match (self.counts.is_empty(), self.surveys.is_empty()) {
+            (_, true) => Count::merge(&self.counts).map(Merged::Count),
+            (true, _) => Survey::merge(&self.surveys).map(Merged::Survey),
+            _ => Err(Error::invalid("the shards are mismatched: some are of a survey, and some of a count")),
+        }
+    }
+}
+
+fn verified<P: Part>(part: P) -> Result<P> {
+    part.verify().map(|()| part)
+}
+
+fn not_a_shard(cause: impl Display) -> Error {
+    Error::input(format!("not the --json output of a shard: {cause}"))
+}
