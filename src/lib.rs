@@ -8,6 +8,7 @@
 //! | How many patterns step to this one? | [`backward::count`] |
 //! | Which ones? | [`backward::back`] |
 //! | Is it a Garden of Eden? | [`backward::eden`] |
+//! | What do all the boards of a small grid do? | [`atlas::atlas`] |
 //!
 //! [`format`](mod@format) reads and writes a [`Pattern`], and [`render`] draws it. A [`Budget`] limits the time, memory
 //! and threads of a call, reports its progress, and cancels it.
@@ -38,6 +39,7 @@ mod rule;
 mod simd;
 mod symmetry;
 
+pub mod atlas;
 pub mod backward;
 pub mod file;
 pub mod format;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use crate::atlas::Atlas;
 use crate::backward::Count;
 use crate::error::{Error, Result};
 use crate::forward::Survey;
@@ -26,6 +27,7 @@ use crate::job::Part;
 /// ```
 #[derive(Debug, Default)]
 pub struct Merge {
+    atlases: Vec<Atlas>,
     counts: Vec<Count>,
     surveys: Vec<Survey>,
 }
@@ -38,6 +40,8 @@ pub enum Merged {
     Count(Count),
     /// A whole survey.
     Survey(Survey),
+    /// A whole atlas.
+    Atlas(Atlas),
 }
 
 impl Merge {
@@ -54,8 +58,10 @@ impl Merge {
             } else if shard.get("count").is_some() {
                 self.counts
                     .push(verified(Count::from_shard(shard).map_err(|fault| Error::input(format!("this {fault}")))?)?);
+            } else if shard.get("atlas").is_some() {
+                self.atlases.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
             } else {
-                return Err(not_a_shard("it has neither of the keys `survey` and `count`"));
+                return Err(not_a_shard("it has none of the keys `survey`, `count` and `atlas`"));
             }
         }
         Ok(())
@@ -63,10 +69,11 @@ impl Merge {
 
     /// Fails if any shard is missing, repeated, unfinished or of another job.
     pub fn finish(self) -> Result<Merged> {
-        match (self.counts.is_empty(), self.surveys.is_empty()) {
-            (_, true) => Count::merge(&self.counts).map(Merged::Count),
-            (true, _) => Survey::merge(&self.surveys).map(Merged::Survey),
-            _ => Err(Error::invalid("the shards are mismatched: some are of a survey, and some of a count")),
+        match (&self.counts[..], &self.surveys[..], &self.atlases[..]) {
+            (counts, [], []) => Count::merge(counts).map(Merged::Count),
+            ([], surveys, []) => Survey::merge(surveys).map(Merged::Survey),
+            ([], [], atlases) => Atlas::merge(atlases).map(Merged::Atlas),
+            _ => Err(Error::invalid("the shards are mismatched: they are of different commands")),
         }
     }
 }

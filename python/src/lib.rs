@@ -2,6 +2,7 @@
 //!
 //! Results cross as the command's JSON, with patterns beside it. `efil/_native.pyi` describes the module.
 
+mod atlas;
 mod backward;
 mod call;
 #[allow(dead_code)]
@@ -11,6 +12,8 @@ mod pattern;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::atlas::{atlas, atlas_svg, merge_atlases, save_atlas};
     #[pymodule_export]
     use super::backward::{back, count, eden, merge_counts, nearest};
     #[pymodule_export]

@@ -8,8 +8,9 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::picture::Picture;
 use super::scene::Scene;
-use super::{Picture, palette, viewport};
+use super::{palette, viewport};
 use crate::forward::Universe;
 use crate::{Budget, Error, Pattern, Result};
 

@@ -13,6 +13,7 @@ mod camera;
 mod dots;
 mod gif;
 mod palette;
+mod picture;
 mod plot;
 mod png;
 mod scene;
@@ -26,85 +27,19 @@ use std::path::Path;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
-use serde::Serialize;
 
-use crate::forward::{self, Run, RunOptions};
+use crate::forward::{self, RunOptions};
 use crate::{Budget, Error, Pattern, Result, file};
 use scene::Scene;
 
 pub use camera::Camera;
 pub use dots::Dots;
-pub use plot::Curve;
+pub use picture::{Picture, PictureFormat, PictureOptions};
+pub use plot::{Curve, atlas_svg, save_atlas};
 pub use terminal::{side_by_side, to_text};
 
 const SIZES: RangeInclusive<u32> = 16..=8192;
 const NOTEBOOK_SIZE: u32 = 480;
-
-/// A format in which patterns are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PictureFormat {
-    /// One generation, in pixels.
-    Png,
-    /// One generation, in strokes.
-    Svg,
-    /// An animation.
-    Gif,
-}
-
-impl PictureFormat {
-    /// The format that the extension of `path` stands for.
-    pub fn of(path: &Path) -> Option<PictureFormat> {
-        let extension = path.extension()?;
-        let formats = [("png", PictureFormat::Png), ("svg", PictureFormat::Svg), ("gif", PictureFormat::Gif)];
-        formats.into_iter().find_map(|(name, format)| extension.eq_ignore_ascii_case(name).then_some(format))
-    }
-}
-
-/// What [`save`] draws.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PictureOptions {
-    /// The generation that a PNG or SVG shows, and the last of a GIF, counted from the pattern as given.
-    pub generations: BigUint,
-    /// About the most pixels along the longer side, from 16 to 8192. The default is 1024.
-    pub size: u32,
-}
-
-impl Default for PictureOptions {
-    fn default() -> Self {
-        PictureOptions { generations: BigUint::ZERO, size: 1024 }
-    }
-}
-
-/// What [`save`] drew.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Picture {
-    /// The last generation drawn.
-    #[serde(flatten)]
-    pub end: Run,
-    /// The picture's width in pixels.
-    pub width: u32,
-    /// The picture's height in pixels.
-    pub height: u32,
-    /// The number of generations drawn. A long GIF skips some.
-    pub frames: u64,
-    /// The side of the square of cells that is drawn as one: 1 unless the pattern is scaled down.
-    #[serde(serialize_with = "decimal")]
-    pub scale: BigUint,
-}
-
-impl Picture {
-    fn new(scene: &Scene, last: &Pattern, frames: u64) -> Picture {
-        let ((width, height), scale) = (scene.size(), BigUint::from(1u8) << scene.viewport.shrink);
-        Picture { end: Run { pattern: last.clone() }, width, height, frames, scale }
-    }
-}
-
-fn decimal<S: serde::Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(number)
-}
 
 /// Whether `path` ends in `.png`, `.svg` or `.gif`.
 pub fn is_picture(path: &Path) -> bool {

@@ -11,7 +11,8 @@ use fastrand::Rng;
 use crate::support::Scratch;
 
 /// One for each kind of saved state.
-const JOBS: [&str; 5] = [
+const JOBS: [&str; 6] = [
+    "atlas --grid walled:5x4",
     "survey --soups 600 --seed kill --gens 150 --csv rows.csv",
     "count glider --grid torus:6x9",
     "count glider --grid walled:6x300",

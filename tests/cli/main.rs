@@ -1,5 +1,6 @@
 //! Tests of the real command, in one binary so that it is linked once.
 
+mod atlas;
 mod common;
 mod count;
 mod docs;

@@ -17,6 +17,7 @@ Bad input raises `InputError`. A call that runs out of time, memory or reach rai
 """
 
 from . import _native
+from ._atlas import Atlas, Period, Transient, atlas
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._forward import Trace, run, trace
@@ -30,15 +31,19 @@ __version__: str = _native.VERSION
 __all__ = [
     "Ancestor",
     "Ancestry",
+    "Atlas",
     "CountShard",
     "Eden",
     "Error",
     "GaveUp",
     "InputError",
     "Pattern",
+    "Period",
     "Seed",
     "Survey",
     "Trace",
+    "Transient",
+    "atlas",
     "back",
     "count",
     "eden",

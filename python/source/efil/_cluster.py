@@ -8,14 +8,14 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ._errors import GaveUp, InputError
-from ._options import CountRequest, Limits, SurveyRequest, whole
+from ._options import AtlasRequest, CountRequest, Limits, SurveyRequest, whole
 
 if TYPE_CHECKING:
     from distributed import Client
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Request = TypeVar("Request", CountRequest, SurveyRequest)
+Request = TypeVar("Request", AtlasRequest, CountRequest, SurveyRequest)
 
 # Enough to even out the load and to lose little with a worker; each shard repeats some setting up.
 _SHARDS_PER_THREAD = 4

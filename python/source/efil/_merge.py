@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from typing import overload
 
 from . import _native
+from ._atlas import Atlas, read_atlas
 from ._count import CountShard, read_count
 from ._errors import InputError
 from ._survey import Survey, read_survey
 
 
 @overload
+def merge(shards: Sequence[Atlas]) -> Atlas: ...
+@overload
 def merge(shards: Sequence[Survey]) -> Survey: ...
 @overload
 def merge(shards: Sequence[CountShard]) -> int | dict[int, int]: ...
-def merge(shards: Sequence[Survey] | Sequence[CountShard]) -> Survey | int | dict[int, int]:
-    """Joins all the shards of one survey or count. Missing, repeated or mismatched ones raise `InputError`."""
+def merge(shards: Sequence[Survey] | Sequence[CountShard] | Sequence[Atlas]) -> Survey | Atlas | int | dict[int, int]:
+    """Joins all the shards of one survey, count or atlas. Missing, repeated or mismatched ones raise `InputError`."""
     if all(isinstance(shard, Survey) for shard in shards):
         return read_survey(_native.merge_surveys([shard.json for shard in shards]))
     if all(isinstance(shard, CountShard) for shard in shards):
         return read_count(_native.merge_counts([shard.json for shard in shards]))
-    raise InputError("merge takes the shards of one survey, or of one count")
+    if all(isinstance(shard, Atlas) for shard in shards):
+        return read_atlas(_native.merge_atlases([shard.json for shard in shards]))
+    raise InputError("merge takes the shards of one survey, one count or one atlas")

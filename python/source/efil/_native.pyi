@@ -1,13 +1,16 @@
 from typing import final
 
-from ._options import BackRequest, CountRequest, FilePath, Limits, SurveyRequest, Until
+from ._options import AtlasRequest, BackRequest, CountRequest, FilePath, Limits, SurveyRequest, Until
 
 __all__ = [
     "VERSION",
     "NativePattern",
+    "atlas",
+    "atlas_svg",
     "back",
     "count",
     "eden",
+    "merge_atlases",
     "merge_counts",
     "merge_surveys",
     "names",
@@ -15,6 +18,7 @@ __all__ = [
     "parse_generations",
     "populations",
     "run",
+    "save_atlas",
     "survey",
     "trace",
     "trace_svg",
@@ -46,6 +50,10 @@ class NativePattern:
     def grid(self) -> str: ...
     def name(self) -> str | None: ...
 
+def atlas(request: AtlasRequest, limits: Limits) -> str: ...
+def merge_atlases(shards: list[str]) -> str: ...
+def atlas_svg(atlas: str) -> str: ...
+def save_atlas(atlas: str | None, path: FilePath) -> None: ...
 def names() -> list[str]: ...
 def parse_generations(text: str) -> int: ...
 def run(pattern: NativePattern, gens: int, engine: str, limits: Limits) -> NativePattern: ...

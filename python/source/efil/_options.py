@@ -42,6 +42,13 @@ class CountRequest(NamedTuple):
     checkpoint: FilePath | None
 
 
+class AtlasRequest(NamedTuple):
+    rule: str | None
+    grid: str
+    shard: str | None
+    checkpoint: FilePath | None
+
+
 class BackRequest(NamedTuple):
     gens: int
     reach: Reach

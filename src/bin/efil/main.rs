@@ -1,6 +1,7 @@
 //! The `efil` command. Each subcommand's file parses, calls the library, and prints.
 
 mod allocator;
+mod atlas;
 mod back;
 mod console;
 #[allow(dead_code)]
@@ -63,6 +64,7 @@ enum Command {
     Count(count::Args),
     Back(back::Args),
     Eden(eden::Args),
+    Atlas(atlas::Args),
     Merge(merge::Args),
     Judge(judge::Args),
     Show(show::Args),
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
         Command::Count(args) => session.answer(count::main, args, count::KEYS),
         Command::Back(args) => session.answer(back::main, args, back::KEYS),
         Command::Eden(args) => session.answer(eden::main, args, eden::KEYS),
+        Command::Atlas(args) => session.answer(atlas::main, args, atlas::KEYS),
         Command::Merge(args) => session.answer(merge::main, args, &[]),
         Command::Judge(args) => session.answer(judge::main, args, &[]),
         Command::Show(args) => session.answer(show::main, args, show::KEYS),

@@ -1,0 +1,102 @@
+"""Every board of a small grid at once."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from . import _cluster, _native
+from ._errors import InputError
+from ._options import AtlasRequest, FilePath, Limits, limits, shard_text
+from ._pattern import Pattern
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True)
+class Period:
+    """The cycles of one period, the `boards` that end in one, and the most generations that a board takes to."""
+
+    cycles: int
+    boards: int
+    on_cycles: int
+    longest_transient: int
+
+
+@dataclass(frozen=True)
+class Transient:
+    """A board, and the `generations` that it takes to enter its cycle."""
+
+    generations: int
+    pattern: Pattern
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """What all `boards` of a grid do. `parents` maps each number of parents to the boards that have it.
+
+    `shard` is None unless this is only a part, for `merge`.
+    """
+
+    boards: int
+    gardens_of_eden: int
+    vanishing: int
+    parents: dict[int, int] = field(repr=False)
+    periods: dict[int, Period]
+    longest_transient: Transient | None
+    shard: str | None
+    json: str = field(repr=False, compare=False)
+    """The result as the command prints it under `--json`."""
+
+    def _repr_svg_(self) -> str | None:
+        return None if self.shard else _native.atlas_svg(self.json)
+
+
+def atlas(
+    grid: str,
+    *,
+    rule: str | None = None,
+    plot: FilePath | None = None,
+    shard: str | tuple[int, int] | None = None,
+    checkpoint: FilePath | None = None,
+    client: Client | None = None,
+    shards: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Atlas:
+    """Counts the parents and finds the cycle of every board on a bounded `grid` of at most 36 cells.
+
+    `plot` is a `.svg` or `.png` of how many boards have how many parents. `shard="I/N"` does only a part, for `merge`.
+    `checkpoint` is a folder from which the same call resumes. A Dask `client` splits the work into `shards` tasks.
+    """
+    if plot is not None:
+        if shard is not None:
+            raise InputError("a plot is of a whole atlas, so it excludes shard")
+        _native.save_atlas(None, plot)
+    request, allowed = AtlasRequest(rule, grid, shard_text(shard), checkpoint), limits(threads, timeout, memory)
+    if client is None:
+        text = _atlas(request, allowed)
+    else:
+        text = _native.merge_atlases(_cluster.gather(client, _atlas, _cluster.split(client, request, shards), allowed))
+    if plot is not None:
+        _native.save_atlas(text, plot)
+    return read_atlas(text)
+
+
+def _atlas(request: AtlasRequest, allowed: Limits) -> str:
+    return _native.atlas(request, allowed)
+
+
+def read_atlas(text: str) -> Atlas:
+    found = json.loads(text)
+    longest = found["longest_transient"]
+    return Atlas(
+        **{key: found[key] for key in ("boards", "gardens_of_eden", "vanishing", "shard")},
+        parents={row["parents"]: row["boards"] for row in found["parents"]},
+        periods={row.pop("period"): Period(**row) for row in found["periods"]},
+        longest_transient=longest and Transient(longest["generations"], Pattern(longest["rle"])),
+        json=text,
+    )

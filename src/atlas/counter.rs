@@ -1,0 +1,121 @@
+//! The work on one sheet: count each board's parents by stepping them all, then follow each board that has any.
+//!
+//! Every board is the parent of exactly one, and shares its cycle. So the fates of the boards with parents, weighted by
+//! their parents, are the fates of all boards, and Gardens of Eden need not be followed.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::fates::Fates;
+use super::parents::Parents;
+use super::sheets::{self, Sheet};
+use super::stepper::{Bits, Stepper, subsets};
+use super::tally::{Basin, Tally};
+use crate::budget::Budget;
+use crate::error::Result;
+
+const BOARDS_A_CHECK: u64 = 1 << 18;
+
+pub(super) struct SheetCounter<'a> {
+    stepper: &'a Stepper,
+    budget: Budget,
+    parents: Parents<'a>,
+    fates: Fates<'a>,
+    /// The number of cells that a sheet's boards share.
+    shared: u32,
+    /// Each board's parents modulo 256, by its other cells. Wider counters would miss the cache more.
+    low: Vec<u8>,
+    /// The rest of the few counts that need more.
+    high: FxHashMap<u32, u64>,
+}
+
+/// A sheet's figures, and a board in it whose parents take the longest to reach their cycle.
+pub(super) struct Counted {
+    pub tally: Tally,
+    pub latest: Option<(u64, Bits)>,
+}
+
+impl<'a> SheetCounter<'a> {
+    /// What the counters take, which must be within half of a budget's memory.
+    pub fn bytes(stepper: &Stepper) -> u64 {
+        1 << stepper.number(0, stepper.lines - sheets::starting_lines(stepper))
+    }
+
+    pub fn new(stepper: &'a Stepper, budget: Budget) -> Self {
+        let lines = sheets::starting_lines(stepper);
+        Self {
+            stepper,
+            parents: Parents::new(stepper, lines),
+            fates: Fates::new(stepper, budget.clone()),
+            budget,
+            shared: stepper.number(0, lines),
+            low: vec![0; Self::bytes(stepper) as usize],
+            high: FxHashMap::default(),
+        }
+    }
+
+    pub fn count(&mut self, sheet: Sheet) -> Result<Counted> {
+        self.count_parents(sheet.start)?;
+        let (mut tally, mut latest) = (Tally::default(), None);
+        // Nearly all boards have few parents and a short period, and are spared a look-up.
+        let (mut few_parents, mut short_periods) = ([0; 256], [Basin::default(); 64]);
+        for (rest, &low) in self.low.iter().enumerate() {
+            let parents = u64::from(low) + self.high.get(&(rest as u32)).unwrap_or(&0);
+            *few_parents.get_mut(parents as usize).unwrap_or_else(|| tally.parents.entry(parents).or_default()) +=
+                sheet.copies;
+            if parents == 0 {
+                continue;
+            }
+            let board = (rest as Bits) << self.shared | sheet.start;
+            let fate = self.fates.of(board)?;
+            // A board on a cycle has one parent on it, and any other is a generation away.
+            let longest_transient = fate.transient + u64::from(fate.transient > 0 || parents > 1);
+            let (boards, on_cycles) = (parents * sheet.copies, if fate.transient == 0 { sheet.copies } else { 0 });
+            let basin = short_periods.get_mut(fate.period as usize);
+            basin.unwrap_or_else(|| tally.periods.entry(fate.period).or_default()).add(Basin {
+                boards,
+                on_cycles,
+                longest_transient,
+            });
+            tally.vanishing += if fate.ends_empty { boards } else { 0 };
+            latest = latest.max(Some((longest_transient, board)));
+        }
+        tally.parents.extend((0..).zip(few_parents).filter(|&(_, boards)| boards > 0));
+        tally.periods.extend((0..).zip(short_periods).filter(|(_, basin)| basin.boards > 0));
+        Ok(Counted { tally, latest })
+    }
+
+    fn count_parents(&mut self, start: Bits) -> Result<()> {
+        self.low.fill(0);
+        self.high.clear();
+        let (free, mut unchecked) = (self.parents.free, 0);
+        let (stepper, shared, low, high) = (self.stepper, self.shared, &mut self.low[..], &mut self.high);
+        let flow = self.parents.each(start, &mut |board| {
+            for subset in subsets(free) {
+                let rest = (stepper.step(board | subset) >> shared) as usize;
+                low[rest] = low[rest].wrapping_add(1);
+                if low[rest] == 0 {
+                    *high.entry(rest as u32).or_default() += 256;
+                }
+            }
+            unchecked += 1 << free.count_ones();
+            if unchecked >= BOARDS_A_CHECK {
+                unchecked = 0;
+                self.budget.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)?;
+            }
+            ControlFlow::Continue(())
+        });
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    /// A parent of `board` that takes `transient` generations to reach its cycle, as [`Counted::latest`] promises.
+    pub fn witness(stepper: &Stepper, (transient, board): (u64, Bits), budget: &Budget) -> Result<Bits> {
+        let mut fates = Fates::new(stepper, budget.clone());
+        let found = Parents::new(stepper, stepper.lines).each(board, &mut |parent| match fates.of(parent) {
+            Ok(fate) if fate.transient != transient => ControlFlow::Continue(()),
+            outcome => ControlFlow::Break(outcome.map(|_| parent)),
+        });
+        found.break_value().expect("such a parent was counted")
+    }
+}

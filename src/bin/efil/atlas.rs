@@ -1,0 +1,110 @@
+//! `efil atlas`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use efil::atlas::{self, Atlas, AtlasOptions};
+use efil::render::{self, Curve};
+use efil::{Pattern, Result, Shard};
+use tabwriter::{Alignment, TabWriter};
+
+use crate::output::{destination, is_standard};
+use crate::session::{Outcome, Session};
+
+/// The keys under `--json`.
+pub const KEYS: &[&str] = &[
+    "boards",
+    "gardens_of_eden",
+    "vanishing",
+    "parents",
+    "periods",
+    "longest_transient",
+    "shard",
+    "atlas",
+    "checksum",
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  efil atlas --grid torus:5x5
+  efil atlas --grid walled:5x4 --rule HighLife --plot parents.svg
+  efil atlas --grid torus:6x6 --checkpoint state
+
+The grid has at most 36 cells.";
+
+/// Count the Gardens of Eden, parents and cycles of every board on a small grid
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Draw how many boards have how many parents, in a .svg or .png file; - is SVG on standard output
+    #[arg(long, value_name = "FILE", value_parser = destination(), conflicts_with = "shard")]
+    plot: Option<PathBuf>,
+    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Keep progress in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+}
+
+pub fn main(args: Args, session: &Session) -> Result<Outcome> {
+    args.plot.as_deref().filter(|path| !is_standard(path)).map(Curve::check_path).transpose()?;
+    let (rule, grid) = (session.flags.rule.as_deref(), session.flags.grid.as_deref());
+    let setting = Pattern::from_fn(0, 0, |_, _| None)?.with_overrides(rule, grid)?;
+    let mut options = AtlasOptions::default();
+    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+    let atlas = atlas::atlas(setting.rule(), setting.grid(), &options, &session.budget)?;
+    match args.plot {
+        Some(path) if is_standard(&path) => {
+            return session.print(render::atlas_svg(&atlas)).map(|()| Outcome::Answered);
+        }
+        Some(path) => render::save_atlas(&atlas, &path)?,
+        None => {}
+    }
+    print(&atlas, session)
+}
+
+pub fn print(atlas: &Atlas, session: &Session) -> Result<Outcome> {
+    if session.flags.json {
+        return session.print_json(atlas).map(|()| Outcome::Answered);
+    } else if let Some(shard) = atlas.shard {
+        let advice = "`efil merge` joins the shards' --json outputs";
+        session.print(format_args!("Partial: shard {shard} covers {} boards. {advice}.", atlas.boards))?;
+        return Ok(Outcome::Answered);
+    }
+    let share = |boards: u64| format!("{:.2}%", 100.0 * boards as f64 / atlas.boards as f64);
+    let mut out = TabWriter::new(session.output()).alignment(Alignment::Right);
+    writeln!(out, "{} boards of {}", atlas.boards, atlas.setting())?;
+    writeln!(out, "{} are Gardens of Eden ({})", atlas.gardens_of_eden, share(atlas.gardens_of_eden))?;
+    writeln!(out, "{} end empty ({})", atlas.vanishing, share(atlas.vanishing))?;
+
+    writeln!(out, "\nparents\tboards\tshare\t")?;
+    // Thousands of counts occur, so the text groups them by powers of two.
+    for rows in atlas.parents.chunk_by(|a, b| a.parents.leading_zeros() == b.parents.leading_zeros()) {
+        let (least, most) = (rows[0].parents, rows[rows.len() - 1].parents);
+        let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
+        let boards = rows.iter().map(|row| row.boards).sum();
+        writeln!(out, "{range}\t{boards}\t{}\t", share(boards))?;
+    }
+    writeln!(out, "\nperiod\tcycles\tboards that end there\tshare\tlongest transient\t")?;
+    for row in &atlas.periods {
+        writeln!(
+            out,
+            "{}\t{}\t{}\t{}\t{}\t",
+            row.period,
+            row.cycles,
+            row.boards,
+            share(row.boards),
+            row.longest_transient
+        )?;
+    }
+    if let Some(longest) = &atlas.longest_transient {
+        write!(
+            out,
+            "\nThis board takes the longest, {} generations, to enter its cycle:\n{}",
+            longest.generations, longest.rle
+        )?;
+    }
+    out.flush()?;
+    Ok(Outcome::Answered)
+}
