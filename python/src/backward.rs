@@ -11,12 +11,12 @@ use crate::call::{Limits, json, raise, seconds};
 use crate::pattern::NativePattern;
 
 /// `window` and `margin`.
-type Reach = (bool, Option<u32>);
+pub type Reach = (bool, Option<u32>);
 
 /// An ancestor's pattern, population and mismatches.
 type Found = (NativePattern, u64, u64);
 
-fn scope(reach: Reach) -> Result<Scope> {
+pub fn scope(reach: Reach) -> Result<Scope> {
     match reach {
         (true, Some(_)) => Err(Error::Invalid("window and margin exclude each other".into())),
         (true, None) => Ok(Scope::Window),

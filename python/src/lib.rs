@@ -7,6 +7,7 @@ mod backward;
 mod call;
 #[allow(dead_code)]
 mod constraints;
+mod estimate;
 mod forward;
 mod pattern;
 
@@ -16,6 +17,8 @@ mod _native {
     use super::atlas::{atlas, atlas_svg, merge_atlases, save_atlas};
     #[pymodule_export]
     use super::backward::{back, count, eden, merge_counts, nearest};
+    #[pymodule_export]
+    use super::estimate::estimate;
     #[pymodule_export]
     use super::forward::{merge_surveys, parse_generations, populations, run, survey, trace, trace_svg};
     #[pymodule_export]

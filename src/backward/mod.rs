@@ -1,12 +1,15 @@
 //! Going backward: counting and finding ancestors, and proving that there are none.
 
+mod belief;
 mod count;
 mod eden;
+mod estimate;
 mod problem;
 mod sat;
 mod search;
 
 pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
+pub use estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
 pub use problem::{Constraints, Scope, SymmetryGroup};
 pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};

@@ -12,6 +12,7 @@
 mod camera;
 mod dots;
 mod gif;
+mod map;
 mod palette;
 mod picture;
 mod plot;
@@ -34,6 +35,7 @@ use scene::Scene;
 
 pub use camera::Camera;
 pub use dots::Dots;
+pub use map::{MapFormat, write_map};
 pub use picture::{Picture, PictureFormat, PictureOptions};
 pub use plot::{Curve, atlas_svg, save_atlas};
 pub use terminal::{side_by_side, to_text};

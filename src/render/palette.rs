@@ -30,9 +30,10 @@ pub(super) fn index(shade: Shade) -> u8 {
 
 /// The colour of each index.
 pub(super) fn colours() -> Vec<Colour> {
-    let blend = |density: u8| {
-        let ink = f32::from(density) / f32::from(DENSITIES);
-        [0, 1, 2].map(|i| (f32::from(DEAD[i]) * (1.0 - ink) + f32::from(LIVE[i]) * ink).round() as u8)
-    };
-    FIXED.into_iter().chain((1..=DENSITIES).map(blend)).collect()
+    FIXED.into_iter().chain((1..=DENSITIES).map(|density| blend(f32::from(density) / f32::from(DENSITIES)))).collect()
+}
+
+/// From dead at 0 to live at 1.
+pub(super) fn blend(ink: f32) -> Colour {
+    [0, 1, 2].map(|i| (f32::from(DEAD[i]) * (1.0 - ink) + f32::from(LIVE[i]) * ink).round() as u8)
 }

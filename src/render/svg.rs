@@ -86,7 +86,7 @@ fn path(out: &mut impl Write, strokes: &str, colour: Colour, thickness: f32) -> 
     writeln!(out, "<path stroke=\"{}\" stroke-width=\"{thickness:.3}\" d=\"{strokes}\"/>", hex(colour))
 }
 
-fn hex([red, green, blue]: Colour) -> String {
+pub(super) fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -20,6 +20,7 @@ from . import _native
 from ._atlas import Atlas, Period, Transient, atlas
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
+from ._estimate import Estimate, estimate
 from ._forward import Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
@@ -35,6 +36,7 @@ __all__ = [
     "CountShard",
     "Eden",
     "Error",
+    "Estimate",
     "GaveUp",
     "InputError",
     "Pattern",
@@ -47,6 +49,7 @@ __all__ = [
     "back",
     "count",
     "eden",
+    "estimate",
     "merge",
     "names",
     "reverse",

@@ -1,5 +1,6 @@
 from typing import final
 
+from ._estimate import EstimateRequest
 from ._options import AtlasRequest, BackRequest, CountRequest, FilePath, Limits, SurveyRequest, Until
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "back",
     "count",
     "eden",
+    "estimate",
     "merge_atlases",
     "merge_counts",
     "merge_surveys",
@@ -63,6 +65,9 @@ def populations(pattern: NativePattern, gens: int, limits: Limits) -> bytes: ...
 def survey(request: SurveyRequest, limits: Limits) -> str: ...
 def merge_surveys(shards: list[str]) -> str: ...
 def count(pattern: NativePattern, request: CountRequest, limits: Limits) -> str: ...
+def estimate(
+    pattern: NativePattern, request: EstimateRequest, limits: Limits
+) -> tuple[str, tuple[tuple[int, int, int, int], bytes] | None]: ...
 def merge_counts(shards: list[str]) -> str: ...
 def back(
     pattern: NativePattern, request: BackRequest, limits: Limits

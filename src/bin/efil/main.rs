@@ -9,6 +9,7 @@ mod constraints;
 mod count;
 mod destinations;
 mod eden;
+mod estimate;
 mod input;
 mod judge;
 mod manual;
@@ -38,6 +39,7 @@ Examples:
   efil run gosper-glider-gun --gens 1e30 --json
   efil survey --box 4x4 --gens 321       Which small seed peaks highest?
   efil count glider --grid torus:6x6     How many boards step to this one?
+  efil estimate pulsar --margin 4        About how many, where there are too many to count?
   efil back glider --gens 3              Find an ancestor
   efil eden pattern.rle --proof proof    Is it a Garden of Eden?
   efil view r-pentomino                  Watch it, in both directions
@@ -62,6 +64,7 @@ enum Command {
     Trace(trace::Args),
     Survey(survey::Args),
     Count(count::Args),
+    Estimate(estimate::Args),
     Back(back::Args),
     Eden(eden::Args),
     Atlas(atlas::Args),
@@ -87,6 +90,7 @@ fn main() -> ExitCode {
         Command::Trace(args) => session.answer(trace::main, args, trace::KEYS),
         Command::Survey(args) => session.answer(survey::main, args, survey::KEYS),
         Command::Count(args) => session.answer(count::main, args, count::KEYS),
+        Command::Estimate(args) => session.answer(estimate::main, args, estimate::KEYS),
         Command::Back(args) => session.answer(back::main, args, back::KEYS),
         Command::Eden(args) => session.answer(eden::main, args, eden::KEYS),
         Command::Atlas(args) => session.answer(atlas::main, args, atlas::KEYS),

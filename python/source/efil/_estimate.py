@@ -1,0 +1,71 @@
+"""Estimating the number of parents."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._constraints import Constraints, constraints
+from ._errors import unless_gave_up
+from ._options import FilePath, limits, optional, whole
+from ._pattern import Pattern, PatternLike
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """About 10 ** `log10` parents, with a 95% interval from `low` to `high` for `log10`. "none" is a proof."""
+
+    status: Literal["estimated", "none", "unknown"]
+    log10: float | None
+    low: float | None
+    high: float | None
+    margin: int | None
+    chances: NDArray[np.float32] | None = field(repr=False, compare=False)
+    """If a map was asked for: each cell's chance of being live in a parent, indexed [y, x] within `region`."""
+    region: tuple[int, int, int, int] | None
+    """The x, y, width and height of `chances` on the plane."""
+
+
+class EstimateRequest(NamedTuple):
+    reach: tuple[bool, int | None]
+    constraints: Constraints
+    seed: int
+    chances: bool
+    map: FilePath | None
+
+
+def estimate(
+    pattern: PatternLike,
+    *,
+    window: bool = False,
+    margin: int | None = None,
+    given: PatternLike | None = None,
+    seed: int = 0,
+    map: bool | FilePath | None = None,
+    rule: str | None = None,
+    grid: str | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Estimate:
+    """About how many parents there are, on a board of any size. Where the method fails, it raises `GaveUp`.
+
+    `window`, `margin` and `given` are as for `count`. A `timeout` is spent on narrowing the interval. `map=True` fills
+    in `chances`, and a file's name (.png, .svg or .csv) saves them too.
+    """
+    target, reach = Pattern(pattern, rule=rule, grid=grid), (window, optional("margin", margin, 32))
+    path = None if isinstance(map, bool) else map
+    request = EstimateRequest(reach, constraints(given), whole("seed", seed), map is True or path is not None, path)
+    text, mapped = _native.estimate(target._native, request, limits(threads, timeout, memory))
+    found, region, chances = json.loads(text), None, None
+    if mapped is not None:
+        region, values = mapped
+        chances = np.frombuffer(values, np.float32).reshape(region[3], region[2]).copy()
+    result = Estimate(found["status"], found["log10"], found["low"], found["high"], found["margin"], chances, region)
+    unless_gave_up(found["gave_up"], found["known"], result)
+    return result

@@ -1,0 +1,279 @@
+//! One random sweep over a plan's cells, whose total weight is right on average.
+//!
+//! A particle is a state of the frontier. Its weight is the number of ways to reach it, times its promise. Each step
+//! tries both states of a cell. If that makes too many particles, the heavy ones are all kept, and each light one with
+//! a chance that grows with its weight, which is then divided by that chance (Fearnhead and Clifford's resampling).
+//! Where parents are cramped, beliefs are rough, and a particle with little promise may have been misjudged. There a
+//! sweep is wary: the chance grows more slowly than the weight.
+//! Particles whose frontiers become equal are merged. So a beam that is wide enough is an exact count.
+//!
+//! The particles stay sorted by key. That makes merging one pass, and spreads the survivors evenly over the states
+//! of the cells that matter soonest.
+//!
+//! With two guides, a particle has a weight under each, and each guide has a share of the beam. Only the first weight
+//! is reported, so a parent counts once, whichever guide kept it alive.
+
+use fastrand::Rng;
+use fearless_simd::{Level, Simd, f32x4, f32x8, f64x4, prelude::*};
+
+use super::factors::Gains;
+use super::history::{Edge, History};
+use super::plan::{Key, Step};
+use crate::simd::dispatch;
+use crate::{Budget, Result};
+
+/// The most that the lists take for each particle of a beam's width.
+pub(super) const BYTES_PER_PARTICLE: u64 = 176;
+
+/// The same if its paths are kept.
+pub(super) fn traced_bytes(steps: usize) -> u64 {
+    2 * BYTES_PER_PARTICLE + (steps * size_of::<Edge>()) as u64
+}
+
+/// The particles whose tables are looked up together.
+const CHUNK: usize = 64;
+/// A chance of 1, as an integer.
+const CERTAIN: u32 = 1 << 30;
+/// Rounds of raising the light particles' chances to fill the beam. Each leaves less to gain.
+const REFILLS: usize = 2;
+/// Added to every share of the total weight, so that none is rounded to no chance at all.
+const FAINTEST: f32 = 1.0 / (1u128 << 100) as f32;
+
+#[derive(Clone, Copy, Default)]
+struct Particle {
+    key: Key,
+    weights: [f64; 2],
+}
+
+/// What a sweep needs besides its randomness.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep<'a> {
+    pub(super) steps: &'a [Step],
+    pub(super) gains: &'a [Gains],
+    /// The most particles.
+    pub(super) width: usize,
+    /// The second guide's share of them.
+    pub(super) share: f64,
+    pub(super) is_wary: bool,
+    /// The steps after which the total is noted.
+    pub(super) prefix: usize,
+    pub(super) level: Level,
+}
+
+/// How a sweep ended.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    /// The logarithm of the total weight, in bits. It is minus infinity if every particle died.
+    pub(super) bits: f64,
+    /// The same after the sweep's prefix.
+    pub(super) prefix_bits: f64,
+    /// Whether no particle was dropped.
+    pub(super) is_exact: bool,
+}
+
+/// The lists of a sweep. They only grow, so that they can be written without a branch.
+#[derive(Default)]
+struct Beam {
+    particles: Vec<Particle>,
+    length: usize,
+    /// For each particle, with the new cell dead and then live: the weights, and the chance of being kept.
+    offspring: Vec<[f64; 2]>,
+    chances: Vec<f32>,
+    kept: Vec<u32>,
+    /// The particles in which a leaving cell is dead, and live.
+    halves: [Vec<Particle>; 2],
+}
+
+impl<'a> Sweep<'a> {
+    /// With one guide and no prefix, and not wary.
+    pub(super) fn new(steps: &'a [Step], gains: &'a [Gains], width: usize, level: Level) -> Self {
+        Self { steps, gains, width, share: 0.0, is_wary: false, prefix: 0, level }
+    }
+
+    pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut History>, budget: &Budget) -> Result<Outcome> {
+        let mut beam = Beam { particles: vec![Particle { key: 0, weights: [1.0; 2] }], length: 1, ..Beam::default() };
+        let mut outcome = Outcome { bits: 0.0, prefix_bits: 0.0, is_exact: true };
+        for (index, step) in self.steps.iter().enumerate() {
+            budget.check()?;
+            let totals = dispatch!(self.level, simd => beam.branch(simd, step, self.gains));
+            outcome.bits += totals[0].log2();
+            if index < self.prefix {
+                outcome.prefix_bits = outcome.bits;
+            }
+            if totals[0] == 0.0 {
+                return Ok(outcome);
+            }
+            let scales = totals.map(|total| if total > 0.0 { total.recip() } else { 0.0 });
+            let shares = [(1.0 - self.share) * scales[0], self.share * scales[1]];
+            outcome.is_exact &= dispatch!(self.level, simd => beam.ration(simd, shares, self.width, self.is_wary));
+            beam.select(scales, random);
+            let survivors = history.is_some().then(|| beam.particles[..beam.length].to_vec());
+            step.leaving.iter().for_each(|&bit| beam.merge(bit));
+            if let (Some(history), Some(survivors)) = (&mut history, survivors) {
+                history.push(beam.edges(step, &survivors), beam.length);
+            }
+        }
+        let weights = beam.particles[..beam.length].iter().map(|particle| particle.weights[0]);
+        outcome.bits += weights.clone().sum::<f64>().log2();
+        if let Some(history) = history {
+            history.finish(weights.collect());
+        }
+        Ok(outcome)
+    }
+}
+
+fn grow<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
+    list.resize(list.len().max(length), T::default());
+}
+
+fn without(key: Key, bit: u8) -> Key {
+    let low = (1 << bit) - 1;
+    key & low | key >> 1 & !low
+}
+
+impl Beam {
+    /// Weighs both states of a step's cell for every particle, and returns the total under each guide.
+    #[inline(always)]
+    fn branch<S: Simd>(&mut self, simd: S, step: &Step, gains: &[Gains]) -> [f64; 2] {
+        grow(&mut self.offspring, 2 * self.length);
+        let (mut totals, mut words, mut entries) = (f64x4::splat(simd, 0.0), [[0u32; CHUNK]; 4], [[0u32; CHUNK]; 9]);
+        for (particles, offspring) in
+            self.particles[..self.length].chunks(CHUNK).zip(self.offspring.chunks_mut(2 * CHUNK))
+        {
+            for (index, particle) in particles.iter().enumerate() {
+                (0..4).for_each(|word| words[word][index] = (particle.key >> (32 * word)) as u32);
+            }
+            let mut fields = step.fields.iter();
+            for (lookup, entries) in step.lookups.iter().zip(&mut entries) {
+                let mut sums = [lookup.start; CHUNK];
+                for field in fields.by_ref().take(lookup.fields.into()) {
+                    for (sum, word) in sums.iter_mut().zip(&words[usize::from(field.word)]) {
+                        *sum += word.rotate_right(field.rotation.into()) & u32::from(field.mask);
+                    }
+                }
+                *entries = sums;
+            }
+            for (index, (particle, offspring)) in particles.iter().zip(offspring.chunks_exact_mut(2)).enumerate() {
+                let mut factors = [totals; 9];
+                for (factor, entries) in factors.iter_mut().zip(&entries) {
+                    let gains = f32x4::load_array(simd, gains[entries[index % CHUNK] as usize]);
+                    *factor = f64x4::from_fn(
+                        simd,
+                        #[inline(always)]
+                        |lane| gains[lane].into(),
+                    );
+                }
+                let [a, b, c, d, e, f, g, h, i] = factors;
+                let own = f64x4::from_fn(
+                    simd,
+                    #[inline(always)]
+                    |lane| particle.weights[lane % 2],
+                );
+                let weights = ((a * b) * (c * d)) * ((e * f) * (g * h)) * (i * own);
+                totals += weights;
+                weights.store_slice(offspring.as_flattened_mut());
+            }
+        }
+        [totals[0] + totals[2], totals[1] + totals[3]]
+    }
+
+    /// Gives each offspring a chance of being kept, so that at most `width` are. Returns whether all can be.
+    #[inline(always)]
+    fn ration<S: Simd>(&mut self, simd: S, shares: [f64; 2], width: usize, is_wary: bool) -> bool {
+        let padded = (2 * self.length).next_multiple_of(8);
+        grow(&mut self.chances, padded);
+        let (chances, mut alive) = (&mut self.chances[..padded], 0);
+        chances[2 * self.length..].fill(0.0);
+        for (chance, weights) in chances[..2 * self.length].iter_mut().zip(&self.offspring) {
+            let weight = weights[0] * shares[0] + weights[1] * shares[1];
+            *chance = if weight > 0.0 { weight as f32 + FAINTEST } else { 0.0 };
+            alive += usize::from(weight > 0.0);
+        }
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let mut scale = FAINTEST.recip();
+        if alive > width {
+            let mut total = zero;
+            for chances in chances.chunks_exact_mut(8) {
+                let mut claim = f32x8::from_slice(simd, chances);
+                if is_wary {
+                    // The power 5/8.
+                    claim = claim.sqrt() * claim.sqrt().sqrt().sqrt();
+                }
+                total += claim;
+                claim.store_slice(chances);
+            }
+            scale = width as f32 / total.reduce_sum();
+            for _ in 0..REFILLS {
+                let (mut heavy, mut light) = (zero, zero);
+                for chances in chances.chunks_exact(8) {
+                    let claim = f32x8::from_slice(simd, chances);
+                    let is_heavy = (claim * scale).simd_ge(one);
+                    (heavy, light) = (heavy + is_heavy.select(one, zero), light + is_heavy.select(zero, claim));
+                }
+                scale = scale.max((width as f32 - heavy.reduce_sum()) / (light.reduce_sum() + FAINTEST));
+            }
+        }
+        for chances in chances.chunks_exact_mut(8) {
+            // Rounded up to what `select` can draw.
+            ((f32x8::from_slice(simd, chances) * scale).min(one) * CERTAIN as f32).ceil().store_slice(chances);
+        }
+        alive <= width
+    }
+
+    /// Draws the survivors systematically: one wherever the running sum of chances passes a whole number.
+    fn select(&mut self, scales: [f64; 2], random: &mut Rng) {
+        grow(&mut self.kept, 2 * self.length + 1);
+        let (mut sum, mut length) = (u64::from(random.u32(..CERTAIN)), 0);
+        for (index, &chance) in self.chances[..2 * self.length].iter().enumerate() {
+            self.kept[length] = index as u32;
+            sum += u64::from(chance as u32);
+            length = (sum / u64::from(CERTAIN)) as usize;
+        }
+        grow(&mut self.halves[0], length);
+        for (survivor, &index) in self.halves[0].iter_mut().zip(&self.kept[..length]) {
+            let (weights, boost) =
+                (self.offspring[index as usize], f64::from(CERTAIN) / f64::from(self.chances[index as usize]));
+            let key = self.particles[index as usize / 2].key << 1 | Key::from(index & 1);
+            *survivor = Particle { key, weights: [0, 1].map(|guide| weights[guide] * scales[guide] * boost) };
+        }
+        std::mem::swap(&mut self.particles, &mut self.halves[0]);
+        self.length = length;
+    }
+
+    /// Takes a bit out of every key, and adds up the particles that then agree.
+    fn merge(&mut self, bit: u8) {
+        self.halves.iter_mut().for_each(|half| grow(half, self.length + 1));
+        let ([dead, live], mut lengths, cell) = (&mut self.halves, [0; 2], 1 << bit);
+        for &Particle { key, weights } in &self.particles[..self.length] {
+            let (particle, is_live) = (Particle { key: without(key, bit), weights }, usize::from(key & cell != 0));
+            (dead[lengths[0]], live[lengths[1]]) = (particle, particle);
+            lengths = [lengths[0] + 1 - is_live, lengths[1] + is_live];
+        }
+        // No key that has lost a bit is this great.
+        (dead[lengths[0]].key, live[lengths[1]].key) = (Key::MAX, Key::MAX);
+        let (mut at, mut length) = ([0; 2], 0);
+        while at[0] + at[1] < self.length {
+            let (dead, live) = (&dead[at[0]], &live[at[1]]);
+            let takes = [dead.key <= live.key, live.key <= dead.key];
+            let taken = |weight: f64, takes: bool| f64::from_bits(weight.to_bits() & u64::from(takes).wrapping_neg());
+            let weights =
+                [0, 1].map(|guide| taken(dead.weights[guide], takes[0]) + taken(live.weights[guide], takes[1]));
+            self.particles[length] =
+                Particle { key: std::hint::select_unpredictable(takes[0], dead, live).key, weights };
+            (at, length) = ([at[0] + usize::from(takes[0]), at[1] + usize::from(takes[1])], length + 1);
+        }
+        self.length = length;
+    }
+
+    /// Where each of a step's survivors came from, and which particle it is now part of.
+    fn edges(&self, step: &Step, survivors: &[Particle]) -> Vec<Edge> {
+        let merged = &self.particles[..self.length];
+        let edges = survivors.iter().zip(&self.kept).map(|(survivor, &offspring)| {
+            let key = step.leaving.iter().fold(survivor.key, |key, &bit| without(key, bit));
+            let to = merged.partition_point(|particle| particle.key < key);
+            let share = survivor.weights[0] / merged[to].weights[0].max(f64::MIN_POSITIVE);
+            Edge { offspring, to: to as u32, share: share as f32 }
+        });
+        edges.collect()
+    }
+}

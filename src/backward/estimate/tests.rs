@@ -1,0 +1,216 @@
+use std::f64::consts::LOG10_2;
+use std::time::Duration;
+
+use fastrand::Rng;
+use num_traits::ToPrimitive;
+
+use super::patchwork::{self, Drawn};
+use super::runs::Reading;
+use super::tiled::Tiled;
+use super::whole::Whole;
+use super::{Estimate, EstimateOptions, EstimateStatus, estimate};
+use crate::backward::belief::{Graph, Phases};
+use crate::backward::problem::tests::Case;
+use crate::backward::problem::{Scope, Target};
+use crate::backward::{CountOptions, count};
+use crate::pattern::{Cells, Point, Rect};
+use crate::{Budget, Grid, Limit, Pattern, Rule, reference, simd};
+
+fn board(live: Cells, width: i64, height: i64, grid: Grid) -> Pattern {
+    Pattern::new(live, &Point::default(), Rect::sized(width, height)).with_grid(grid).unwrap()
+}
+
+/// A soup on a bounded grid, some generations on.
+fn aged(random: &mut Rng, rule: Rule, grid: Grid, generations: u64) -> Pattern {
+    let (width, height) = grid.size().unwrap();
+    let live = reference::step(&reference::soup(random, width, height, 0.4), &rule, &grid, generations);
+    board(live, width, height, grid).with_rule(rule)
+}
+
+fn counted(pattern: &Pattern) -> f64 {
+    let count = count(pattern, &CountOptions::default(), &Budget::default()).unwrap().count;
+    let excess = count.bits().saturating_sub(64);
+    (count >> excess).to_f64().unwrap().log10() + excess as f64 * LOG10_2
+}
+
+fn with_phases<T>(pattern: &Pattern, scope: Scope, work: impl FnOnce(&Phases, &Budget) -> T) -> T {
+    let budget = Budget::default();
+    let problem = Target::new(pattern, 1).unwrap().problem(scope, &budget).unwrap();
+    let graph = Graph::new(&problem, &budget).unwrap();
+    work(&Phases::new(&graph, simd::best(), &budget).unwrap(), &budget)
+}
+
+fn swept_whole(pattern: &Pattern, scope: Scope, effort: f64, random: &mut Rng) -> Option<Reading> {
+    with_phases(pattern, scope, |phases, budget| {
+        Whole::new(phases, simd::best(), budget).unwrap().unwrap().read(effort, random, budget).unwrap()
+    })
+}
+
+fn holds(reading: Reading, log10: f64) -> bool {
+    (reading.bits - reading.below..=reading.bits + reading.above).contains(&(log10 / LOG10_2))
+}
+
+#[test]
+fn small_boards_of_every_kind_match_brute_force() {
+    let (mut random, mut nones) = (Rng::with_seed(1), 0);
+    for round in 0..100 {
+        let case = Case::random(&mut random);
+        if case.generations > 1 {
+            continue;
+        }
+        let mut parents: Vec<Cells> = case.candidates().filter(|cells| case.mismatches(cells) == 0).collect();
+        let region = Target::new(&case.pattern, 1).unwrap().problem(case.scope, &Budget::default()).unwrap().free();
+        let mut options = EstimateOptions { scope: case.scope, map: true, ..EstimateOptions::default() };
+        if round % 2 == 0 {
+            let states: Vec<Option<bool>> =
+                region.cells().map(|_| (random.u8(..4) == 0).then(|| random.bool())).collect();
+            let state = |x: u32, y: u32| states[(y * region.width as u32 + x) as usize];
+            options.given = Some(Pattern::from_fn(region.width as u32, region.height as u32, state).unwrap());
+            let agrees = |cells: &Cells| {
+                region.cells().zip(&states).all(|((x, y), &state)| state != Some(!cells.contains(x, y)))
+            };
+            parents.retain(agrees);
+        }
+        let found = estimate(&case.pattern, &options, &Budget::default()).unwrap();
+        if parents.is_empty() {
+            assert_eq!(found.status, EstimateStatus::None, "{case:?}");
+            nones += 1;
+            continue;
+        }
+        let exact = (parents.len() as f64).log10();
+        assert!(found.low <= Some(exact) && found.high >= Some(exact), "{found} for {exact}: {case:?}");
+        assert!((found.log10.unwrap() - exact).abs() < 1e-5, "{found} for {exact}: {case:?}");
+        for ((x, y), chance) in region.cells().zip(found.chances.unwrap().values()) {
+            let share = parents.iter().filter(|cells| cells.contains(x, y)).count() as f32 / parents.len() as f32;
+            assert!((chance - share).abs() < 1e-4, "{chance} for {share} at {x}, {y}: {case:?}");
+        }
+    }
+    assert!(nones > 5);
+}
+
+#[test]
+fn intervals_hold_the_count_about_as_often_as_they_claim() {
+    let (mut random, mut readings, mut misses) = (Rng::with_seed(2), 0, 0);
+    for round in 0..40 {
+        let grid = match round % 4 {
+            0 => Grid::walled(7, 10).unwrap(),
+            1 => Grid::torus(5, 12).unwrap(),
+            _ => reference::random_grid(&mut random, 5, 5),
+        };
+        let rule = if round % 3 == 0 { reference::random_rule(&mut random) } else { Rule::LIFE };
+        let pattern = aged(&mut random, rule, grid, 3);
+        let Some(reading) = swept_whole(&pattern, Scope::Auto, 3e5, &mut random) else { continue };
+        assert!(reading.width() < 1.0);
+        readings += usize::from(!reading.is_final);
+        misses += usize::from(!holds(reading, counted(&pattern)));
+    }
+    assert!(readings >= 25 && misses <= 4, "{misses} of {readings} intervals miss");
+}
+
+#[test]
+fn both_phases_are_counted_and_neither_twice() {
+    // OEIS A134963. The sparse family is the larger in a box of 12, and the dense one in a box of 14.
+    for (side, exact) in [(12, 1.272_110_4e22_f64), (13, 7.522_554_9e25), (14, 4.080_967_8e30)] {
+        let empty = board(Cells::default(), side, side, Grid::PLANE);
+        let reading = swept_whole(&empty, Scope::Margin(0), 2e6, &mut Rng::with_seed(3)).unwrap();
+        assert!((reading.bits * LOG10_2 - exact.log10()).abs() < 0.04, "{side}: {reading:?}");
+    }
+}
+
+#[test]
+fn tiles_agree_with_the_count_of_a_long_board() {
+    let mut random = Rng::with_seed(4);
+    for grid in ["P6,60", "P50,6", "T4,60", "K4*,40"] {
+        let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 4);
+        let reading = with_phases(&pattern, Scope::Auto, |phases, budget| {
+            Tiled::new(phases, simd::best(), budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
+        });
+        let exact = counted(&pattern);
+        assert!(holds(reading, exact) && reading.width() < 1.5, "{grid}: {reading:?} for {}", exact / LOG10_2);
+    }
+}
+
+#[test]
+fn tiles_agree_with_whole_sweeps_across_twisted_edges() {
+    let mut random = Rng::with_seed(5);
+    for grid in ["K16,16*", "C16,16", "S16", "T16+5,16"] {
+        let live = Cells::from_iter([(0, 0), (1, 0), (0, 1), (15, 7), (15, 8), (15, 9)]);
+        let pattern = board(live, 16, 16, grid.parse().unwrap());
+        let whole = swept_whole(&pattern, Scope::Auto, 1e6, &mut random).unwrap();
+        with_phases(&pattern, Scope::Auto, |phases, budget| {
+            let tiled =
+                Tiled::new(phases, simd::best(), budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
+            assert!((tiled.bits - whole.bits).abs() < tiled.above + whole.above, "{grid}: {tiled:?}, {whole:?}");
+            assert!((phases.kikuchi() - whole.bits).abs() < 3.0, "{grid}: beliefs do not cross the edges");
+        });
+    }
+}
+
+#[test]
+fn a_patchwork_is_a_parent() {
+    let mut random = Rng::with_seed(6);
+    for _ in 0..6 {
+        let grid = reference::random_grid(&mut random, 26, 18);
+        with_phases(&aged(&mut random, Rule::LIFE, grid, 30), Scope::Auto, |phases, budget| {
+            let Drawn::Parent(live) =
+                patchwork::draw(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
+            else {
+                panic!("no parent was drawn on {grid}");
+            };
+            assert_eq!(phases.graph().problem.mismatches(&live), 0);
+        });
+    }
+}
+
+#[test]
+fn an_orphan_in_a_large_board_is_proved() {
+    // Only a lone cell survives, so no two live cells touch.
+    let pattern = board(Cells::from_iter([(30, 30), (31, 30)]), 50, 50, Grid::torus(50, 50).unwrap());
+    let found = estimate(&pattern.with_rule("B/S0".parse().unwrap()), &EstimateOptions::default(), &Budget::default());
+    assert_eq!(found.unwrap().status, EstimateStatus::None);
+}
+
+#[test]
+fn every_instruction_set_gives_the_count() {
+    let (pattern, budget) =
+        (aged(&mut Rng::with_seed(7), Rule::LIFE, Grid::walled(6, 9).unwrap(), 2), Budget::default());
+    let (problem, exact) =
+        (Target::new(&pattern, 1).unwrap().problem(Scope::Auto, &budget).unwrap(), counted(&pattern));
+    let graph = Graph::new(&problem, &budget).unwrap();
+    for level in simd::levels() {
+        let phases = Phases::new(&graph, level, &budget).unwrap();
+        assert!((phases.kikuchi() * LOG10_2 - exact).abs() < 0.3);
+        let whole = Whole::new(&phases, level, &budget).unwrap().unwrap();
+        for (effort, tolerance) in [(1e5, 0.1), (2e7, 1e-5)] {
+            let reading = whole.read(effort, &mut Rng::with_seed(0), &budget).unwrap().unwrap();
+            assert!((reading.bits * LOG10_2 - exact).abs() < tolerance, "{reading:?} for {exact}");
+        }
+    }
+}
+
+#[test]
+fn only_the_seed_changes_an_estimate() {
+    let empty = board(Cells::default(), 7, 7, Grid::torus(7, 7).unwrap());
+    let figures = |seed, threads, map| {
+        let options = EstimateOptions { seed, map, ..EstimateOptions::default() };
+        let Estimate { log10, low, high, .. } =
+            estimate(&empty, &options, &Budget::default().with_threads(threads)).unwrap();
+        (log10, low, high)
+    };
+    let first = figures(1, 1, false);
+    assert_eq!(first, figures(1, 3, true));
+    assert_ne!(first, figures(2, 2, false));
+}
+
+#[test]
+fn a_spent_budget_gives_no_figure() {
+    let empty = board(Cells::default(), 100, 100, Grid::torus(100, 100).unwrap());
+    let budgets = [
+        (Budget::default().with_timeout(Duration::ZERO), Limit::Time),
+        (Budget::default().with_memory(1 << 20), Limit::Memory),
+    ];
+    for (budget, limit) in budgets {
+        let found = estimate(&empty, &EstimateOptions::default(), &budget).unwrap();
+        assert_eq!((found.status, found.log10, found.gave_up), (EstimateStatus::Unknown, None, Some(limit)));
+    }
+}

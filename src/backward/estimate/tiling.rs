@@ -1,0 +1,110 @@
+//! Orders of cells: over a whole board, or over a tile and its surroundings.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::plan::Order;
+use crate::backward::belief::{Graph, Phases};
+use crate::backward::problem::{Edges, Site};
+
+/// A side up to this long is not cut. A longer one is cut into parts of about the second length.
+const UNCUT: i64 = 14;
+pub(super) const TILE: i64 = 12;
+
+/// Cells with their places on a flat sheet, which may reach across joined edges.
+pub(super) type Sheet = Vec<((i64, i64), Site)>;
+
+/// By rows or by columns, whichever has the narrower frontier.
+pub(super) fn narrowest(graph: &Graph, sheet: &Sheet) -> Order {
+    let orders = [false, true].map(|by_columns| in_lines(graph, sheet, by_columns));
+    orders.into_iter().min_by_key(Order::width).expect("there are two orders")
+}
+
+fn in_lines(graph: &Graph, sheet: &Sheet, by_columns: bool) -> Order {
+    let mut sheet = sheet.clone();
+    sheet.sort_unstable_by_key(|&((x, y), _)| if by_columns { (x, y) } else { (y, x) });
+    Order::new(graph.problem, sheet.into_iter().map(|(_, site)| site).collect())
+}
+
+/// All of a board's open cells. A torus is cut where its parents vary most, since the end of a sweep is then
+/// likeliest to fit its start.
+pub(super) fn whole_board(phases: &Phases) -> Sheet {
+    let (graph, problem) = (phases.graph(), phases.graph().problem);
+    let board = problem.board();
+    let mut entropies = [vec![0.0; board.width as usize], vec![0.0; board.height as usize]];
+    let place = |site: Site| [site as usize % board.width as usize, site as usize / board.width as usize];
+    for site in problem.sites() {
+        (0..2).for_each(|axis| entropies[axis][place(site)[axis]] += phases.entropy(site));
+    }
+    let cuts = [0, 1].map(|axis| {
+        let lines = &entropies[axis];
+        let around = |cut: usize| (0..4).map(|step| lines[(cut + step + lines.len() - 1) % lines.len()]).sum::<f64>();
+        let wraps = matches!(problem.edges(), Edges::Plain { wraps } if wraps[axis]);
+        (0..lines.len()).filter(|_| wraps).max_by(|&a, &b| around(a).total_cmp(&around(b))).unwrap_or(0)
+    });
+    let turned =
+        |site, axis: usize| ((place(site)[axis] + entropies[axis].len() - cuts[axis]) % entropies[axis].len()) as i64;
+    graph.open_sites().map(|site| ((turned(site, 0), turned(site, 1)), site)).collect()
+}
+
+/// A board cut into tiles, which are numbered in reading order.
+pub(super) struct Tiling<'a> {
+    graph: &'a Graph<'a>,
+    sides: [i64; 2],
+    parts: [i64; 2],
+}
+
+impl<'a> Tiling<'a> {
+    pub(super) fn new(graph: &'a Graph<'a>) -> Self {
+        let sides = [graph.problem.board().width, graph.problem.board().height];
+        Self { graph, sides, parts: sides.map(|side| if side <= UNCUT { 1 } else { (side + TILE - 1) / TILE }) }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        (self.parts[0] * self.parts[1]) as usize
+    }
+
+    /// By rows, as the tiles are, so that earlier tiles come first; by columns if the board is one tile high.
+    pub(super) fn order(&self, sheet: &Sheet) -> Order {
+        in_lines(self.graph, sheet, self.parts[1] == 1)
+    }
+
+    /// The tile that holds a cell.
+    pub(super) fn tile_of(&self, site: Site) -> usize {
+        let part = |axis: usize, at: i64| ((at + 1) * self.parts[axis] - 1) / self.sides[axis];
+        (part(1, i64::from(site) / self.sides[0]) * self.parts[0] + part(0, i64::from(site) % self.sides[0])) as usize
+    }
+
+    /// The open cells that are within `reach` of a tile, each once.
+    pub(super) fn around(&self, tile: usize, reach: i64) -> Sheet {
+        let span = |axis: usize, part: i64| -> Range<i64> {
+            let start = |part: i64| part * self.sides[axis] / self.parts[axis];
+            start(part) - reach..start(part + 1) + reach
+        };
+        let (columns, rows) = (span(0, tile as i64 % self.parts[0]), span(1, tile as i64 / self.parts[0]));
+        let mut places: Vec<(i64, i64)> = rows.flat_map(|y| columns.clone().map(move |x| (x, y))).collect();
+        // A cell that is seen twice belongs where the fewest edges are crossed.
+        places.sort_by_key(|(x, y)| {
+            u8::from(!(0..self.sides[0]).contains(x)) + u8::from(!(0..self.sides[1]).contains(y))
+        });
+        let mut seen = FxHashSet::default();
+        let cells = places.into_iter().filter_map(|place| Some((place, self.unfolded(place)?)));
+        cells.filter(|&(_, site)| self.graph.known(site).is_none() && seen.insert(site)).collect()
+    }
+
+    /// The cell that is reached by walking to a place, over any edges: first across, and then up or down.
+    fn unfolded(&self, (x, y): (i64, i64)) -> Option<Site> {
+        let (near_x, near_y) = (x.clamp(0, self.sides[0] - 1), y.clamp(0, self.sides[1] - 1));
+        let mut site = (near_y * self.sides[0] + near_x) as Site;
+        let mut headings = [2 + usize::from(x > near_x), usize::from(y > near_y)];
+        for (leg, steps) in [x - near_x, y - near_y].into_iter().enumerate() {
+            for _ in 0..steps.abs() {
+                let link = self.graph.links(site)[headings[leg]]?;
+                let (side, sideways) = (usize::from(link.side), headings[1 - leg] & 1 ^ usize::from(link.is_reversed));
+                (site, headings[leg], headings[1 - leg]) = (link.site, side ^ 1, (side & 2 ^ 2) | sideways);
+            }
+        }
+        Some(site)
+    }
+}
