@@ -32,6 +32,7 @@ mod grid;
 mod job;
 mod machine;
 mod merge;
+mod meter;
 mod pattern;
 #[cfg(test)]
 mod reference;

@@ -1,7 +1,7 @@
 //! Catagolue's apgcodes, such as `xq4_153`: strips five cells high, with a character for each column.
 
 use super::draft::Draft;
-use super::source::Source;
+use super::excerpt::Excerpt;
 use crate::error::{Result, quoted};
 use crate::pattern::CellsBuilder;
 
@@ -15,7 +15,7 @@ pub(super) fn is_apgcode(text: &str) -> bool {
     is_word && (["xs", "xp", "xq", "yl"].into_iter().any(has_number) || matches!(prefix, "zz" | "ov"))
 }
 
-pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let code = source.text.trim();
     let fault = |cause: String| source.fault(0, format!("the apgcode {} {cause}", quoted(code)));
     let Some((prefix, data)) =
@@ -28,6 +28,7 @@ pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
     let mut symbols = data.chars();
     let digit = |symbol: char| symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
     while let Some(symbol) = symbols.next() {
+        draft.meter.tick_using(16, || cells.bytes())?;
         match symbol {
             'w' => x += 2,
             'x' => x += 3,

@@ -1,14 +1,20 @@
-//! From bytes to text: gzip, UTF-16, Latin-1, line endings and the debris of copying and pasting.
+//! From bytes to text: gzip, UTF-8 or UTF-16, line endings and the debris of copying and pasting.
 //!
-//! The readers see only the result, in which every line ends with `\n` and keeps its number.
+//! The readers see only the result, in which every line ends with `\n` and keeps its number. Each step is given
+//! bytes that the meter holds, and leaves it holding what is returned too. Owned bytes are reused or released.
 
 use std::borrow::Cow;
 use std::io::Read;
 
+use encoding_rs::UTF_8;
 use flate2::read::MultiGzDecoder;
 
 use super::limits::MAX_UNPACKED_BYTES;
 use crate::error::{Error, Result};
+use crate::meter::Meter;
+
+const GZIP: &[u8] = b"\x1f\x8b";
+const CHUNK: usize = 1 << 16;
 
 /// Files that people mistake for patterns, by their first bytes.
 const FOREIGN: [(&[u8], &str); 9] = [
@@ -20,102 +26,118 @@ const FOREIGN: [(&[u8], &str); 9] = [
     (b"{\\rtf", "rich text; save it as plain text"),
     (b"\xfd7zXZ", "an xz archive; unpack it"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it"),
-    (b"\x1f\x8b", "gzip within gzip; unpack it"),
+    (GZIP, "gzip within gzip; unpack it"),
 ];
 
-pub(super) fn is_gzip(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x1f\x8b")
-}
-
 /// Undoes gzip, if that is what `bytes` are.
-pub(super) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    if !is_gzip(bytes) {
-        return Ok(Cow::Borrowed(bytes));
+pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, [u8]>> {
+    if !bytes.starts_with(GZIP) {
+        return Ok(bytes);
     }
-    let mut unpacked = Vec::new();
-    MultiGzDecoder::new(bytes)
-        .take(MAX_UNPACKED_BYTES + 1)
-        .read_to_end(&mut unpacked)
-        .map_err(|error| Error::input(format!("the gzip data is damaged or cut off: {error}")))?;
-    if unpacked.len() as u64 > MAX_UNPACKED_BYTES {
-        let limit = MAX_UNPACKED_BYTES >> 20;
-        return Err(Error::input(format!(
-            "the gzip data unpacks to more than the limit of {limit} MiB; if that is meant, unpack it first"
-        )));
+    let (mut decoder, mut unpacked) = (MultiGzDecoder::new(&bytes[..]), Vec::new());
+    let damaged = |error| Error::input(format!("the gzip data is damaged or cut off: {error}"));
+    while decoder.by_ref().take(CHUNK as u64).read_to_end(&mut unpacked).map_err(damaged)? > 0 {
+        if unpacked.len() as u64 > MAX_UNPACKED_BYTES {
+            let limit = MAX_UNPACKED_BYTES >> 20;
+            return Err(Error::input(format!(
+                "the gzip data unpacks to more than the limit of {limit} MiB; if that is meant, unpack it first"
+            )));
+        }
+        meter.tick_using(CHUNK, || unpacked.len() as u64)?;
     }
+    meter.hold(unpacked.len() as u64)?;
+    release(&bytes, meter);
     Ok(Cow::Owned(unpacked))
 }
 
-/// Decodes `bytes`, without copying them if they are tidy ASCII.
-pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+/// Fails if a file that starts with these bytes cannot be read, whatever follows.
+pub(super) fn require_readable(start: &[u8]) -> Result<()> {
+    if start.starts_with(GZIP) || super::picture::is_png(start) {
+        return Ok(());
+    }
+    text(Cow::Borrowed(start), &Meter::unlimited()).map(drop)
+}
+
+/// Decodes UTF-8, or UTF-16 by its mark, and tidies it. Tidy UTF-8 is not copied.
+pub(super) fn text<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, str>> {
     if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return Err(Error::input(format!("this is not a pattern but {what}")));
     }
-    let decoded = match utf16_order(bytes) {
-        Some(unit) => Cow::Owned(from_utf16(bytes, unit)),
-        None => from_utf8_or_latin1(without_padding(bytes))?,
+    if str::from_utf8(&bytes).is_err() {
+        // A byte that is not UTF-8 becomes a character of three.
+        meter.afford(3 * bytes.len() as u64)?;
+    }
+    let decoded = match UTF_8.decode(&bytes).0 {
+        Cow::Borrowed(_) => bytes,
+        Cow::Owned(text) => {
+            meter.hold(text.len() as u64)?;
+            release(&bytes, meter);
+            Cow::Owned(text.into_bytes())
+        }
     };
-    let tidy = decoded.is_ascii() && memchr::memchr(b'\r', decoded.as_bytes()).is_none();
-    Ok(if tidy { decoded } else { Cow::Owned(normalise(&decoded)) })
+    const WHOLE: &str = "tidying keeps characters whole";
+    Ok(match tidy(decoded, meter)? {
+        Cow::Borrowed(text) => Cow::Borrowed(str::from_utf8(text).expect(WHOLE)),
+        Cow::Owned(text) => Cow::Owned(String::from_utf8(text).expect(WHOLE)),
+    })
 }
 
-/// How to read a code unit, if the text is UTF-16: by its mark, or by where ASCII leaves zeros.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(u16::from_be_bytes),
-        _ => None,
+#[expect(clippy::ptr_arg, reason = "only what is owned is freed")]
+fn release(bytes: &Cow<[u8]>, meter: &Meter) {
+    if let Cow::Owned(bytes) = bytes {
+        meter.release(bytes.len() as u64);
     }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|symbol| symbol.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// Drops the end-of-file mark of DOS and the final zero of a C string.
-fn without_padding(bytes: &[u8]) -> &[u8] {
-    bytes.strip_suffix(b"\x1a").or(bytes.strip_suffix(b"\0")).unwrap_or(bytes)
-}
-
-/// Bytes that are not UTF-8 are Latin-1, so that a file may mix the two.
-fn from_utf8_or_latin1(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    if memchr::memchr(0, bytes).is_some() {
-        return Err(Error::input("this is binary data, not a pattern"));
+/// Tidies UTF-8 in place, since nothing is replaced by anything longer.
+fn tidy<'a>(text: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, [u8]>> {
+    // The end-of-file mark of DOS, or the final zero of a C string.
+    let length = text.len() - usize::from(matches!(text.last(), Some(b'\x1a' | b'\0')));
+    if memchr::memchr(0, &text[..length]).is_some() {
+        return Err(Error::input("this is binary data, not a pattern; text must be UTF-8, or UTF-16 with its mark"));
     }
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Ok(Cow::Borrowed(text));
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    Ok(Cow::Owned(text))
-}
-
-fn normalise(text: &str) -> String {
-    let mut tidy = String::with_capacity(text.len());
-    let mut rest = text;
     let is_ascii = text.is_ascii();
     let find_untidy = |bytes: &[u8]| {
         if is_ascii { memchr::memchr(b'\r', bytes) } else { bytes.iter().position(|&byte| byte == b'\r' || byte > 127) }
     };
-    while let Some(at) = find_untidy(rest.as_bytes()) {
-        tidy.push_str(&rest[..at]);
-        let mut symbols = rest[at..].chars();
-        let symbol = symbols.next().expect("a byte was found here");
-        rest = symbols.as_str();
-        match symbol {
-            // CRLF converted a second time has two CRs, and is still one line end.
-            '\r' if rest.starts_with('\n') || rest.starts_with("\r\n") => {}
-            '\r' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
-            // Byte order marks, and what web pages insert to break or style long lines.
-            '\u{feff}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' => {}
-            '\u{a0}' | '\u{2007}' | '\u{202f}' => tidy.push(' '),
-            '\u{2212}' => tidy.push('-'),
-            _ => tidy.push(symbol),
+    if let Cow::Borrowed(text) = text {
+        if find_untidy(text).is_none() {
+            return Ok(Cow::Borrowed(&text[..length]));
         }
+        meter.hold(length as u64)?;
     }
-    tidy + rest
+    let mut text = text.into_owned();
+    let (mut read, mut written) = (0, 0);
+    while read < length {
+        let plain = find_untidy(&text[read..length]).unwrap_or(length - read);
+        let (taken, replacement) = replace(&text[read + plain..length]);
+        let kept = plain + usize::from(taken == 0 && read + plain < length);
+        if read > written {
+            text.copy_within(read..read + kept, written);
+        }
+        (read, written) = (read + kept + taken, written + kept);
+        if let Some(byte) = replacement {
+            text[written] = byte;
+            written += 1;
+        }
+        meter.tick(2 + plain / 8)?;
+    }
+    text.truncate(written);
+    Ok(Cow::Owned(text))
+}
+
+/// How many bytes at the start of `text` are debris, if any, and what stands for them.
+fn replace(text: &[u8]) -> (usize, Option<u8>) {
+    let length = text.first().map_or(0, |lead| lead.leading_ones().max(1) as usize);
+    let symbol = text.get(..length).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
+    match symbol {
+        // CRLF converted a second time has two CRs, and is still one line end.
+        Some('\r') if text.starts_with(b"\r\n") || text.starts_with(b"\r\r\n") => (1, None),
+        Some('\r' | '\u{2028}' | '\u{2029}') => (length, Some(b'\n')),
+        // Byte order marks, and what web pages insert to break or style long lines.
+        Some('\u{feff}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}') => (length, None),
+        Some('\u{a0}' | '\u{2007}' | '\u{202f}') => (length, Some(b' ')),
+        Some('\u{2212}') => (length, Some(b'-')),
+        _ => (0, None),
+    }
 }

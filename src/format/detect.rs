@@ -1,23 +1,24 @@
 //! Which format a text is in, by its content alone, and where in it the pattern lies.
 
-use super::source::{Source, strip_prefix_any_case};
+use super::excerpt::{Excerpt, strip_prefix_any_case};
 use super::{apgcode, rle};
 use crate::error::{Error, Result};
+use crate::meter::Meter;
 
 /// What wraps code in forum posts, chats and web pages: how it opens and how it closes.
 const WRAPPERS: [(&str, &str); 5] =
     [("[code", "[/code]"), ("```", "```"), ("~~~", "~~~"), ("<pre", "</"), ("<code", "</")];
 
 pub(super) enum Detected<'a> {
-    Apgcode(Source<'a>),
-    Life(Source<'a>),
-    Macrocell(Source<'a>),
+    Apgcode(Excerpt<'a>),
+    Life(Excerpt<'a>),
+    Macrocell(Excerpt<'a>),
     /// The comments and titles, then the rest from the header or, failing one, the first run.
-    Rle(Source<'a>, Source<'a>),
-    TextGrid(Source<'a>),
+    Rle(Excerpt<'a>, Excerpt<'a>),
+    TextGrid(Excerpt<'a>),
 }
 
-pub(super) fn detect(source: Source<'_>) -> Result<Detected<'_>> {
+pub(super) fn detect<'a>(source: Excerpt<'a>, meter: &Meter) -> Result<Detected<'a>> {
     let start = source.text.trim_start();
     if start.is_empty() {
         return Err(Error::input("the input is empty"));
@@ -33,11 +34,11 @@ pub(super) fn detect(source: Source<'_>) -> Result<Detected<'_>> {
             return Err(source.fault(source.text.len() - start.len(), format!("this is {what}, not a pattern")));
         }
     }
-    by_first_sign(source, true)
+    by_first_sign(source, true, meter)
 }
 
 /// The first line that only one format can have decides; a text with no such line is a grid.
-fn by_first_sign(source: Source<'_>, may_unwrap: bool) -> Result<Detected<'_>> {
+fn by_first_sign<'a>(source: Excerpt<'a>, may_unwrap: bool, meter: &Meter) -> Result<Detected<'a>> {
     let rle_at = |offset| Ok(Detected::Rle(source.before(offset), source.after(offset)));
     // Lines such as `bobobo` are rows of a grid, unless a count or a `$` follows.
     let mut runs_from = None;
@@ -45,6 +46,7 @@ fn by_first_sign(source: Source<'_>, may_unwrap: bool) -> Result<Detected<'_>> {
     let mut header_in_comment = None;
     let (mut has_blocks, mut has_rows) = (false, false);
     for line in source.lines() {
+        meter.tick(line.text.len() + 16)?;
         let text = line.text.trim();
         if strip_prefix_any_case(text, "#life 1.0").is_some() {
             return Ok(Detected::Life(source.after(line.offset)));
@@ -61,7 +63,7 @@ fn by_first_sign(source: Source<'_>, may_unwrap: bool) -> Result<Detected<'_>> {
             if inside.text.trim().is_empty() {
                 return Err(line.fault("the code block is empty"));
             }
-            return by_first_sign(inside, false);
+            return by_first_sign(inside, false, meter);
         } else if text.starts_with("[M2]") {
             return Ok(Detected::Macrocell(source.after(line.offset)));
         } else if let Some(at) = rle::find_header(line.text) {
@@ -87,7 +89,7 @@ fn by_first_sign(source: Source<'_>, may_unwrap: bool) -> Result<Detected<'_>> {
 }
 
 /// The inside of the code block that opens on `line`, which starts at `offset`.
-fn unwrap<'a>(source: Source<'a>, offset: usize, line: &str) -> Option<Source<'a>> {
+fn unwrap<'a>(source: Excerpt<'a>, offset: usize, line: &str) -> Option<Excerpt<'a>> {
     if let [_, inside, ""] = line.trim_end().splitn(3, '`').collect::<Vec<_>>()[..] {
         let start = line.trim_end().len() - inside.len() - 1;
         return Some(source.after(offset + start).before(inside.len())).filter(|_| line[..start].trim() == "`");
@@ -114,11 +116,12 @@ fn find_any_case(text: &str, word: &str) -> Option<usize> {
 }
 
 /// The text without the `>` before each line, if it is all quoted from a message.
-pub(super) fn unquote(text: &str) -> Option<String> {
+pub(super) fn unquote(text: &str, meter: &Meter) -> Result<Option<String>> {
     let quoted = |line: &str| line.trim_start().starts_with('>');
     if !quoted(text) || !text.lines().all(|line| quoted(line) || line.trim().is_empty()) {
-        return None;
+        return Ok(None);
     }
+    meter.hold(text.len() as u64)?;
     let lines = text.lines().map(|line| line.trim_start().trim_start_matches('>'));
-    Some(lines.flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect())
+    Ok(Some(lines.flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()))
 }

@@ -4,25 +4,28 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::ReadOptions;
+use super::excerpt::strip_prefix_any_case;
 use super::limits::{MAX_COMMENTS, MAX_GENERATION_DIGITS, MAX_POSITION_DIGITS};
+use super::options::ReadOptions;
 use super::rule_text::{RuleText, States};
-use super::source::strip_prefix_any_case;
 use crate::error::{Error, Result, quoted};
+use crate::meter::Meter;
 use crate::pattern::{Cells, Point, Rect, Tree};
 use crate::{Grid, Pattern, Rule};
 
 /// Starts the comment that RLE writes as `#O`.
 pub(super) const AUTHOR: &str = "Author: ";
 
-#[derive(Default)]
 pub(super) struct Draft<'a> {
+    pub meter: &'a Meter<'a>,
     pub cells: Cells,
     /// Stands for `cells`, and has its own position.
     pub tree: Option<Tree>,
     pub unspecified: Cells,
     /// The width and height that the file gives its box.
     pub declared: Option<(u64, u64)>,
+    /// The width and height that the file's cells reach, dead ones too. They are the box unless one is declared.
+    pub written: (u64, u64),
     /// Where the (0, 0) of `cells` lies.
     pub position: Option<Point>,
     pub name: Option<String>,
@@ -40,10 +43,30 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+    pub fn new(options: &'a ReadOptions, meter: &'a Meter<'a>) -> Self {
         let rule_override = options.rule.as_deref().map(RuleText::split);
         let grid_override = options.grid.as_deref().or(rule_override.as_ref().and_then(|text| text.grid));
-        Draft { rule_override, grid_override, ..Draft::default() }
+        let (cells, tree, unspecified, declared, written, position, name, offset) = Default::default();
+        let (generation, comments, rule, grid, states, rule_line) = Default::default();
+        Draft {
+            meter,
+            cells,
+            tree,
+            unspecified,
+            declared,
+            written,
+            position,
+            name,
+            offset,
+            generation,
+            comments,
+            rule,
+            grid,
+            states,
+            rule_line,
+            rule_override,
+            grid_override,
+        }
     }
 
     pub fn states(&self) -> States {
@@ -84,12 +107,12 @@ impl<'a> Draft<'a> {
         let is_offset = rest.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count() == 2
             && !rest.contains(|symbol: char| symbol.is_alphabetic() || symbol == '/');
         match tag {
-            "N" if self.name.is_none() && !rest.trim().is_empty() => self.name = Some(printable(rest.trim())),
-            "O" => self.comment(&format!("{AUTHOR}{}", rest.trim())),
+            "N" if self.name.is_none() && !rest.trim().is_empty() => self.name = Some(self.keep(rest.trim())?),
+            "O" => self.comment(&format!("{AUTHOR}{}", rest.trim()))?,
             "R" | "P" if is_offset => self.offset = Some(point(rest, line)?),
             "R" | "r" => self.set_rule(rest, line)?,
-            "N" | "C" | "c" | "D" | "" => self.comment(rest),
-            _ => self.comment(tagged),
+            "N" | "C" | "c" | "D" | "" => self.comment(rest)?,
+            _ => self.comment(tagged)?,
         }
         Ok(())
     }
@@ -97,17 +120,26 @@ impl<'a> Draft<'a> {
     /// Takes a title, or a comment of plaintext, which may give the name or the rule.
     pub fn remark(&mut self, text: &str, line: usize) -> Result<()> {
         match (labelled(text, "name"), labelled_rule(text)) {
-            (Some(name), _) if self.name.is_none() => self.name = Some(printable(name)).filter(|name| !name.is_empty()),
+            (Some(name), _) if self.name.is_none() => {
+                self.name = Some(self.keep(name)?).filter(|name| !name.is_empty())
+            }
             (_, Some(rule)) if self.rule_line.is_none() => self.set_rule(rule, line)?,
-            _ => self.comment(text.strip_prefix(' ').unwrap_or(text)),
+            _ => self.comment(text.strip_prefix(' ').unwrap_or(text))?,
         }
         Ok(())
     }
 
-    pub fn comment(&mut self, text: &str) {
+    pub fn comment(&mut self, text: &str) -> Result<()> {
         if self.comments.len() < MAX_COMMENTS {
-            self.comments.push(printable(text.trim_end()));
+            self.comments.push(self.keep(text.trim_end())?);
         }
+        Ok(())
+    }
+
+    /// A copy of the file's text that cannot steer a terminal, or break a line, when it is written again.
+    fn keep(&self, text: &str) -> Result<String> {
+        self.meter.hold(text.len() as u64)?;
+        Ok(text.replace(char::is_control, " "))
     }
 
     /// Reads `Pos=x,y Gen=n`, however it is spaced.
@@ -129,10 +161,16 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(mut self) -> Result<Pattern> {
-        let (width, height) = self.declared.unwrap_or_default();
+        let (width, height) = self.declared.unwrap_or(self.written);
+        let is_bounded =
+            !self.grid.is_plane() || self.grid_override.is_some_and(|grid| !matches!(grid.parse(), Ok(Grid::PLANE)));
         let mut pattern = match self.tree.take() {
+            Some(tree) if is_bounded => Pattern::from_tree(tree).expanded_within(self.meter)?,
             Some(tree) => Pattern::from_tree(tree),
             None => {
+                // Cells are copied if they must move to the corner of their box.
+                let starts_box = width > 0 && height > 0;
+                self.meter.afford(self.cells.bytes() * if starts_box { 1 } else { 2 })?;
                 let origin = self.position.take().or(self.offset.take()).unwrap_or_else(|| self.default_position());
                 Pattern::new(self.cells, &origin, Rect::sized(width as i64, height as i64))
                     .with_unspecified(self.unspecified)
@@ -193,9 +231,4 @@ fn number<T: std::str::FromStr>(text: &str, most_digits: usize, what: &str, line
         return Err(Error::at_line(line, format!("{what} is past the limit of {most_digits} digits")));
     }
     text.parse().map_err(|_| Error::at_line(line, format!("expected {what} as a whole number, not {}", quoted(text))))
-}
-
-/// Keeps a file's text from steering a terminal, or breaking a line, when it is written again.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -1,27 +1,30 @@
 //! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates. As in Golly, one reader takes both.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use num_traits::ToPrimitive;
 
 use super::draft::{self, Draft};
+use super::excerpt::{Excerpt, Line, strip_prefix_any_case};
+use super::layout::Layout;
 use super::limits::MAX_SIDE;
 use super::notes;
 use super::rule_text::RuleText;
-use super::source::{Line, Source, strip_prefix_any_case};
 use crate::error::{Error, Limit, Result, quoted};
+use crate::meter::Meter;
 use crate::pattern::{CellsBuilder, Point};
 use crate::{Pattern, Rule};
 
 /// About a gigabyte of text.
 const MOST_WRITTEN_CELLS: u64 = 1 << 26;
 
-pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
-    let mut cells = CellsBuilder::default();
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let (mut cells, meter) = (CellsBuilder::default(), draft.meter);
     // Cells count from the first position given, which may be far out on the plane.
     let mut origin: Option<Point> = None;
     let mut next_row = None;
     for line in source.lines() {
+        meter.tick_using(4 * line.text.len() + 1, || cells.bytes())?;
         let text = line.text.trim();
         let (tag, rest) = text.split_at_checked(2).unwrap_or((text, ""));
         if let Some(version) = strip_prefix_any_case(text, "#life") {
@@ -44,6 +47,7 @@ pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
             _ if text.starts_with(['.', '*', 'O', 'o']) => {
                 let (left, y) = next_row.map_or_else(|| nearby(Point::default(), &mut origin, line), Ok)?;
                 for (symbol, x) in text.chars().zip(left..) {
+                    meter.tick_using(1, || cells.bytes())?;
                     match symbol {
                         '.' => {}
                         '*' | 'O' | 'o' => cells.bits(x, y, 1),
@@ -75,21 +79,35 @@ fn nearby(point: Point, origin: &mut Option<Point>, line: Line<'_>) -> Result<(i
         .ok_or_else(|| line.fault(format!("cells are further apart than the limit of {MAX_SIDE}")))
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Result<()> {
     if pattern.population() > MOST_WRITTEN_CELLS.into() {
         let known =
             format!("Life 1.06 is written for up to {MOST_WRITTEN_CELLS} cells; save the pattern as .rle or .mc");
         return Err(Error::gave_up(Limit::Reach, known));
     }
-    let cells = super::write::cells(pattern)?;
+    let (layout, frame) = (Layout::of(pattern, meter)?, pattern.frame());
     writeln!(out, "#Life 1.06")?;
+    write_notes(pattern, out)?;
+    let work = 16 + (frame.x.bits() + frame.y.bits()) as usize;
+    layout.bands(|band| {
+        band.iter().try_for_each(|(x, y)| {
+            writeln!(out, "{} {}", &frame.x + x, &frame.y + y)?;
+            meter.tick(work)
+        })
+    })
+}
+
+fn write_notes(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     notes::write(pattern, ["#D Name: ", "#D Author: ", "#D "], out)?;
     if pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() {
         writeln!(out, "#R {}", RuleText::join(pattern.rule(), pattern.grid()))?;
     }
-    let frame = pattern.frame();
-    for (x, y) in cells.iter() {
-        writeln!(out, "{} {}", &frame.x + x, &frame.y + y)?;
-    }
     Ok(())
+}
+
+/// Whether the lines above the cells hold two numbers, which a reader that skips no comments takes for a cell.
+pub(super) fn has_numbers_in_notes(pattern: &Pattern) -> bool {
+    let mut notes = Vec::new();
+    write_notes(pattern, &mut notes).expect("memory takes any write");
+    notes.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty()).nth(1).is_some()
 }

@@ -9,6 +9,8 @@ pub(super) const MAX_SIDE: u64 = 1 << 58;
 /// Live cells in RLE runs longer than a word, which take more memory than text.
 pub(super) const MAX_LONG_RUN_CELLS: u64 = 1 << 29;
 pub(super) const MAX_GRID_ROWS: usize = 1 << 20;
+/// The box of a pattern that is written with its dead cells spelt out.
+pub(super) const MAX_WRITTEN_GRID_CELLS: u64 = 1 << 28;
 /// The level of a macrocell's root.
 pub(super) const MAX_LEVEL: u32 = 1 << 14;
 /// A coordinate: enough for any cell of the deepest tree.

@@ -1,17 +1,19 @@
 //! Golly's macrocell format: a quadtree with a line for each node, children first and the root last.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use num_traits::Zero;
 
 use super::draft::Draft;
+use super::excerpt::Excerpt;
 use super::limits::MAX_LEVEL;
 use super::notes;
 use super::rule_text::{RuleText, States};
-use super::source::Source;
 use crate::Pattern;
 use crate::error::{Error, Result, quoted};
-use crate::pattern::{Node, NodeId, Tree, TreeBuilder, set_bits};
+use crate::meter::Meter;
+use crate::pattern::{Body, Node, NodeId, Tree, TreeBuilder, set_bits};
 
 /// One numbered node of the file.
 #[derive(Clone, Copy)]
@@ -30,10 +32,11 @@ struct Nodes {
     tree: TreeBuilder,
 }
 
-pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let mut nodes = Nodes::default();
     let mut root_line = source.first_line;
     for line in source.lines() {
+        draft.meter.tick_using(4 * line.text.len() + 1, || nodes.bytes())?;
         let text = line.text.trim();
         let entry = match text.as_bytes() {
             [b'[', ..] if line.offset == 0 && text.contains(['*', '$']) => {
@@ -93,6 +96,10 @@ fn leaf(text: &str) -> Result<u64, String> {
 }
 
 impl Nodes {
+    fn bytes(&self) -> u64 {
+        size_of_val(&self.entries[..]) as u64 + TreeBuilder::bytes_for(self.entries.len())
+    }
+
     fn small(&mut self, level: u32, bits: u64) -> Entry {
         let id = if level == Tree::LEAF_LEVEL { self.tree.add(Node::Leaf(bits)) } else { NodeId::EMPTY };
         Entry { level, bits, id, is_used: false }
@@ -143,8 +150,11 @@ impl Nodes {
     }
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-    let tree = pattern.tree();
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Result<()> {
+    let tree = match pattern.body() {
+        Body::Cells(cells) => Cow::Owned(Tree::from_cells_within(cells, &pattern.frame().corner(), meter)?),
+        Body::Tree(tree) => Cow::Borrowed(&**tree),
+    };
     writeln!(out, "[M2] (efil {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", RuleText::join(pattern.rule(), pattern.grid()))?;
     if !pattern.generation().is_zero() {
@@ -170,6 +180,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
                 writeln!(out, "{level} {nw} {ne} {sw} {se}")?;
             }
         }
+        meter.tick(32)?;
         written += 1;
         numbers[id.index()] = written;
         path.pop();

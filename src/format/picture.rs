@@ -35,7 +35,7 @@ pub(super) fn read(bytes: &[u8], width: Option<u32>, draft: &mut Draft) -> Resul
     let (darkest, lightest) =
         greys.pixels.iter().fold((u8::MAX, 0), |(low, high), &grey| (grey.min(low), grey.max(high)));
     let twice_middle = if lightest - darkest < LEAST_CONTRAST { 255 } else { u64::from(darkest) + u64::from(lightest) };
-    let mut canvas = Canvas::default();
+    let mut canvas = Canvas::new(draft.meter);
     for y in 0..height {
         for x in 0..width {
             let mut total = 0;
@@ -46,7 +46,8 @@ pub(super) fn read(bytes: &[u8], width: Option<u32>, draft: &mut Draft) -> Resul
             }
             canvas.append((2 * total < twice_middle * greys.width * greys.height).into(), 1);
         }
-        canvas.next_row(1).map_err(Error::input)?;
+        canvas.tick((width + greys.width) as usize)?;
+        canvas.next_row(1)?;
     }
     (draft.cells, draft.declared) = (canvas.finish(), Some((width, height)));
     Ok(())

@@ -1,6 +1,6 @@
 //! A rule as files spell it: `B3/S23`, perhaps with `History` or `Super`, then perhaps `:` and a grid.
 
-use super::source::strip_suffix_any_case;
+use super::excerpt::strip_suffix_any_case;
 use crate::{Grid, Rule};
 
 /// The states that a file's cells may have.

@@ -1,23 +1,22 @@
-//! Choosing a format to write, and what the writers share.
+//! Choosing a format to write, and writing it.
 
-use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::limits::MAX_SIDE;
-use super::source::strip_suffix_any_case;
+use super::excerpt::strip_suffix_any_case;
 use super::{life, macrocell, plaintext, rle};
-use crate::error::{Error, Limit, Result};
-use crate::pattern::{Cells, Point};
-use crate::{Pattern, file};
+use crate::error::{Error, Result};
+use crate::meter::Meter;
+use crate::pattern::{Body, Node};
+use crate::{Budget, Pattern, file};
 
-const TOO_LARGE: &str =
-    "the pattern is too large to write cell by cell; save it as a macrocell file, such as -o pattern.mc";
+/// The longest line of plaintext that Golly reads whole.
+const GOLLY_LINE: u64 = 20_000;
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,36 +47,80 @@ impl Format {
             ))),
         }
     }
+
+    /// A warning for the user, if Golly or LifeViewer would silently misread `pattern` in this format.
+    pub fn caution(self, pattern: &Pattern) -> Option<String> {
+        let width = pattern.grid().width().or(pattern.frame().width.to_u64()).unwrap_or(u64::MAX);
+        let cause = match self {
+            Format::Rle | Format::Life106 if !fits_in_32_bits(pattern) => {
+                "Golly would misread this file, since it holds coordinates and counts in 32 bits"
+            }
+            Format::Plaintext if width >= GOLLY_LINE => {
+                "Golly would misread this file, since it cuts lines of plaintext at 20,000 characters"
+            }
+            Format::Life106 if life::has_numbers_in_notes(pattern) => {
+                "LifeViewer would misread this file, since it takes numbers in its rule or comments for cells"
+            }
+            _ => return None,
+        };
+        Some(format!("{cause}; save it as .mc to open it there"))
+    }
+}
+
+fn fits_in_32_bits(pattern: &Pattern) -> bool {
+    let (grid, frame, (x, y)) = (pattern.grid(), pattern.frame(), pattern.board_origin());
+    [(x, grid.width(), &frame.width), (y, grid.height(), &frame.height)].into_iter().all(|(start, board, own)| {
+        let length = board.map_or_else(|| own.clone().into(), BigInt::from);
+        [&start + &length - 1, start, length].iter().all(|number: &BigInt| number.to_i32().is_some())
+    })
+}
+
+/// Like [`save_within`], with the default budget.
+pub fn save(pattern: &Pattern, path: &Path) -> Result<()> {
+    save_within(pattern, path, &Budget::default())
 }
 
 /// Writes a pattern in the format that the extension of `path` asks for, packed if it ends in `.gz`.
 /// The file appears whole or not at all.
-pub fn save(pattern: &Pattern, path: &Path) -> Result<()> {
+pub fn save_within(pattern: &Pattern, path: &Path, budget: &Budget) -> Result<()> {
     let format = Format::of(path)?;
-    file::write(path, |file| {
+    file::write(path, |out| {
         if strip_suffix_any_case(&path.to_string_lossy(), ".gz").is_none() {
-            return pattern.write(format, file);
+            return write(pattern, format, out, budget);
         }
-        let mut packed = BufWriter::new(GzEncoder::new(file, Compression::default()));
-        pattern.write(format, &mut packed)?;
+        let mut packed = BufWriter::new(GzEncoder::new(out, Compression::default()));
+        write(pattern, format, &mut packed, budget)?;
         packed.into_inner().map_err(|error| error.into_error())?.finish()?;
         Ok(())
     })
 }
 
+/// Writes a pattern to `out`, which should be buffered.
+///
+/// It gives up before writing anything on a pattern that is too large for the format, and part of the way if
+/// `budget` runs out. A few megabytes are written even after the deadline, so that a partial answer can be kept.
+pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Budget) -> Result<()> {
+    if format != Format::Plaintext && !pattern.unspecified().is_empty() {
+        return Err(Error::invalid("only plaintext (.cells) can hold the pattern's unspecified cells (`?`)"));
+    }
+    let meter = &Meter::new(budget, "writing the pattern");
+    meter.hold(match pattern.body() {
+        Body::Cells(cells) => cells.bytes(),
+        // With a number for each node.
+        Body::Tree(tree) => (tree.nodes().len() * (size_of::<Node>() + size_of::<u64>())) as u64,
+    })?;
+    match format {
+        Format::Rle => rle::write(pattern, out, meter),
+        Format::Plaintext => plaintext::write(pattern, out, meter),
+        Format::Life106 => life::write(pattern, out, meter),
+        Format::Macrocell => macrocell::write(pattern, out, meter),
+    }
+}
+
 impl Pattern {
-    /// Writes the pattern to `out`, which should be buffered. Gives up, before writing anything, on a pattern
-    /// that is too large for the format.
+    /// Like [`format::write`](write()), with the default budget.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        if format != Format::Plaintext && !self.unspecified().is_empty() {
-            return Err(Error::invalid("only plaintext (.cells) can hold the pattern's unspecified cells (`?`)"));
-        }
-        match format {
-            Format::Rle => rle::write(self, out),
-            Format::Plaintext => plaintext::write(self, out),
-            Format::Life106 => life::write(self, out),
-            Format::Macrocell => macrocell::write(self, out),
-        }
+        write(self, format, out, &Budget::default())
     }
 
     /// The pattern as RLE, with its position, generation, rule and grid.
@@ -94,34 +137,5 @@ impl Pattern {
         let mut text = Vec::new();
         self.write(format, &mut text)?;
         Ok(String::from_utf8(text).expect("the writers write UTF-8"))
-    }
-}
-
-/// The live cells, from the top left of the pattern's box.
-pub(super) fn cells(pattern: &Pattern) -> Result<Cow<'_, Cells>> {
-    Layout::of(pattern)?;
-    pattern.cells().map_err(|error| error.knowing(TOO_LARGE))
-}
-
-/// The box that is written: the board along a grid's finite sides, and the pattern's own along the others.
-pub(super) struct Layout {
-    pub corner: Point,
-    pub width: u64,
-    pub height: u64,
-    /// Where the pattern's own box starts in this one.
-    pub shift: (i64, i64),
-}
-
-impl Layout {
-    pub fn of(pattern: &Pattern) -> Result<Layout> {
-        let side = |board: Option<u64>, own: &BigUint| {
-            board
-                .or(own.to_u64().filter(|&side| side <= MAX_SIDE))
-                .ok_or_else(|| Error::gave_up(Limit::Reach, TOO_LARGE))
-        };
-        let (grid, frame) = (pattern.grid(), pattern.frame());
-        let (width, height) = (side(grid.width(), &frame.width)?, side(grid.height(), &frame.height)?);
-        let on_board = pattern.frame_on_board()?;
-        Ok(Layout { corner: pattern.board_origin(), width, height, shift: (on_board.x, on_board.y) })
     }
 }

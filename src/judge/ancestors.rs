@@ -6,7 +6,8 @@ use num_traits::Zero;
 
 use super::scanner::Scanner;
 use crate::backward::{CountOptions, count};
-use crate::pattern::{Point, Rect};
+use crate::meter::Meter;
+use crate::pattern::{CellsBuilder, Point, Rect};
 use crate::{Budget, Error, Grid, Pattern, Result, format};
 
 /// Answers each case of `input` on `output`.
@@ -21,13 +22,25 @@ use crate::{Budget, Error, Grid, Pattern, Result, format};
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn ancestors(input: &[u8], output: &mut dyn Write, budget: &Budget) -> Result<()> {
-    let text = format::decode(input)?;
-    let (mut scanner, mut boards) = (Scanner::new(&text), Vec::new());
-    while let Some(board) = read_case(&mut scanner)? {
-        boards.push(board);
+    let meter = Meter::new(budget, "reading the cases");
+    let text = format::text_of(input, &meter)?;
+    // The cases are read twice, to check them and then to answer them, so that only one is ever held.
+    let mut scanner = Scanner::new(&text);
+    while read_case(&mut scanner, |_, _| meter.tick(8))?.is_some() {
+        meter.tick(8)?;
     }
-    for (board, case) in boards.iter().zip(1..) {
-        let counted = count(board, &CountOptions::default(), budget).map_err(|error| match error {
+    let (mut scanner, counting) = (Scanner::new(&text), meter.remainder(budget));
+    loop {
+        let mut cells = CellsBuilder::default();
+        let keep = |x, y| {
+            cells.bits(x, y, 1);
+            meter.tick_using(8, || cells.bytes())
+        };
+        let Some(grid) = read_case(&mut scanner, keep)? else { return Ok(()) };
+        let ((width, height), case) = (grid.size().expect("a torus has a size"), scanner.case);
+        let board = Pattern::new(cells.finish(), &Point::default(), Rect::sized(width, height)).with_grid(grid)?;
+        let counted = counting.check().and_then(|()| count(&board, &CountOptions::default(), &counting));
+        let counted = counted.map_err(|error| match error {
             Error::GaveUp { limit, known } => Error::gave_up(limit, format_args!("case {case}: {known}")),
             other => other,
         });
@@ -37,10 +50,10 @@ pub fn ancestors(input: &[u8], output: &mut dyn Write, budget: &Budget) -> Resul
         }
         output.flush()?;
     }
-    Ok(())
 }
 
-fn read_case(scanner: &mut Scanner) -> Result<Option<Pattern>> {
+/// The next case's torus, if there is a case. `live` is given the x and y of each of its cells.
+fn read_case(scanner: &mut Scanner, mut live: impl FnMut(i64, i64) -> Result<()>) -> Result<Option<Grid>> {
     if scanner.is_finished() {
         return Ok(None);
     }
@@ -54,7 +67,6 @@ fn read_case(scanner: &mut Scanner) -> Result<Option<Pattern>> {
         _ => {}
     }
     let grid = Grid::torus(columns as u64, rows as u64).map_err(|error| scanner.error(error))?;
-    let mut cells = Vec::new();
     for _ in 0..scanner.number("the number of live cells")? {
         let (row, column) = (scanner.number("a cell's row")?, scanner.number("a cell's column")?);
         if row >= rows || column >= columns {
@@ -63,8 +75,7 @@ fn read_case(scanner: &mut Scanner) -> Result<Option<Pattern>> {
                  counted from 0"
             )));
         }
-        cells.push((column as i64, row as i64));
+        live(column as i64, row as i64)?;
     }
-    let board = Rect::sized(columns as i64, rows as i64);
-    Pattern::new(cells.into_iter().collect(), &Point::default(), board).with_grid(grid).map(Some)
+    Ok(Some(grid))
 }

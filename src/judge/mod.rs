@@ -1,6 +1,7 @@
 //! Three contest formats, byte for byte.
 
 mod ancestors;
+mod kaggle;
 mod peak;
 mod reverse;
 mod scanner;

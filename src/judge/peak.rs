@@ -3,21 +3,21 @@
 //! The input is the number of cases, then for each its rows and columns, and its rows of `#` and `.`.
 
 use std::io::Write;
-use std::ops::Range;
 
 use super::scanner::Scanner;
 use crate::error::quoted;
 use crate::forward::survey::batch::Batch;
 use crate::forward::trace::Goal;
 use crate::job::in_order;
+use crate::meter::Meter;
 use crate::pattern::Bitmap;
 use crate::{Budget, Error, Result, Rule, format};
 
-/// The cases, each as its range of the rows of all.
-#[derive(Default)]
-struct Cases<'a> {
-    rows: Vec<&'a str>,
-    cases: Vec<Range<usize>>,
+/// Cases that follow one another, and are answered on one thread. They are read again then.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    start: Scanner<'a>,
+    cases: usize,
 }
 
 /// Answers each case of `input` on `output`, with a line of three numbers: the first generation of greatest
@@ -32,17 +32,17 @@ struct Cases<'a> {
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn peak(input: &[u8], generations: u64, output: &mut dyn Write, budget: &Budget) -> Result<()> {
-    let text = format::decode(input)?;
-    let Cases { rows, cases } = read(&text)?;
-    let pieces: Vec<_> = cases.chunks((cases.len() / 64).clamp(1, 256)).collect();
+    let meter = Meter::new(budget, "reading the cases");
+    let text = format::text_of(input, &meter)?;
+    let pieces = check(&text, &meter)?;
+    let (budget, cases) = (&meter.remainder(budget), pieces.iter().map(|piece| piece.cases).sum::<usize>());
     let batch = Batch::new(Rule::LIFE, Goal::Generation(generations), budget);
-    let start = |budget| {
-        let (mut runner, pieces, rows) = (batch.runner(budget), &pieces, &rows);
+    let start = |budget: Budget| {
+        let (mut runner, pieces) = (batch.runner(budget.clone()), &pieces);
         move |piece: u64| {
-            let mut lines = Vec::new();
-            for rows in pieces[piece as usize].iter().map(|case| &rows[case.clone()]) {
-                let width = rows.first().map_or(0, |row| row.len());
-                let trace = runner.trace(&Bitmap::from_fn(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'#'))?;
+            let (Piece { mut start, cases }, mut lines) = (pieces[piece as usize], Vec::new());
+            for _ in 0..cases {
+                let trace = runner.trace(&read_board(&mut start, &budget)?)?;
                 if let Some(limit) = trace.gave_up {
                     return Err(Error::gave_up(limit, "no answer yet"));
                 }
@@ -53,23 +53,47 @@ pub fn peak(input: &[u8], generations: u64, output: &mut dyn Write, budget: &Bud
     };
     let mut answered = 0;
     let ended = in_order(pieces.len() as u64, budget, start, |piece, lines: Vec<u8>| {
-        answered += pieces[piece as usize].len();
-        budget.progress("answering cases", answered as u64, Some(cases.len() as u64));
+        answered += pieces[piece as usize].cases;
+        budget.progress("answering cases", answered as u64, Some(cases as u64));
         Ok(output.write_all(&lines)?)
     });
-    ended.map_err(|error| error.knowing(format_args!("{answered} of {} cases are answered", cases.len())))
+    ended.map_err(|error| error.knowing(format_args!("{answered} of {cases} cases are answered")))
 }
 
-fn read(text: &str) -> Result<Cases<'_>> {
-    let (mut scanner, mut read) = (Scanner::new(text), Cases::default());
+/// The width and height of the case that starts here. Rows of no columns are blank lines, and so are not counted.
+fn read_size(scanner: &mut Scanner) -> Result<(usize, usize)> {
+    let (height, width) = (scanner.number("the number of rows")?, scanner.number("the number of columns")?);
+    Ok(if width == 0 || height == 0 { (0, 0) } else { (width, height) })
+}
+
+/// Reads a case that has been checked.
+fn read_board(scanner: &mut Scanner, budget: &Budget) -> Result<Bitmap> {
+    let (width, height) = read_size(scanner)?;
+    Meter::new(budget, "reading a case").afford((width.div_ceil(64) * height * size_of::<u64>()) as u64)?;
+    let mut row = "";
+    Ok(Bitmap::from_fn(width, height, |x, _| {
+        if x == 0 {
+            row = scanner.word("the last row").expect("the case was checked");
+        }
+        row.as_bytes()[x] == b'#'
+    }))
+}
+
+/// Checks every case, and cuts them into pieces.
+fn check<'a>(text: &'a str, meter: &Meter) -> Result<Vec<Piece<'a>>> {
+    let (mut scanner, mut pieces) = (Scanner::new(text), Vec::new());
     let count = scanner.number("the number of cases")?;
-    for case in 1..=count {
-        scanner.case = case;
-        let (height, width) = (scanner.number("the number of rows")?, scanner.number("the number of columns")?);
-        let first = read.rows.len();
-        // Rows of no columns are blank lines.
-        for _ in 0..if width == 0 { 0 } else { height } {
+    let length = (count / 64).clamp(1, 256);
+    for done in 0..count {
+        scanner.case = done + 1;
+        if done % length == 0 {
+            pieces.push(Piece { start: scanner, cases: length.min(count - done) });
+        }
+        meter.tick(8)?;
+        let (width, height) = read_size(&mut scanner)?;
+        for _ in 0..height {
             let row = scanner.word("the last row")?;
+            meter.tick(row.len())?;
             if let Some(other) = row.chars().find(|&cell| cell != '#' && cell != '.') {
                 let (other, row) = (quoted(&other.to_string()), quoted(row));
                 return Err(scanner.error(format!("the row {row} has {other}, and a cell is `#` or `.`")));
@@ -78,14 +102,12 @@ fn read(text: &str) -> Result<Cases<'_>> {
                 let fault = if row.len() < width { "short" } else { "long" };
                 return Err(scanner.error(format!("the row {} is too {fault} for {width} columns", quoted(row))));
             }
-            read.rows.push(row);
         }
-        read.cases.push(first..read.rows.len());
     }
     if !scanner.is_finished() {
         scanner.case = 0;
         let word = scanner.word("its end")?;
         return Err(scanner.error(format!("{} follows case {count}, which should be the last", quoted(word))));
     }
-    Ok(read)
+    Ok(pieces)
 }

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use crate::error::{Error, Result, quoted};
 
+/// A place in text that [`crate::format::text_of`] gave. It is cheap to copy, so that input can be read twice.
+#[derive(Clone, Copy)]
 pub(super) struct Scanner<'a> {
     rest: &'a str,
     /// The line of the last word, from 1.
@@ -14,7 +16,7 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Scanner<'a> {
-        Scanner { rest: text.trim_start_matches('\u{feff}'), line: 1, case: 0 }
+        Scanner { rest: text, line: 1, case: 0 }
     }
 
     /// Whether only white space, or an old end-of-file mark, is left.
@@ -28,10 +30,7 @@ impl<'a> Scanner<'a> {
         if text.is_empty() {
             return Err(self.error(format!("the input is cut off before {what}")));
         }
-        let skipped = &self.rest.as_bytes()[..self.rest.len() - text.len()];
-        let ends_line =
-            |at: usize| skipped[at] == b'\n' || (skipped[at] == b'\r' && skipped.get(at + 1) != Some(&b'\n'));
-        self.line += (0..skipped.len()).filter(|&at| ends_line(at)).count();
+        self.line += self.rest.bytes().take(self.rest.len() - text.len()).filter(|&byte| byte == b'\n').count();
         let word;
         (word, self.rest) = text.split_at(text.find(is_blank).unwrap_or(text.len()));
         Ok(word)

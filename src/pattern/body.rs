@@ -11,6 +11,7 @@ use super::cells::{Cells, CellsBuilder, Rect};
 use super::tree::{NodeId, Tree};
 use crate::error::{Error, Limit, Result};
 use crate::grid::Grid;
+use crate::meter::Meter;
 use crate::rule::Rule;
 
 /// The most 8x8 leaves into which a tree is expanded: about 1 GB if they are scattered.
@@ -227,6 +228,19 @@ impl Pattern {
             Body::Cells(cells) => Ok(Cow::Borrowed(cells)),
             Body::Tree(tree) => tree.to_cells(&self.frame, MOST_EXPANDED_LEAVES).map(Cow::Owned).ok_or_else(too_large),
         }
+    }
+
+    /// Whether the live cells can be listed one by one.
+    pub(crate) fn is_expandable(&self) -> bool {
+        !matches!(&self.body, Body::Tree(tree) if !tree.is_expandable(&self.frame, MOST_EXPANDED_LEAVES))
+    }
+
+    /// The same pattern held as cells, if it [`Pattern::is_expandable`], and otherwise as it is.
+    pub(crate) fn expanded_within(mut self, meter: &Meter) -> Result<Pattern> {
+        if let (Body::Tree(tree), true) = (&self.body, self.is_expandable()) {
+            self.body = Body::Cells(Arc::new(tree.to_cells_within(&self.frame.corner(), meter)?));
+        }
+        Ok(self)
     }
 
     /// The box's width and height, if they are within [`Cells::REACH`].

@@ -204,6 +204,13 @@ impl CellsBuilder {
         }
     }
 
+    /// The most memory that the cells so far will take until they are finished.
+    pub fn bytes(&self) -> u64 {
+        // If any word came late, all are listed, sorted and gathered again.
+        let sorted = if self.late.is_empty() { 0 } else { self.late.len() + self.cells.words.len() };
+        self.cells.bytes() + (sorted * (size_of::<(i64, i64, u64)>() + size_of::<(Span, u64)>())) as u64
+    }
+
     pub fn finish(mut self) -> Cells {
         if self.late.is_empty() {
             return self.cells;

@@ -10,6 +10,7 @@ mod bounds;
 mod canonical;
 mod cells;
 mod cells_geometry;
+mod conversion;
 mod islands;
 mod listing;
 mod moving;

@@ -5,12 +5,10 @@
 //! centred as in Golly, with its south-east quadrant starting at (0, 1).
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, Point};
-use super::cells::{Cells, CellsBuilder};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);
@@ -82,64 +80,12 @@ impl TreeBuilder {
         }
         Tree { nodes: self.nodes, root, level }
     }
-
-    /// Joins squares of the level below, keyed by their positions, into squares of `level`.
-    fn join<T>(&mut self, squares: Vec<((T, T), NodeId)>, level: u32) -> Vec<((T, T), NodeId)>
-    where
-        T: Integer + std::hash::Hash + From<u8>,
-    {
-        let two = T::from(2);
-        let mut parents: FxHashMap<(T, T), [NodeId; 4]> = FxHashMap::default();
-        for ((x, y), id) in squares {
-            let quadrant = usize::from(x.is_odd()) + 2 * usize::from(y.is_odd());
-            parents.entry((x.div_floor(&two), y.div_floor(&two))).or_default()[quadrant] = id;
-        }
-        parents.into_iter().map(|(at, children)| (at, self.add(Node::Branch { level, children }))).collect()
-    }
 }
 
 impl Tree {
     pub const LEAF_LEVEL: u32 = 3;
     /// A level that no cell needs is harmless, but must not be so high that coordinates fill the memory.
     pub const HIGHEST_LEVEL: u32 = (1 << 20) - 1;
-
-    /// The tree of `cells`, whose (0, 0) lies at `origin` on the plane.
-    pub fn from_cells(cells: &Cells, origin: &Point) -> Tree {
-        let mut builder = TreeBuilder::default();
-        let Some(bounds) = cells.bounds() else { return builder.finish(NodeId::EMPTY, Tree::LEAF_LEVEL + 1) };
-        // Small integers place the cells within a few aligned blocks, and big ones place those blocks.
-        let block_level = (bounds.width.max(bounds.height).ilog2() + 1).max(Tree::LEAF_LEVEL);
-        let split = |at: BigInt| {
-            let (block, inside) = at.div_mod_floor(&(BigInt::one() << block_level));
-            (block, inside.to_i64().expect("a block is within reach"))
-        };
-        let ((block_x, left), (block_y, top)) = (split(&origin.0 + bounds.x), split(&origin.1 + bounds.y - 1));
-        let mut leaves: FxHashMap<(i64, i64), u64> = FxHashMap::default();
-        for (x, y, word) in cells.words() {
-            let (x, y) = (x - bounds.x + left, y - bounds.y + top);
-            let bytes = (u128::from(word) << (x & 7)).to_le_bytes();
-            for (column, &byte) in (x >> 3..).zip(&bytes[..9]).filter(|(_, byte)| **byte != 0) {
-                *leaves.entry((column, y >> 3)).or_default() |= u64::from(byte) << (8 * (y & 7));
-            }
-        }
-        let mut near: Vec<_> = leaves.into_iter().map(|(at, bits)| (at, builder.add(Node::Leaf(bits)))).collect();
-        for level in Tree::LEAF_LEVEL..block_level {
-            near = builder.join(near, level + 1);
-        }
-        let mut far: Vec<_> = near.into_iter().map(|((x, y), id)| ((&block_x + x, &block_y + y), id)).collect();
-        let mut level = block_level + 1;
-        let central = |at: &BigInt| matches!(at.to_i8(), Some(-1 | 0));
-        while !far.iter().all(|((x, y), _)| central(x) && central(y)) {
-            far = builder.join(far, level);
-            level += 1;
-        }
-        let mut children = [NodeId::EMPTY; 4];
-        for ((x, y), id) in far {
-            children[usize::from(x.is_zero()) + 2 * usize::from(y.is_zero())] = id;
-        }
-        let root = builder.add(Node::Branch { level, children });
-        builder.finish(root, level)
-    }
 
     pub fn root(&self) -> NodeId {
         self.root
@@ -201,7 +147,7 @@ impl Tree {
         values.pop().expect("the root has a value")
     }
 
-    fn saturating_total(&self, leaf: impl Fn(u64) -> u64) -> u64 {
+    pub(super) fn saturating_total(&self, leaf: impl Fn(u64) -> u64) -> u64 {
         self.fold(leaf, |parts| parts.into_iter().fold(0, |sum, &part| u64::saturating_add(sum, part)))
     }
 
@@ -253,43 +199,5 @@ impl Tree {
             Node::Branch { .. } => unreachable!("level 3 has only leaves"),
         });
         gap + gaps.min().expect("the root is not empty")
-    }
-
-    /// The live cells, with the top left of their `bounds` at (0, 0).
-    /// `None` if they reach too far or fill more than `most_leaves` leaves.
-    pub fn to_cells(&self, bounds: &Bounds, most_leaves: u64) -> Option<Cells> {
-        let within_reach = |side: &BigUint| side.to_i64().is_some_and(|side| side < Cells::REACH);
-        if !within_reach(&bounds.width)
-            || !within_reach(&bounds.height)
-            || self.saturating_total(|bits| u64::from(bits != 0)) > most_leaves
-        {
-            return None;
-        }
-        // The cells' true coordinates are small, so arithmetic modulo 2^64 finds them.
-        let wrapped = |at: BigInt| (at & BigInt::from(u64::MAX)).to_u64().expect("64 bits are left") as i64;
-        let (x, y) = self.corner();
-        let mut cells = CellsBuilder::default();
-        // Each strip is a row of squares from left to right, so the cells come out in reading order.
-        let mut strips = vec![(self.level, wrapped(y - &bounds.y), vec![(wrapped(x - &bounds.x), self.root)])];
-        while let Some((level, y, squares)) = strips.pop() {
-            let half = 1u64.checked_shl(level - 1).unwrap_or(0) as i64;
-            let (mut north, mut south, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
-            for (x, id) in squares.into_iter().filter(|&(_, id)| id != NodeId::EMPTY) {
-                match self.nodes[id.index()] {
-                    Node::Leaf(bits) => leaves.push((x, bits.to_le_bytes())),
-                    Node::Branch { children: [nw, ne, sw, se], .. } => {
-                        north.extend([(x, nw), (x.wrapping_add(half), ne)]);
-                        south.extend([(x, sw), (x.wrapping_add(half), se)]);
-                    }
-                }
-            }
-            for row in 0..8 {
-                leaves.iter().for_each(|&(x, rows)| cells.bits(x, y + row as i64, rows[row].into()));
-            }
-            if !north.is_empty() {
-                strips.extend([(level - 1, y.wrapping_add(half), south), (level - 1, y, north)]);
-            }
-        }
-        Some(cells.finish())
     }
 }

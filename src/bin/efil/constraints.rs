@@ -1,7 +1,7 @@
 //! The flags that say which ancestors are wanted.
 
 use efil::backward::{Constraints, SymmetryGroup};
-use efil::format::{self, ReadOptions};
+use efil::format::{self, Input, ReadOptions};
 use efil::{Pattern, Result};
 
 use crate::session::Session;
@@ -19,7 +19,7 @@ impl GivenFlag {
     pub fn load(&self, session: &Session) -> Result<Option<Pattern>> {
         self.given
             .as_deref()
-            .map(|source| session.reading(|| format::load(source, &ReadOptions::default())))
+            .map(|source| format::open(Input::Argument(source), &ReadOptions::default(), &session.budget))
             .transpose()
     }
 }

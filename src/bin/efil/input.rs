@@ -1,8 +1,6 @@
 //! The pattern that a command works on, and how it is read.
 
-use std::path::Path;
-
-use efil::format::{self, ReadOptions};
+use efil::format::{self, Input, ReadOptions};
 use efil::{Pattern, Result};
 
 use crate::session::Session;
@@ -23,11 +21,6 @@ impl PatternInput {
         let mut options = ReadOptions::default();
         (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
         options.width = self.width;
-        session.reading(|| format::load(&self.pattern, &options))
+        format::open(Input::Argument(&self.pattern), &options, &session.budget)
     }
-}
-
-/// Reads a whole file, or standard input for `-`.
-pub fn read(path: &Path, session: &Session) -> Result<Vec<u8>> {
-    session.reading(|| format::contents(path))
 }

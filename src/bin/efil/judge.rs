@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use efil::{Error, Result, judge};
+use efil::{Error, Result, format, judge};
 
 use crate::session::{self, Outcome, Session};
 
@@ -40,11 +40,12 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if session.flags.json || session.flags.rule.is_some() || session.flags.grid.is_some() {
         return Err(Error::Invalid("a contest fixes its format, rule and grid: drop --json, --rule and --grid".into()));
     }
-    let (input, mut output, budget) = (crate::input::read(&args.file, session)?, session.output(), &session.budget);
+    let (input, mut output, budget) = (format::text(&args.file, &session.budget)?, session.output(), &session.budget);
+    let input = input.as_bytes();
     let answered = match args.contest {
-        Contest::Ancestors => judge::ancestors(&input, &mut output, budget),
-        Contest::Peak { gens } => judge::peak(&input, gens, &mut output, budget),
-        Contest::Reverse { seconds_per_board } => judge::reverse(&input, seconds_per_board, &mut output, budget),
+        Contest::Ancestors => judge::ancestors(input, &mut output, budget),
+        Contest::Peak { gens } => judge::peak(input, gens, &mut output, budget),
+        Contest::Reverse { seconds_per_board } => judge::reverse(input, seconds_per_board, &mut output, budget),
     };
     output.flush()?;
     let name = if args.file == Path::new("-") { Path::new("standard input") } else { &args.file };

@@ -27,8 +27,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     }
     let mut merge = Merge::default();
     for path in &args.files {
-        let bytes = crate::input::read(path, session)?;
-        merge.add(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.in_file(path))?;
+        merge.add(&efil::format::text(path, &session.budget)?).map_err(|error| error.in_file(path))?;
     }
     match merge.finish()? {
         Merged::Survey(survey) => crate::survey::print(&survey, session).map(|()| Outcome::Answered),

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use efil::{Result, file};
+use efil::format::{self, Format};
+use efil::{Pattern, Result, file};
 
 pub use crate::destinations::is_standard;
 use crate::session::Session;
@@ -26,6 +27,19 @@ pub fn write<T>(path: &Path, session: &Session, fill: impl FnOnce(&mut dyn Write
     let mut out = session.output();
     let result = fill(&mut out)?;
     Ok(out.flush().map(|()| result)?)
+}
+
+/// Writes a pattern in the format that `path` asks for, or as RLE on standard output for `-`.
+/// Warns if another program would misread it.
+pub fn write_pattern(pattern: &Pattern, path: &Path, session: &Session) -> Result<()> {
+    let format = Format::of(path)?;
+    if is_standard(path) {
+        write(path, session, |out| format::write(pattern, format, out, &session.budget))?;
+    } else {
+        format::save_within(pattern, path, &session.budget)?;
+    }
+    format.caution(pattern).into_iter().for_each(|caution| session.note(caution));
+    Ok(())
 }
 
 /// Does `work`, with somewhere to [`write()`] if there is a `path`.

@@ -1,14 +1,13 @@
 //! `efil run`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use efil::format::{self, Format};
+use efil::format::Format;
 use efil::forward::{self, Engine, RunOptions};
 use efil::{BigUint, Result};
 
 use crate::input::PatternInput;
-use crate::output::{destination, is_standard};
+use crate::output::{destination, is_standard, write_pattern};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -45,14 +44,12 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.generations, options.engine) = (args.gens, args.engine);
     let run = forward::run(&args.source.load(session)?, &options, &session.budget)?;
     if let Some(path) = &file {
-        format::save(&run.pattern, path)?;
+        write_pattern(&run.pattern, path, session)?;
     }
     if session.flags.json {
         session.print_json(&run)?;
     } else if file.is_none() {
-        let mut output = session.output();
-        run.pattern.write(Format::Rle, &mut output)?;
-        output.flush()?;
+        write_pattern(&run.pattern, "-".as_ref(), session)?;
     }
     Ok(Outcome::Answered)
 }

@@ -104,11 +104,6 @@ impl Session {
         self.flags.budget()
     }
 
-    /// Does `read`, which may wait for typed input.
-    pub fn reading<T>(&self, read: impl FnOnce() -> T) -> T {
-        read()
-    }
-
     /// Whether a person is reading standard output, so that pictures may join the result.
     pub fn is_watched(&self) -> bool {
         !self.flags.json && io::stdout().is_terminal()

@@ -2,9 +2,9 @@
 
 use crate::error::{Result, quoted};
 use crate::format::draft::Draft;
+use crate::format::excerpt::{Excerpt, strip_suffix_any_case};
 use crate::format::limits::MAX_SIDE;
 use crate::format::rule_text::RuleText;
-use crate::format::source::{Source, strip_suffix_any_case};
 
 pub(super) struct Header {
     /// The whole file was upper-cased, so that `B` is dead and `O` is live.
@@ -27,7 +27,7 @@ pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
 }
 
 /// Reads the header at the start of `source`, if there is one, into `draft`.
-pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<Header> {
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
     let mut rest = source.text.trim_start();
     let upper_case = rest.starts_with(['X', 'Y']) && key(rest).is_some();
     let (mut width, mut height, mut has_rule) = (None, None, false);

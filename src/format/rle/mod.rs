@@ -6,7 +6,7 @@ mod write;
 
 use super::canvas::Canvas;
 use super::draft::{Draft, labelled_rule};
-use super::source::Source;
+use super::excerpt::Excerpt;
 use crate::error::{Result, quoted};
 pub(super) use header::find_header;
 use runs::Runs;
@@ -39,9 +39,10 @@ pub(super) fn resemblance(line: &str) -> Resemblance {
 }
 
 /// Reads the comments in `preamble`, then the header, if any, and the runs in `rest`.
-pub(super) fn read(preamble: Source<'_>, rest: Source<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(preamble: Excerpt<'_>, rest: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let is_joined = !preamble.text.trim_end_matches([' ', '\t']).ends_with('\n');
     for line in preamble.lines() {
+        draft.meter.tick(line.text.len() + 1)?;
         let mut text = line.text.trim();
         if is_joined && line.offset + line.text.len() == preamble.text.len() {
             while let Some(next) = next_joined_comment(text) {
@@ -56,16 +57,20 @@ pub(super) fn read(preamble: Source<'_>, rest: Source<'_>, draft: &mut Draft) ->
         return Err(line.fault(format!("{} looks like a damaged header or damaged cells", quoted(line.text.trim()))));
     }
     let body = rest.after(header.end);
-    let mut canvas = Canvas::default();
+    let mut canvas = Canvas::new(draft.meter);
     let end = Runs::new(body, draft.states(), header.upper_case, &mut canvas).read()?;
+    let (width, rows) = canvas.extent();
     draft.cells = canvas.finish();
     match draft.declared {
-        Some((_, height)) if !end.has_bang && end.rows < height => {
-            let cause =
-                format!("the pattern is cut off: it has no final `!`, and only {} of its {height} rows", end.rows);
+        Some((_, height)) if !end.has_bang && rows < height => {
+            let cause = format!("the pattern is cut off: it has no final `!`, and only {rows} of its {height} rows");
             Err(body.fault(end.offset, cause))
         }
-        _ => Ok(()),
+        Some(_) => Ok(()),
+        None => {
+            draft.written = (width, rows);
+            Ok(())
+        }
     }
 }
 

@@ -8,13 +8,15 @@
 
 use std::hint::select_unpredictable;
 
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::format::canvas::Canvas;
+use crate::format::excerpt::{Excerpt, blame};
 use crate::format::limits::MAX_SIDE;
 use crate::format::rule_text::States;
-use crate::format::source::Source;
 
 const CHUNK: usize = 8;
+/// The most bytes that a quick loop takes between two looks at the budget.
+const WINDOW: usize = 1 << 16;
 /// After this many runs in a row with short counts, whole chunks are worth trying again.
 const DENSE_STREAK: u32 = 16;
 /// The length of a pair of bytes that the quick loop leaves to the plain one.
@@ -50,29 +52,31 @@ static PIECES: [[Piece; 256]; 16] = {
 /// How a body ended.
 pub(super) struct End {
     pub has_bang: bool,
-    /// The number of rows that were started.
-    pub rows: u64,
     pub offset: usize,
 }
 
-pub(super) struct Runs<'a> {
-    source: Source<'a>,
+pub(super) struct Runs<'a, 'm> {
+    source: Excerpt<'a>,
     states: States,
     upper_case: bool,
-    canvas: &'a mut Canvas,
+    canvas: &'a mut Canvas<'m>,
     at: usize,
     count: Option<u64>,
 }
 
-impl<'a> Runs<'a> {
-    pub fn new(source: Source<'a>, states: States, upper_case: bool, canvas: &'a mut Canvas) -> Self {
+impl<'a, 'm> Runs<'a, 'm> {
+    pub fn new(source: Excerpt<'a>, states: States, upper_case: bool, canvas: &'a mut Canvas<'m>) -> Self {
         Self { source, states, upper_case, canvas, at: 0, count: None }
     }
 
     pub fn read(mut self) -> Result<End> {
         let bytes = self.source.text.as_bytes();
+        let mut counted = 0;
         loop {
-            self.take_easy_chunks();
+            self.canvas.tick(self.at - std::mem::replace(&mut counted, self.at))?;
+            if self.count.is_none() {
+                self.take_easy_chunks();
+            }
             // Go past whatever stopped the quick loop, and on to the end of its count.
             let hard_until = self.at + CHUNK;
             while self.at < hard_until || self.count.is_some() {
@@ -82,16 +86,24 @@ impl<'a> Runs<'a> {
                 match bytes.get(self.at) {
                     // A viewer's script or a closing tag ends a body that lacks its `!`.
                     None | Some(b'!' | b'[') => return self.end(),
-                    Some(&byte) => self.take(byte).map_err(|cause| self.source.fault(self.at, cause))?,
+                    Some(&byte) => self.take(byte).map_err(|error| blame(error, || self.source.line_at(self.at)))?,
                 }
                 self.at += 1;
+                if self.at > counted + WINDOW {
+                    break;
+                }
             }
         }
     }
 
+    /// The text up to a window's length ahead.
+    fn window(&self) -> &'a [u8] {
+        &self.source.text.as_bytes()[..self.source.text.len().min(self.at + WINDOW)]
+    }
+
     fn take_easy_chunks(&mut self) {
         let mut count = 0;
-        for chunk in self.source.text.as_bytes()[self.at..].as_chunks::<CHUNK>().0 {
+        for chunk in self.window()[self.at..].as_chunks::<CHUNK>().0 {
             let (mut cells, mut length, mut pending) = (0u64, 0u32, count);
             for &byte in chunk {
                 let piece = PIECES[usize::from(pending & 15)][usize::from(byte)];
@@ -112,7 +124,7 @@ impl<'a> Runs<'a> {
 
     /// Takes `b` and `o` with counts of up to two digits. Says whether it stopped because the runs grew dense.
     fn take_short_runs(&mut self) -> bool {
-        let bytes = self.source.text.as_bytes();
+        let bytes = self.window();
         let (mut at, mut easy_streak) = (self.at, 0);
         while let Some(&[first, second, third]) = bytes[at..].first_chunk().filter(|_| easy_streak < DENSE_STREAK) {
             let (high, low) = (u32::from(first.wrapping_sub(b'0')), u32::from(second.wrapping_sub(b'0')));
@@ -133,13 +145,13 @@ impl<'a> Runs<'a> {
         easy_streak == DENSE_STREAK
     }
 
-    fn take(&mut self, byte: u8) -> Result<(), String> {
+    fn take(&mut self, byte: u8) -> Result<()> {
         let rest = &self.source.text.as_bytes()[self.at + 1..];
         let state = match byte {
             b'0'..=b'9' => {
                 let count = self.count.unwrap_or(0) * 10 + u64::from(byte - b'0');
                 if count > MAX_SIDE {
-                    return Err(format!("a count is past the limit of {MAX_SIDE}"));
+                    return Err(Error::input(format!("a count is past the limit of {MAX_SIDE}")));
                 }
                 self.count = Some(count);
                 return Ok(());
@@ -170,23 +182,23 @@ impl<'a> Runs<'a> {
                 }
                 _ => 1,
             },
-            b'?' => return Err("RLE cannot hold `?`; use a text grid for unspecified cells".into()),
-            b'=' => return Err("a second header starts before the `!` that ends the first pattern".into()),
+            b'?' => return Err(Error::input("RLE cannot hold `?`; use a text grid for unspecified cells")),
+            b'=' => return Err(Error::input("a second header starts before the `!` that ends the first pattern")),
             _ => {
                 let symbol = self.source.text[self.at..].chars().next().unwrap_or_default();
-                return Err(format!(
+                return Err(Error::input(format!(
                     "unknown symbol {} among the cells of an RLE pattern",
                     quoted(&symbol.to_string())
-                ));
+                )));
             }
         };
-        let (live, length) = (self.states.is_live(state)?, self.take_count()?);
+        let (live, length) = (self.states.is_live(state).map_err(Error::input)?, self.take_count()?);
         self.canvas.run(live, length)
     }
 
-    fn take_count(&mut self) -> Result<u64, String> {
+    fn take_count(&mut self) -> Result<u64> {
         match self.count.take() {
-            Some(0) => Err("a count of 0 means nothing in RLE".into()),
+            Some(0) => Err(Error::input("a count of 0 means nothing in RLE")),
             count => Ok(count.unwrap_or(1)),
         }
     }
@@ -198,7 +210,6 @@ impl<'a> Runs<'a> {
             let hint = if has_bang { "" } else { "; the file seems cut off" };
             return Err(self.source.fault(offset, format!("the count {count} has no symbol after it{hint}")));
         }
-        let rows = self.canvas.rows_started();
-        Ok(End { has_bang, rows, offset })
+        Ok(End { has_bang, offset })
     }
 }

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
+use crate::format::layout::Layout;
 use crate::format::notes;
 use crate::format::rule_text::RuleText;
-use crate::format::write::{self, Layout};
+use crate::meter::Meter;
 use crate::{Pattern, Result};
 
 const LINE_LENGTH: usize = 70;
 const BLOCK: usize = 1 << 16;
 
-pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-    let Layout { corner: (left, top), width, height, shift } = Layout::of(pattern)?;
-    let cells = write::cells(pattern)?;
+pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Result<()> {
+    let layout = Layout::of(pattern, meter)?;
+    let Layout { corner: (left, top), width, height, shift, .. } = &layout;
     // Golly honours this line only at the very top.
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", pattern.generation())?;
     notes::write(pattern, ["#N ", "#O ", "#C "], out)?;
@@ -20,7 +21,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result
 
     let mut lines = Lines { out, block: vec![0; BLOCK + 2 * LINE_LENGTH], end: 0, column: 0 };
     let (mut run_start, mut row) = (0, 0);
-    for (x, y, words) in cells.spans() {
+    let mut write_span = |(x, y, words): (i64, i64, &[u64])| {
         let (x, y) = (x + shift.0, y + shift.1);
         if y > row {
             lines.run((y - row) as u64, b'$')?;
@@ -31,6 +32,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result
         for (&word, word_x) in words.iter().chain(&[0]).zip((x..).step_by(64)) {
             let mut changes = word ^ (word << 1 | carry);
             carry = word >> 63;
+            meter.tick(if changes == 0 { 1 } else { 16 })?;
             while changes != 0 {
                 let at = word_x + i64::from(changes.trailing_zeros());
                 if at > run_start {
@@ -40,7 +42,9 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result
                 changes &= changes - 1;
             }
         }
-    }
+        Ok(())
+    };
+    layout.bands(|band| band.spans().try_for_each(&mut write_span))?;
     lines.run(1, b'!')?;
     lines.out.write_all(&lines.block[..lines.end])?;
     Ok(lines.out.write_all(b"\n")?)

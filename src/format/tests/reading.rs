@@ -59,7 +59,7 @@ fn rle_survives_pasting() {
         assert_eq!(reads(text, GLIDER).rule(), crate::Rule::LIFE, "{text:?}");
     }
     let units = || "x = 3, y = 3\r\nbo$2bo$3o!".encode_utf16();
-    reads(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), GLIDER);
+    refuses(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "UTF-16 with its mark");
     reads([0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect::<Vec<_>>(), GLIDER);
 }
 
@@ -164,6 +164,8 @@ fn a_grid_keeps_its_dead_and_unspecified_cells() {
     reads("2 4\n.O\nO\n", ".O../O...");
     reads("!c\n\nO\n\n*\n", "./O/./O");
     reads("x = 4, y = 2\nbo!", ".O../....");
+    reads("b!", ".");
+    reads("$bo2b$3b!", "..../.O../....");
 }
 
 #[test]

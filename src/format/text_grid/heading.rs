@@ -6,8 +6,8 @@ use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::limits::MAX_SIDE;
 
-use super::Row;
 use super::layout::Separator;
+use super::row::{BLANK, Row};
 use super::symbols::{self, Alphabet};
 
 /// A line of two numbers: the grid's sides, in either order.
@@ -72,7 +72,7 @@ pub(super) fn remove(
         } else if let Some(sides) = sides(row.text).filter(|_| size.is_none() && width != 2 || !is_like_rows) {
             size = Some(Size { line: row.line, sides });
         } else if is_title(row, &alphabet, separator, width) {
-            has_index |= separator.is_in(row.text) && row.symbols.starts_with(symbols::BLANK);
+            has_index |= separator.is_in(row.text) && row.symbols.starts_with(BLANK);
             if !row.text.starts_with("sep=") {
                 draft.remark(row.text.trim_end_matches([',', ';']), row.line)?;
             }

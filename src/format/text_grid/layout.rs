@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 
-use super::symbols::{self, Alphabet, BLANK};
-use super::{Row, STRANGE};
+use super::row::{BLANK, Row, STRANGE};
+use super::symbols::{self, Alphabet};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {

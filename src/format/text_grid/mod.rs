@@ -5,45 +5,26 @@
 
 mod heading;
 mod layout;
+mod row;
 mod symbols;
 
 use super::canvas::Canvas;
 use super::draft::Draft;
+use super::excerpt::Excerpt;
 use super::limits::MAX_GRID_ROWS;
-use super::source::Source;
 use crate::error::{Error, Result};
+use crate::meter::Meter;
 use crate::pattern::Cells;
 use layout::Separator;
-use symbols::{Alphabet, BLANK, UNKNOWN};
+use row::{BLANK, Row, STRANGE};
+use symbols::{Alphabet, UNKNOWN};
 
-/// Stands in a row for a field that is no symbol.
-const STRANGE: char = char::REPLACEMENT_CHARACTER;
-
-struct Row<'a> {
-    line: usize,
-    text: &'a str,
-    /// One character a cell.
-    symbols: String,
-}
-
-impl Row<'_> {
-    fn width(&self) -> usize {
-        self.symbols.chars().count()
-    }
-
-    fn is_blank(&self) -> bool {
-        self.filled().next().is_none()
-    }
-
-    fn filled(&self) -> impl Iterator<Item = char> + '_ {
-        self.symbols.chars().filter(|&symbol| symbol != BLANK)
-    }
-}
-
-pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let meter = draft.meter;
     let plaintext = source.text.trim_start().starts_with('!');
     let (mut lines, mut has_content) = (Vec::new(), false);
     for line in source.lines() {
+        meter.tick_using(line.text.len() + 1, || size_of_val(&lines[..]) as u64)?;
         match line.text.trim_start().strip_prefix('!') {
             Some(comment) => {
                 draft.remark(comment, line.number)?;
@@ -59,7 +40,15 @@ pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
         }
     }
     let separator = Separator::of(&lines);
-    let mut rows: Vec<_> = lines.iter().map(|&(line, text)| Row { line, text, symbols: separator.cut(text) }).collect();
+    let mut rows = Vec::new();
+    for (line, text) in lines {
+        // A row has its symbols and its place in two lists, and a copy of the symbols is made on the way.
+        meter.afford(2 * text.len() as u64)?;
+        let symbols = separator.cut(text);
+        meter.hold((symbols.capacity() + 2 * size_of::<Row>()) as u64)?;
+        meter.tick(text.len())?;
+        rows.push(Row { line, text, symbols });
+    }
     while rows.last().is_some_and(|row| row.is_blank() && !separator.is_in(row.text)) {
         rows.pop();
     }
@@ -72,27 +61,22 @@ pub(super) fn read(source: Source<'_>, draft: &mut Draft) -> Result<()> {
     if let Some(row) = rows.iter().find(|row| row.symbols.contains(STRANGE)) {
         return Err(heading::likely_alphabet(&rows).stranger(row.line, separator.strange_field(row.text)));
     }
-    let alphabet = Alphabet::of(&rows, plaintext)?;
+    let alphabet = Alphabet::of(&rows, plaintext, meter)?;
     layout::square_up(&mut rows, separator, &alphabet)?;
     let found = (rows.iter().map(Row::width).max().unwrap_or(0), rows.len());
     let (width, height) = size.map_or(Ok(found), |size| size.check(found, &rows))?;
     draft.declared = Some((width as u64, height as u64));
 
     let is_live = |symbol| symbol != BLANK && symbol != UNKNOWN && Some(symbol) != alphabet.dead;
-    draft.cells = paint(&rows, is_live)?;
+    draft.cells = paint(&rows, meter, is_live)?;
     if rows.iter().any(|row| row.symbols.contains(UNKNOWN)) {
-        draft.unspecified = paint(&rows, |symbol| symbol == UNKNOWN)?;
+        draft.unspecified = paint(&rows, meter, |symbol| symbol == UNKNOWN)?;
     }
     Ok(())
 }
 
-fn paint(rows: &[Row], wanted: impl Fn(char) -> bool) -> Result<Cells> {
-    let mut canvas = Canvas::default();
-    for row in rows {
-        for symbol in row.symbols.chars() {
-            canvas.append(u64::from(wanted(symbol)), 1);
-        }
-        canvas.next_row(1).map_err(|cause| Error::at_line(row.line, cause))?;
-    }
+fn paint(rows: &[Row], meter: &Meter, wanted: impl Fn(char) -> bool) -> Result<Cells> {
+    let mut canvas = Canvas::new(meter);
+    rows.iter().try_for_each(|row| canvas.row(row.symbols.chars().map(&wanted)))?;
     Ok(canvas.finish())
 }

@@ -1,14 +1,13 @@
 //! The symbols that people draw cells with, and which of a grid's symbols means what.
 
 use crate::error::{Error, Result, quoted};
+use crate::meter::Meter;
 
-use super::Row;
+use super::row::{BLANK, Row};
 
 const DEAD: &str = ".0-_b·∙⋅□⬜○◯░◻▢▫⚪";
 const LIVE: &str = "Oo*#Xx1@+A█■⬛●◼▓▪•⚫";
 pub(super) const UNKNOWN: char = '?';
-/// An empty field between separators, or a space in a packed row.
-pub(super) const BLANK: char = ' ';
 
 pub(super) fn is_dead(symbol: char) -> bool {
     DEAD.contains(symbol)
@@ -46,9 +45,10 @@ pub(super) struct Alphabet {
 
 impl Alphabet {
     /// Finds the grid's pair, and refuses a third symbol, whose meaning could only be guessed.
-    pub fn of(rows: &[Row], plaintext: bool) -> Result<Self> {
+    pub fn of(rows: &[Row], plaintext: bool, meter: &Meter) -> Result<Self> {
         let mut alphabet = Self::default();
         for row in rows {
+            meter.tick(row.symbols.len())?;
             for symbol in row.symbols.chars() {
                 // Plaintext on LifeWiki marks some live cells with a second symbol.
                 let marked = plaintext && "Oo*X".contains(symbol) && alphabet.live.is_some();

@@ -6,21 +6,21 @@ use crate::error::Error;
 
 /// A stretch of a file's text, and the number of the line on which it starts.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct Excerpt<'a> {
     pub text: &'a str,
     pub first_line: usize,
 }
 
-/// One line of a [`Source`], without its line end.
+/// One line of an [`Excerpt`], without its line end.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub text: &'a str,
     pub number: usize,
-    /// Where the line starts in the source, in bytes.
+    /// Where the line starts in the excerpt, in bytes.
     pub offset: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Excerpt<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, first_line: 1 }
     }
@@ -56,6 +56,14 @@ impl Line<'_> {
     pub fn fault(self, cause: impl Display) -> Error {
         Error::at_line(self.number, cause)
     }
+}
+
+/// Names the line that an input error is about, unless it names one already. `number` is asked only then.
+pub(super) fn blame(mut error: Error, number: impl FnOnce() -> usize) -> Error {
+    if let Error::Input { line, .. } = &mut error {
+        line.get_or_insert_with(number);
+    }
+    error
 }
 
 /// What follows `prefix` in `text`, whatever its case.

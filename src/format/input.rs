@@ -1,0 +1,163 @@
+//! Where a pattern comes from, and the way from there to the reader of its format.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use super::detect::{self, Detected};
+use super::draft::Draft;
+use super::excerpt::Excerpt;
+use super::fetch::{self, STANDARD_INPUT};
+use super::options::ReadOptions;
+use super::{apgcode, decode, life, macrocell, names, picture, rle, text_grid};
+use crate::error::{Error, Result, quoted};
+use crate::meter::Meter;
+use crate::{Budget, Pattern};
+
+/// Where [`open`] finds a pattern.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Input<'a> {
+    /// As the command takes it: a file, standard input (`-`), a built-in name, an apgcode or inline RLE.
+    /// A file of that name wins.
+    Argument(&'a str),
+    /// A file.
+    File(&'a Path),
+    /// The contents of a file.
+    Bytes(&'a [u8]),
+    /// What a person typed or pasted: a built-in name, or the text of a file. It is never taken for a path.
+    Typed(&'a str),
+}
+
+/// Reads a pattern, and gives up if that takes more time or memory than `budget` allows.
+///
+/// ```
+/// use efil::format::{self, Input};
+/// let pasted = format::open(Input::Typed(".O.\n..O\nOOO"), &Default::default(), &Default::default())?;
+/// let named = format::open(Input::Typed("glider"), &Default::default(), &Default::default())?;
+/// assert!(pasted.same_cells(&named));
+/// # Ok::<(), efil::Error>(())
+/// ```
+pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<Pattern> {
+    let meter = &Meter::new(budget, "reading the pattern");
+    let given = |bytes: &[u8]| meter.hold(bytes.len() as u64).and_then(|()| interpret(bytes.into(), options, meter));
+    let fetched = |bytes: Result<Vec<u8>>, name: &Path| {
+        bytes.and_then(|bytes| interpret(bytes.into(), options, meter)).map_err(|error| error.in_file(name))
+    };
+    match input {
+        Input::Argument("-") => fetched(fetch::standard_input(meter), STANDARD_INPUT.as_ref()),
+        Input::Argument(text) => {
+            let path = Path::new(text);
+            let is_denied = || path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
+            match spelled_out(text) {
+                Some(contents) if !path.exists() || path.is_dir() => given(contents.as_bytes()),
+                _ if path.exists() || is_denied() => open(Input::File(path), options, budget),
+                _ => Err(unknown(text, "file or built-in pattern")),
+            }
+        }
+        Input::File(path) => fetched(fetch::file(path, meter), path),
+        Input::Bytes(bytes) => given(bytes),
+        Input::Typed(text) if text.trim().contains('\n') => given(text.as_bytes()),
+        Input::Typed(text) => match spelled_out(text.trim()) {
+            Some(contents) => given(contents.as_bytes()),
+            None if is_like_a_name(text.trim()) => {
+                given(text.as_bytes()).map_err(|_| unknown(text.trim(), "built-in pattern"))
+            }
+            None => given(text.as_bytes()),
+        },
+    }
+}
+
+/// Like [`open`] on [`Input::Argument`], with the default budget.
+pub fn load(source: &str, options: &ReadOptions) -> Result<Pattern> {
+    open(Input::Argument(source), options, &Budget::default())
+}
+
+/// Like [`open`] on [`Input::File`], with the default budget.
+pub fn read(path: &Path, options: &ReadOptions) -> Result<Pattern> {
+    open(Input::File(path), options, &Budget::default())
+}
+
+/// Like [`open`] on [`Input::Bytes`], with the default budget.
+pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
+    open(Input::Bytes(bytes), options, &Budget::default())
+}
+
+/// The text of a file, or of standard input for `-`, as people save it: UTF-8 or UTF-16 with its mark, perhaps in
+/// gzip. Every line ends with `\n`. The limits on a pattern's file hold, and so does `budget`.
+pub fn text(path: &Path, budget: &Budget) -> Result<String> {
+    let meter = &Meter::new(budget, "reading the input");
+    with_bytes(path, meter, |bytes| Ok(decode::text(decode::unpack(bytes.into(), meter)?, meter)?.into_owned()))
+}
+
+/// The bytes of a file, or of standard input for `-`, within the limit on the size of a pattern's file.
+pub fn contents(path: &Path) -> Result<Vec<u8>> {
+    with_bytes(path, &Meter::unlimited(), Ok)
+}
+
+/// Like [`text`], for bytes in memory. `meter` then holds them and the text.
+pub(crate) fn text_of<'a>(bytes: &'a [u8], meter: &Meter) -> Result<Cow<'a, str>> {
+    meter.hold(bytes.len() as u64)?;
+    decode::text(decode::unpack(bytes.into(), meter)?, meter)
+}
+
+fn with_bytes<T>(path: &Path, meter: &Meter, take: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
+    if path == Path::new("-") {
+        return fetch::standard_input(meter).and_then(take).map_err(|error| error.in_file(STANDARD_INPUT));
+    }
+    fetch::file(path, meter).and_then(take).map_err(|error| error.in_file(path))
+}
+
+fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
+    let bytes = decode::unpack(bytes, meter)?;
+    let mut draft = Draft::new(options, meter);
+    if picture::is_png(&bytes) {
+        picture::read(&bytes, options.width, &mut draft)?;
+        return draft.finish();
+    } else if options.width.is_some() {
+        return Err(Error::invalid("--width scales a PNG picture, and this pattern is not one"));
+    }
+    let text = decode::text(bytes, meter)?;
+    let text = detect::unquote(&text, meter)?.map_or(text, Cow::Owned);
+    match detect::detect(Excerpt::new(&text), meter)? {
+        Detected::Apgcode(source) => apgcode::read(source, &mut draft),
+        Detected::Life(source) => life::read(source, &mut draft),
+        Detected::Macrocell(source) => macrocell::read(source, &mut draft),
+        Detected::Rle(preamble, rest) => rle::read(preamble, rest, &mut draft),
+        Detected::TextGrid(source) => text_grid::read(source, &mut draft),
+    }?;
+    draft.finish()
+}
+
+/// The contents of a file that `text` stands for, if it is a built-in name or itself a pattern.
+fn spelled_out(text: &str) -> Option<String> {
+    match names::find(text) {
+        Some((name, runs)) => Some(format!("#N {name}\n{runs}")),
+        // Most shells leave `\n` in quotes as it was typed.
+        None => is_inline(text.trim()).then(|| text.replace("\\n", "\n")),
+    }
+}
+
+fn is_inline(text: &str) -> bool {
+    text.contains('\n')
+        || text.contains("\\n")
+        || apgcode::is_apgcode(text)
+        || rle::find_header(text).is_some()
+        || matches!(rle::resemblance(text), rle::Resemblance::Certain)
+        || (text.ends_with('!') && !text.contains('/'))
+}
+
+fn is_like_a_name(text: &str) -> bool {
+    text.len() < 100 && text.starts_with(char::is_alphabetic)
+}
+
+fn unknown(text: &str, what: &str) -> Error {
+    let near = names::near(&Path::new(text).file_stem().unwrap_or_default().to_string_lossy());
+    let advice = match &near[..] {
+        [] if text.contains(['/', '.']) => String::new(),
+        [] => format!("; the names are {}", names::names().collect::<Vec<_>>().join(", ")),
+        near => format!("; did you mean {}?", near.join(" or ")),
+    };
+    let shown = if text.len() < 200 { format!("`{}`", text.replace(char::is_control, " ")) } else { quoted(text) };
+    Error::invalid(format!("there is no such {what} as {shown}{advice}"))
+}
