@@ -1,10 +1,11 @@
 //! Patterns, which `efil.Pattern` wraps.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use efil::format::{self, ReadOptions};
 use efil::render::{self, PictureOptions};
-use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Result};
+use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Result, Symmetry};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -15,6 +16,8 @@ const LIVE: u8 = 1;
 const UNSPECIFIED: u8 = 2;
 /// An array takes a byte a cell.
 const MOST_ARRAY_CELLS: u64 = 1 << 32;
+/// Enough to tell apart the patterns that people keep in sets, and few enough that a vast one hashes at once.
+const MOST_HASHED_CELLS: usize = 1 << 12;
 
 type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 
@@ -127,6 +130,75 @@ impl NativePattern {
         self.0.same_cells(&other.0)
     }
 
+    fn same_up_to_position(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        py.detach(|| self.0.same_up_to_position(&other.0)).map_err(raise)
+    }
+
+    fn same_up_to_symmetry(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        py.detach(|| self.0.same_up_to_symmetry(&other.0)).map_err(raise)
+    }
+
+    /// Depends only on the live cells, however they are held.
+    fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.0.population(), self.0.bounds()).hash(&mut hasher);
+        self.0.iter().take(MOST_HASHED_CELLS).for_each(|cell| cell.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    #[staticmethod]
+    fn from_cells(py: Python<'_>, cells: Vec<(BigInt, BigInt)>) -> PyResult<Self> {
+        made(py, || Pattern::from_cells(cells))
+    }
+
+    fn cells(&self) -> LiveCells {
+        LiveCells(Box::new(self.0.iter()))
+    }
+
+    fn contains(&self, x: BigInt, y: BigInt) -> bool {
+        self.0.contains(x, y)
+    }
+
+    fn translated(&self, py: Python<'_>, dx: BigInt, dy: BigInt) -> PyResult<Self> {
+        made(py, || self.0.translated(dx, dy))
+    }
+
+    fn transformed(&self, py: Python<'_>, orientation: &str) -> PyResult<Self> {
+        made(py, || self.0.transformed(orientation.parse()?))
+    }
+
+    fn orientations(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        Symmetry::all().map(|symmetry| made(py, || self.0.transformed(symmetry))).collect()
+    }
+
+    fn cropped(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> PyResult<Self> {
+        made(py, || self.0.cropped(x, y, width, height))
+    }
+
+    fn union(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        made(py, || self.0.union(&other.0))
+    }
+
+    fn intersection(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        made(py, || self.0.intersection(&other.0))
+    }
+
+    fn difference(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        made(py, || self.0.difference(&other.0))
+    }
+
+    fn symmetric_difference(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        made(py, || self.0.symmetric_difference(&other.0))
+    }
+
+    fn islands(&self, py: Python<'_>, reach: u32) -> PyResult<Vec<Self>> {
+        Ok(py.detach(|| self.0.islands(reach)).map_err(raise)?.into_iter().map(Self).collect())
+    }
+
+    fn canonical(&self, py: Python<'_>) -> PyResult<Self> {
+        made(py, || self.0.canonical())
+    }
+
     fn population(&self) -> BigUint {
         self.0.population()
     }
@@ -154,6 +226,26 @@ impl NativePattern {
     fn name(&self) -> Option<&str> {
         self.0.name()
     }
+}
+
+#[pyclass(module = "efil._native")]
+struct LiveCells(Box<dyn Iterator<Item = (BigInt, BigInt)> + Send + Sync>);
+
+#[pymethods]
+impl LiveCells {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<(BigInt, BigInt)>> {
+        // `list` and its like run no Python code between cells, and a tree's cells may never end.
+        py.check_signals().map(|()| self.0.next())
+    }
+}
+
+/// Makes a pattern without holding the GIL.
+fn made(py: Python<'_>, make: impl FnOnce() -> Result<Pattern> + Send) -> PyResult<NativePattern> {
+    py.detach(make).map(NativePattern).map_err(raise)
 }
 
 fn rectangle(Bounds { x, y, width, height, .. }: Bounds) -> Rectangle {

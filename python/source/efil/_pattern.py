@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,7 +26,8 @@ class Pattern:
     two-dimensional array of 0 and 1 indexed `[y, x]`, whose masked cells are unspecified (`?`). `rule` and `grid`
     override the source's own. `width` scales a PNG picture to that many cells across.
 
-    Patterns are equal when their cells, in place, and their rules and grids are.
+    Patterns are equal when their cells, in place, and their rules and grids are. A pattern iterates over its live
+    cells `(x, y)` in reading order, answers `(x, y) in pattern`, and combines with `|`, `&`, `-` and `^`.
     """
 
     __slots__ = ("_native",)
@@ -41,6 +43,16 @@ class Pattern:
         else:
             given = source._native if isinstance(source, Pattern) else _from_array(source)
             self._native = given.with_overrides(rule, grid)
+
+    @staticmethod
+    def from_cells(cells: Iterable[Iterable[int]], *, rule: str | None = None, grid: str | None = None) -> Pattern:
+        """The pattern with these live cells `(x, y)`, where they are. A bounded board is centred on (0, 0)."""
+        try:
+            pairs = [(x, y) for x, y in cells]
+        except ValueError as error:
+            raise InputError("each cell is a pair (x, y)") from error
+        placed = wrap(NativePattern.from_cells(pairs))
+        return Pattern(placed, rule=rule, grid=grid).crop(0, 0, 0, 0) | placed
 
     @property
     def population(self) -> int:
@@ -77,6 +89,58 @@ class Pattern:
         """The name that the pattern's file gave it."""
         return self._native.name()
 
+    def translate(self, dx: int, dy: int) -> Pattern:
+        """The pattern moved right by `dx` and down by `dy`. It wraps on a torus, and must stay on any other board."""
+        return wrap(self._native.translated(dx, dy))
+
+    def transform(self, orientation: str) -> Pattern:
+        """The pattern turned or mirrored about the cell (0, 0), or with its board about the board's centre.
+
+        `orientation` is "identity", "flip_x", "flip_y", "rotate_180", "transpose", "rotate_ccw", "rotate_cw" or
+        "anti_transpose".
+        """
+        return wrap(self._native.transformed(orientation))
+
+    def orientations(self) -> list[Pattern]:
+        """All eight results of `transform`, in the order given there."""
+        return [wrap(image) for image in self._native.orientations()]
+
+    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """The cells inside a rectangle, where they are. The rectangle becomes the box."""
+        return wrap(self._native.cropped(x, y, width, height))
+
+    def union(self, other: PatternLike) -> Pattern:
+        """The cells live in either. Like `&`, `-` and `^`, `|` keeps the left side's rule, grid and generation."""
+        return wrap(self._native.union(Pattern(other)._native))
+
+    def intersection(self, other: PatternLike) -> Pattern:
+        """The cells live in both: `&`."""
+        return wrap(self._native.intersection(Pattern(other)._native))
+
+    def difference(self, other: PatternLike) -> Pattern:
+        """The cells live in this pattern and not in the other: `-`."""
+        return wrap(self._native.difference(Pattern(other)._native))
+
+    def symmetric_difference(self, other: PatternLike) -> Pattern:
+        """The cells live in just one: `^`."""
+        return wrap(self._native.symmetric_difference(Pattern(other)._native))
+
+    def islands(self, reach: int = 1) -> list[Pattern]:
+        """The parts, in place, that are more than `reach` apart. 1 joins cells that touch, and 2 all that interact."""
+        return [wrap(island) for island in self._native.islands(whole("reach", reach, 32))]
+
+    def canonical(self) -> Pattern:
+        """The one image that all moved, turned and mirrored copies share: a key for a set or a dict of shapes."""
+        return wrap(self._native.canonical())
+
+    def same_up_to_position(self, other: PatternLike) -> bool:
+        """Whether one is the other moved, whatever their rules and grids."""
+        return self._native.same_up_to_position(Pattern(other)._native)
+
+    def same_up_to_symmetry(self, other: PatternLike) -> bool:
+        """Whether one is the other moved, and perhaps turned or mirrored, whatever their rules and grids."""
+        return self._native.same_up_to_symmetry(Pattern(other)._native)
+
     def to_array(self) -> NDArray[np.uint8]:
         """The box, or the whole of a bounded board, as 0 and 1 indexed `[y, x]`; masked where unspecified."""
         width, height, cells = self._native.to_array()
@@ -110,7 +174,28 @@ class Pattern:
         return (self.rule, self.grid) == (other.rule, other.grid) and self._native.same_cells(other._native)
 
     def __hash__(self) -> int:
-        return hash((self.population, self.bbox))
+        return self._native.digest()
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return self._native.cells()
+
+    def __contains__(self, cell: Iterable[int]) -> bool:
+        pair = () if isinstance(cell, Pattern) else tuple(cell)
+        if len(pair) != 2:
+            raise TypeError("`in` takes a cell (x, y); `part - pattern` is empty if a whole part is there")
+        return self._native.contains(*pair)
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self.union(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self.intersection(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self.difference(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self.symmetric_difference(other) if isinstance(other, Pattern) else NotImplemented
 
     def __repr__(self) -> str:
         name = f"{self.name!r}: " if self.name else ""
