@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use efil::backward::{self, Ancestor, BackOptions, CountOptions, EdenOptions, Scope};
+use efil::backward::{self, Ancestor, BackOptions, CountOptions, EdenOptions, Forced, Scope};
 use efil::{Error, Result};
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::call::{Limits, json, raise, seconds};
+use crate::constraints::ConstraintRequest;
 use crate::pattern::NativePattern;
 
 /// `window` and `margin`.
@@ -60,7 +61,14 @@ pub struct BackRequest {
     all: bool,
     fewest: bool,
     closest: bool,
+    constraints: ConstraintRequest,
+    forced: bool,
+    clues: bool,
+    seed: u64,
 }
+
+/// The forced cells, the undecided ones and the clues.
+type Grids = [Option<NativePattern>; 3];
 
 #[pyfunction]
 pub fn back(
@@ -68,17 +76,22 @@ pub fn back(
     pattern: &NativePattern,
     request: BackRequest,
     limits: Limits,
-) -> PyResult<(String, Vec<Found>)> {
+) -> PyResult<(String, Vec<Found>, Grids)> {
     limits.call(py, |budget| {
-        let BackRequest { gens, reach, limit, all, fewest, closest } = request;
+        let BackRequest { gens, reach, limit, all, fewest, closest, constraints, forced, clues, seed } = request;
         let mut options = BackOptions::default();
         (options.generations, options.scope, options.limit) = (gens, scope(reach)?, limit);
         (options.all, options.fewest, options.closest) = (all, fewest, closest);
+        (options.constraints, options.forced, options.clues, options.seed) =
+            (constraints.parse()?, forced, clues, seed);
         let mut ancestry = backward::back(&pattern.0, &options, budget)?;
         let ancestors = std::mem::take(&mut ancestry.ancestors);
         let mut rest = json!(ancestry);
         rest["known"] = json!(ancestry.known);
-        Ok((rest.to_string(), ancestors.into_iter().map(found).collect()))
+        let forced = ancestry.forced.as_ref();
+        let grids = [forced.map(Forced::pattern), forced.map(Forced::undecided), ancestry.clues.as_ref()];
+        let grids = grids.map(|grid| grid.cloned().map(NativePattern));
+        Ok((rest.to_string(), ancestors.into_iter().map(found).collect(), grids))
     })
 }
 

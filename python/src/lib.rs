@@ -5,7 +5,6 @@
 mod atlas;
 mod backward;
 mod call;
-#[allow(dead_code)]
 mod constraints;
 mod estimate;
 mod forward;
@@ -17,6 +16,8 @@ mod _native {
     use super::atlas::{atlas, atlas_svg, merge_atlases, save_atlas};
     #[pymodule_export]
     use super::backward::{back, count, eden, merge_counts, nearest};
+    #[pymodule_export]
+    use super::constraints::{forced_svg, save_forced};
     #[pymodule_export]
     use super::estimate::estimate;
     #[pymodule_export]

@@ -117,7 +117,7 @@ def test_ctrl_c_stops_a_call_that_has_let_go_of_the_gil():
 def test_the_documented_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert doctest.testmod(efil).failed == 0
-    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    manual = "".join(page.read_text() for page in sorted((Path(__file__).parents[2] / "docs").glob("*.md")))
     sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", manual, re.S))
-    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, {}, "python.md", None, 0))
+    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, {}, "docs", None, 0))
     assert outcome.attempted > 0 and outcome.failed == 0

@@ -1,6 +1,7 @@
 //! Going backward: counting and finding ancestors, and proving that there are none.
 
 mod belief;
+mod constrained;
 mod count;
 mod eden;
 mod estimate;
@@ -8,6 +9,7 @@ mod problem;
 mod sat;
 mod search;
 
+pub use constrained::{Certainty, Forced};
 pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
 pub use estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};

@@ -77,7 +77,7 @@ pub fn write(
         return gif::write(out, pattern, &options.generations, options.size, budget);
     }
     let pattern = advance(pattern, &options.generations, budget)?;
-    let scene = Scene::new(&viewport::area(&pattern), options.size);
+    let scene = Scene { greyed: options.greyed.clone(), ..Scene::new(&viewport::area(&pattern), options.size) };
     if format == PictureFormat::Png {
         png::write(out, &scene, &pattern, budget)
     } else {

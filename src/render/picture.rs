@@ -38,11 +38,13 @@ pub struct PictureOptions {
     pub generations: BigUint,
     /// About the most pixels along the longer side, from 16 to 8192. The default is 1024.
     pub size: u32,
+    /// A pattern whose live cells a PNG or SVG shows in grey, over whatever lies there.
+    pub greyed: Option<Pattern>,
 }
 
 impl Default for PictureOptions {
     fn default() -> Self {
-        PictureOptions { generations: BigUint::ZERO, size: 1024 }
+        PictureOptions { generations: BigUint::ZERO, size: 1024, greyed: None }
     }
 }
 

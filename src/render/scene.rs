@@ -1,7 +1,7 @@
 //! How a picture is framed: which dots it shows, and how many pixels each takes.
 
 use super::palette::{self, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
-use super::viewport::{Shade, Viewport};
+use super::viewport::{DENSITIES, Shade, Viewport};
 use crate::{Bounds, Budget, Pattern, Result};
 
 const LARGEST_CELL: usize = 24;
@@ -15,11 +15,14 @@ const DOT_BYTES: u64 = 10;
 const BAND_DOTS: (u64, u64) = (1 << 16, 1 << 23);
 /// A picture of fewer pixels takes a moment, and is drawn even on a spent budget, so that a late answer is kept.
 const PIXELS_A_CHECK: usize = 1 << 22;
+const GREY: Shade = Shade::Live(DENSITIES / 3);
 
 pub(super) struct Scene {
     pub viewport: Viewport,
     /// A dot's side in pixels.
     pub zoom: usize,
+    /// Its live cells are drawn in grey, over the pattern.
+    pub greyed: Option<Pattern>,
 }
 
 impl Scene {
@@ -27,7 +30,7 @@ impl Scene {
     pub fn new(area: &Bounds, size: u32) -> Scene {
         let viewport = Viewport::fit(area, size as usize, size as usize);
         let zoom = (size as usize / (viewport.width.max(viewport.height) + 2)).clamp(1, LARGEST_CELL);
-        Scene { viewport: viewport.grown(LEAST_MARGIN.div_ceil(zoom)), zoom }
+        Scene { viewport: viewport.grown(LEAST_MARGIN.div_ceil(zoom)), zoom, greyed: None }
     }
 
     /// The width and height in pixels.
@@ -58,7 +61,11 @@ impl Scene {
         }
         let mut unchecked = 0;
         for band in bands() {
-            for row in band.shades_against(pattern, densest).chunks(width) {
+            let mut shades = band.shades_against(pattern, densest);
+            for (shade, over) in shades.iter_mut().zip(self.greyed.iter().flat_map(|greyed| band.shades(greyed))) {
+                *shade = if let Shade::Live(_) = over { GREY } else { *shade };
+            }
+            for row in shades.chunks(width) {
                 visit(row)?;
                 unchecked += width * self.zoom * self.zoom;
                 if unchecked > PIXELS_A_CHECK {

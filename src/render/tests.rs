@@ -16,7 +16,8 @@ fn load(source: &str) -> Pattern {
 
 fn saved(pattern: &Pattern, name: &str, generations: u64) -> (tempfile::TempDir, std::path::PathBuf, Picture) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, options) = (folder.path().join(name), PictureOptions { generations: generations.into(), size: 100 });
+    let (path, options) =
+        (folder.path().join(name), PictureOptions { generations: generations.into(), size: 100, greyed: None });
     let picture = save(pattern, &path, &options, &Budget::default()).unwrap();
     (folder, path, picture)
 }

@@ -21,6 +21,7 @@ from ._atlas import Atlas, Period, Transient, atlas
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._estimate import Estimate, estimate
+from ._forced import Forced
 from ._forward import Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
@@ -37,6 +38,7 @@ __all__ = [
     "Eden",
     "Error",
     "Estimate",
+    "Forced",
     "GaveUp",
     "InputError",
     "Pattern",

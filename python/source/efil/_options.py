@@ -56,6 +56,10 @@ class BackRequest(NamedTuple):
     all: bool
     fewest: bool
     closest: bool
+    constraints: tuple[object, ...]
+    forced: bool
+    clues: bool
+    seed: int
 
 
 def whole(name: str, value: int | str, bits: int | None = 64) -> int:

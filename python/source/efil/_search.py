@@ -10,7 +10,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from . import _cluster, _native
+from ._constraints import constraints
 from ._errors import InputError, unless_gave_up
+from ._forced import Forced
 from ._options import BackRequest, FilePath, Limits, limits, optional, whole
 from ._pattern import Pattern, PatternLike, wrap
 
@@ -43,6 +45,8 @@ class Ancestry:
     ancestors: list[Ancestor]
     margin: int | None
     optimal: bool | None
+    forced: Forced | None = None
+    clues: Pattern | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,13 @@ def back(
     all: bool = False,
     fewest: bool = False,
     closest: bool = False,
+    given: PatternLike | None = None,
+    symmetry: str | None = None,
+    max_population: int | None = None,
+    max_overlap: int | None = None,
+    forced: bool = False,
+    clues: bool = False,
+    seed: int = 0,
     rule: str | None = None,
     grid: str | None = None,
     threads: int | None = None,
@@ -75,12 +86,26 @@ def back(
 
     `fewest` looks for the fewest live cells, and `closest` accepts a near miss. When time runs out, `GaveUp` has
     the best so far as its `partial`. `window` and `margin` are as for `count`.
+
+    The earliest generation agrees with `given`, a grid or masked array centred on the box; has `symmetry`, such as
+    "C2" or "D2|"; and has at most `max_population` live cells, and `max_overlap` of the pattern's own. `forced` finds
+    the cells on which all ancestors agree. `clues` makes a `given` grid under which the ancestor is the only one, and
+    `seed` varies it.
     """
     target, reach = Pattern(pattern, rule=rule, grid=grid), (window, optional("margin", margin, 32))
-    request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest)
-    text, ancestors = _native.back(target._native, request, limits(threads, timeout, memory))
+    wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed)
+    request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest, *wanted)
+    text, ancestors, grids = _native.back(target._native, request, limits(threads, timeout, memory))
     found = json.loads(text)
-    result = Ancestry(found["status"], [_ancestor(*each) for each in ancestors], found["margin"], found["optimal"])
+    region, undecided, puzzle = (None if grid is None else wrap(grid) for grid in grids)
+    result = Ancestry(
+        found["status"],
+        [_ancestor(*each) for each in ancestors],
+        found["margin"],
+        found["optimal"],
+        forced=Forced(found["forced"], region, undecided) if region and undecided else None,
+        clues=puzzle,
+    )
     unless_gave_up(found["gave_up"], found["known"], result)
     return result
 

@@ -44,7 +44,11 @@ impl Constraints {
 
     /// [`Target::problem`] under these constraints.
     pub(crate) fn pose(&self, target: &Target, scope: Scope, budget: &Budget) -> Result<Problem> {
-        let mut problem = target.problem(scope, budget)?;
+        self.bind(target, target.problem(scope, budget)?)
+    }
+
+    /// Puts the constraints into a problem whose free cells are centred on the target's box.
+    pub(crate) fn bind(&self, target: &Target, mut problem: Problem) -> Result<Problem> {
         problem.demands.symmetry = self.group();
         let Rect { width, height, .. } = problem.free();
         if let Some(group) = self.group().filter(|group| group.members().iter().any(|member| member.transpose))

@@ -1,6 +1,6 @@
 //! A problem's constraints, as engines read them. All are about the earliest generation.
 
-use super::posed::{Problem, Site, Want, in_order};
+use super::posed::{Edges, Problem, Site, Want, in_order};
 use super::symmetry_group::SymmetryGroup;
 use crate::Symmetry;
 
@@ -44,15 +44,36 @@ impl Problem {
         self.orbit(site).fold(site, Site::min)
     }
 
-    fn image(&self, site: Site, symmetry: Symmetry) -> Site {
+    /// Whether a cell is one of those that an ancestor is free to choose: an orbit's leader that is not given.
+    pub(crate) fn is_unknown(&self, site: Site) -> bool {
+        self.is_free(site) && self.given(site).is_none() && self.leader(site) == site
+    }
+
+    /// The symmetries, but for the identity, that later generations inherit, as the rule and the edges have them too.
+    pub(crate) fn lasting_symmetries(&self) -> Vec<Symmetry> {
+        let (Some(group), Edges::Plain { wraps }) = (self.symmetry(), self.edges) else { return Vec::new() };
+        let keeps_board = |symmetry: &Symmetry| {
+            !symmetry.transpose || (wraps[0] == wraps[1] && self.board.width == self.board.height)
+        };
+        let lasts = |symmetry: &Symmetry| keeps_board(symmetry) && self.rule.transformed(*symmetry) == self.rule;
+        group.members()[1..].iter().copied().filter(lasts).collect()
+    }
+
+    /// A cell's image about the centre of the free cells, under a symmetry that keeps it on the board.
+    pub(crate) fn image(&self, site: Site, symmetry: Symmetry) -> Site {
         let ((x, y), free) = (self.position(site), self.free);
         let (x, y) = symmetry.apply_in((free.width, free.height), x - free.x, y - free.y);
-        self.site(free.x + x, free.y + y).expect("the free cells are on the board")
+        self.site(free.x + x, free.y + y).expect("the image is on the board")
     }
 
     /// The most live cells, if that rules anything out.
     pub(crate) fn max_population(&self) -> Option<u64> {
         self.demands.max_population
+    }
+
+    /// Keeps only the ancestors with at most `most` live cells, which is within any earlier bound.
+    pub(crate) fn cap_population(&mut self, most: u64) {
+        self.demands.max_population = Some(most);
     }
 
     /// The most live cells among those that [overlap](Self::overlaps), if that rules anything out.

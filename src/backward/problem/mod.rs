@@ -16,7 +16,6 @@
 //! [`Constraints`] narrow the earliest generation further. They are checked and put into the problem here, once, and
 //! `demands` has what engines then read.
 
-#[allow(dead_code)]
 mod constraints;
 #[allow(dead_code)]
 mod demands;

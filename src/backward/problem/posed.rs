@@ -171,17 +171,23 @@ impl Problem {
         self.sites().filter(|&site| self.want(site) != Want::Any)
     }
 
-    /// Runs an ancestor forward, cell by cell, and counts the cells that end up wrong.
-    pub(crate) fn mismatches(&self, ancestor: &[Site]) -> usize {
+    /// Whether each site is among the live ones.
+    pub(crate) fn states(&self, live: &[Site]) -> Vec<bool> {
         let mut cells = vec![false; self.area()];
-        for &site in ancestor {
-            cells[site as usize] = true;
-        }
-        for _ in 0..self.generations {
-            let is_live = |near: &Option<Site>| near.is_some_and(|near| cells[near as usize]);
-            let block = |site| self.block(site).iter().rfold(0, |bits, near| 2 * bits + usize::from(is_live(near)));
-            cells = self.sites().map(|site| self.fates[block(site)]).collect();
-        }
+        live.iter().for_each(|&site| cells[site as usize] = true);
+        cells
+    }
+
+    /// The board a generation on, cell by cell.
+    pub(crate) fn stepped(&self, cells: &[bool]) -> Vec<bool> {
+        let is_live = |near: &Option<Site>| near.is_some_and(|near| cells[near as usize]);
+        let block = |site| self.block(site).iter().rfold(0, |bits, near| 2 * bits + usize::from(is_live(near)));
+        self.sites().map(|site| self.fates[block(site)]).collect()
+    }
+
+    /// Runs an ancestor forward, and counts the cells that end up wrong.
+    pub(crate) fn mismatches(&self, ancestor: &[Site]) -> usize {
+        let cells = (0..self.generations).fold(self.states(ancestor), |cells, _| self.stepped(&cells));
         self.wants.iter().zip(cells).filter(|&(want, live)| !want.allows(live)).count()
     }
 }

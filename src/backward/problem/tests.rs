@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Scope, Target};
+use super::{Constraints, Scope, SymmetryGroup, Target};
 use crate::backward::sat::for_each_ancestor;
 use crate::pattern::{Cells, Point, Rect};
 use crate::{Budget, Grid, Limit, Pattern, reference};
@@ -15,7 +15,7 @@ pub(crate) struct Case {
     pub scope: Scope,
     pub generations: usize,
     /// The cells that an ancestor may have, at most 12.
-    free: Rect,
+    pub free: Rect,
 }
 
 impl Case {
@@ -59,6 +59,40 @@ impl Case {
         };
         let missing = wanted.iter().filter(|&(x, y)| !child.contains(x, y)).count();
         missing + child.iter().filter(|&(x, y)| !wanted.contains(x, y)).filter(matters).count()
+    }
+
+    /// Any mix of constraints that can apply. They are drawn around `witness`, so that it often meets them.
+    pub(crate) fn constraints(&self, random: &mut Rng, witness: &Cells) -> Constraints {
+        let mut constraints = Constraints::default();
+        let names = ["C2", "D2|", "D2-", "D4+", "C4", "D2\\", "D2/", "D4x", "D8"];
+        let choices = if self.free.width == self.free.height { 9 } else { 4 };
+        constraints.symmetry = (random.u8(..3) == 0).then(|| names[random.usize(..choices)].parse().unwrap());
+        let closed = self.images(constraints.symmetry, witness).fold(Cells::default(), |all, image| all.union(&image));
+        let Rect { x, y, width, height } = self.free;
+        let cell = |dx, dy| (random.u8(..4) == 0).then(|| closed.contains(x + i64::from(dx), y + i64::from(dy)));
+        let given = Pattern::from_fn(width as u32, height as u32, cell).unwrap();
+        constraints.given = random.bool().then_some(given);
+        constraints.max_population = (random.u8(..3) == 0).then(|| random.u64(0..=witness.population() + 2));
+        constraints.max_overlap = (random.u8(..3) == 0).then(|| random.u64(0..3));
+        constraints
+    }
+
+    /// Whether an ancestor meets constraints whose given grid, if any, covers the free cells.
+    pub(crate) fn meets(&self, constraints: &Constraints, ancestor: &Cells) -> bool {
+        let agrees = |given: &Pattern| {
+            let ancestor = ancestor.clone().translated(-self.free.x, -self.free.y);
+            ancestor.difference(given.unspecified()) == *given.cells().unwrap()
+        };
+        let overlap = ancestor.intersection(&self.pattern.cells_on_board().unwrap()).population();
+        constraints.given.as_ref().is_none_or(agrees)
+            && self.images(constraints.symmetry, ancestor).all(|image| image == *ancestor)
+            && constraints.max_population.is_none_or(|most| ancestor.population() <= most)
+            && constraints.max_overlap.is_none_or(|most| overlap <= most)
+    }
+
+    fn images(&self, group: Option<SymmetryGroup>, cells: &Cells) -> impl Iterator<Item = Cells> {
+        let members = group.unwrap_or(SymmetryGroup::C1).members().iter();
+        members.map(|&symmetry| cells.transformed_in(self.free, symmetry).translated(self.free.x, self.free.y))
     }
 
     /// Every pattern that could be an ancestor.

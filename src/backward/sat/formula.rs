@@ -14,7 +14,7 @@ use super::cover::{Cover, Cube, cover};
 use super::solver::{Lit, Solver};
 use super::sum::Sum;
 use crate::backward::problem::{Fates, Problem, Site, Want};
-use crate::{Budget, Result};
+use crate::{Budget, Result, Symmetry};
 
 const CENTRE: usize = 4;
 
@@ -27,6 +27,8 @@ pub(crate) struct Formula {
     cover: Arc<Cover>,
     totals: Option<Totals>,
     sums: FxHashMap<Vec<Lit>, Sum>,
+    /// The symmetries that every generation has, so that cells which they exchange are encoded once.
+    symmetries: Vec<Symmetry>,
 }
 
 /// A B/S rule by the centre's state and the number of live cells in the block.
@@ -70,7 +72,15 @@ impl Formula {
             });
         }
         let totals = Totals::of(problem).filter(|_| problem.generations() > 2);
-        Self { solver, unknowns, cells, cover: cover(problem.fates()), totals, sums: FxHashMap::default() }
+        Self {
+            solver,
+            unknowns,
+            cells,
+            cover: cover(problem.fates()),
+            totals,
+            sums: FxHashMap::default(),
+            symmetries: Vec::new(),
+        }
     }
 
     /// The formula whose solutions are a problem's ancestors, under its constraints.
@@ -78,13 +88,15 @@ impl Formula {
     pub(crate) fn whole(problem: &Problem, solver: Solver, budget: &Budget) -> Result<Self> {
         // Even the variables of a huge board take a while, and may not fit.
         budget.afford(problem.area() as u64 * 400, "the formula")?;
-        let is_unknown = |&site: &Site| problem.given(site).is_none() && problem.leader(site) == site;
-        let mut formula = Self::new(problem, solver, problem.sites().filter(is_unknown));
+        let mut formula = Self::new(problem, solver, problem.sites().filter(|&site| problem.is_unknown(site)));
         if problem.has_constraints() {
             formula.constrain(problem, budget)?;
         }
         for site in problem.constrained() {
-            formula.require(problem, site, Lit::TRUE, &|_| false);
+            let twin = formula.first_twin(problem, site);
+            if twin == site || problem.want(twin) != problem.want(site) {
+                formula.require(problem, site, Lit::TRUE, &|_| false);
+            }
             formula.solver.check(budget)?;
         }
         Ok(formula)
@@ -92,6 +104,7 @@ impl Formula {
 
     /// Makes given cells constants, has the cells of an orbit share a variable, and bounds the sums.
     fn constrain(&mut self, problem: &Problem, budget: &Budget) -> Result<()> {
+        self.symmetries = problem.lasting_symmetries();
         for site in problem.sites().filter(|&site| problem.is_free(site)) {
             let lit = problem.given(site).map_or_else(|| self.start(problem.leader(site)), Lit::constant);
             self.cells[0].insert(site, lit);
@@ -166,11 +179,33 @@ impl Formula {
         }
     }
 
+    /// Has the next search of a [whole](Self::whole) formula start from these live cells and their future.
+    pub(crate) fn start_from(&mut self, problem: &Problem, live: &[Site]) {
+        let given = problem.states(live);
+        let first = problem.sites().map(|site| problem.given(site).unwrap_or(given[problem.leader(site) as usize]));
+        let mut future = vec![first.collect::<Vec<bool>>()];
+        while future.len() < problem.generations() {
+            future.push(problem.stepped(&future[future.len() - 1]));
+        }
+        self.suggest(|generation, site| future[generation][site as usize]);
+    }
+
+    /// The live cells, in order, of the ancestor that a [whole](Self::whole) formula has just found.
+    pub(crate) fn ancestor(&mut self, problem: &Problem) -> Vec<Site> {
+        problem.completed(self.states().into_iter().filter_map(|(site, live)| live.then_some(site)))
+    }
+
+    /// The first of the cells that equal this one in every generation.
+    fn first_twin(&self, problem: &Problem, site: Site) -> Site {
+        self.symmetries.iter().map(|&symmetry| problem.image(site, symmetry)).fold(site, Site::min)
+    }
+
     fn block(&mut self, problem: &Problem, generation: usize, site: Site, fixed: &dyn Fn(Site) -> bool) -> [Lit; 9] {
         problem.block(site).map(|near| near.map_or(Lit::FALSE, |near| self.cell(problem, generation, near, fixed)))
     }
 
     fn cell(&mut self, problem: &Problem, generation: usize, site: Site, fixed: &dyn Fn(Site) -> bool) -> Lit {
+        let site = self.first_twin(problem, site);
         if let Some(&lit) = self.cells[generation].get(&site) {
             return lit;
         }

@@ -3,6 +3,7 @@
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
+use crate::backward::constrained::Forced;
 use crate::backward::problem::{Problem, Site, Target};
 use crate::{Error, Limit, Pattern};
 
@@ -15,7 +16,7 @@ pub enum Status {
     Found,
     /// No ancestor was found, and the nearest miss is given instead.
     Closest,
-    /// It has been proved that there is no ancestor.
+    /// It has been proved that there is no ancestor, or none that meets the constraints.
     None,
     /// The search gave up with neither an ancestor nor a proof.
     Unknown,
@@ -83,6 +84,11 @@ pub struct Ancestry {
     pub optimal: Option<bool>,
     /// The deepest ancestor found on the way, if the status is unknown.
     pub deepest: Option<Deepest>,
+    /// What all ancestors share, if that was asked and there is one.
+    pub forced: Option<Forced>,
+    /// The region, with `?` where there is no clue, if a puzzle was asked for. It is serialized as rows of text.
+    #[serde(serialize_with = "rows")]
+    pub clues: Option<Pattern>,
     /// What cut the search short, if the status is unknown or a list is incomplete.
     pub gave_up: Option<Limit>,
     /// What is known so far, in words, if the search gave up.
@@ -90,9 +96,25 @@ pub struct Ancestry {
     pub known: Option<String>,
 }
 
+fn rows<S: Serializer>(grid: &Option<Pattern>, serializer: S) -> Result<S::Ok, S::Error> {
+    let text = grid.as_ref().map(Pattern::to_plaintext).transpose().map_err(S::Error::custom)?;
+    let rows = |text: String| text.split_inclusive('\n').filter(|line| !line.starts_with('!')).collect::<String>();
+    text.map(rows).serialize(serializer)
+}
+
 impl Ancestry {
     pub(super) fn new(status: Status, margin: Option<u32>) -> Self {
-        Self { status, ancestors: Vec::new(), margin, optimal: None, deepest: None, gave_up: None, known: None }
+        Self {
+            status,
+            ancestors: Vec::new(),
+            margin,
+            optimal: None,
+            deepest: None,
+            forced: None,
+            clues: None,
+            gave_up: None,
+            known: None,
+        }
     }
 
     /// Records why the search gave up. Any other error is passed on.

@@ -11,7 +11,10 @@ mod descent;
 mod draft;
 mod finder;
 mod guess;
+mod list;
 mod network;
+mod options;
+mod particular;
 mod polish;
 mod prior;
 mod prover;
@@ -19,63 +22,24 @@ mod race;
 mod stages;
 mod tuning;
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use answer::{Ancestor, Ancestry, Deepest, Status};
 use draft::{Draft, Readers};
 use finder::Finder;
+use list::list;
+pub use options::BackOptions;
 use prior::Prior;
 pub(crate) use race::{Ending, Findings};
 
-use super::problem::{Problem, Scope, Site, Target};
-use super::sat::{Turn, for_each_ancestor};
-use crate::{Budget, Error, Limit, Pattern, Result};
+use super::problem::{Scope, Target};
+use super::sat::Turn;
+use crate::{Budget, Pattern, Result};
+#[cfg(test)]
+use {super::problem::Site, crate::Limit};
 
 /// Roughly what an ancestor takes in a list, besides its cells.
 const ANCESTOR_BYTES: u64 = 1024;
-
-/// What [`back`] looks for. The default is one compact, sparse parent.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BackOptions {
-    /// How many generations to go back, from 1 to 1000.
-    pub generations: usize,
-    /// Where an ancestor may lie.
-    pub scope: Scope,
-    /// List up to this many ancestors.
-    pub limit: Option<u64>,
-    /// List every ancestor.
-    pub all: bool,
-    /// Look for the ancestor with the fewest live cells, until that is proved or the budget runs out.
-    pub fewest: bool,
-    /// Settle for the nearest miss if there is no ancestor, or none is found in time.
-    pub closest: bool,
-}
-
-impl Default for BackOptions {
-    fn default() -> Self {
-        Self { generations: 1, scope: Scope::Auto, limit: None, all: false, fewest: false, closest: false }
-    }
-}
-
-impl BackOptions {
-    fn lists(&self) -> bool {
-        self.all || self.limit.is_some()
-    }
-
-    fn check(&self) -> Result<()> {
-        if self.limit == Some(0) {
-            Err(Error::invalid("the limit must be at least 1"))
-        } else if self.all && self.limit.is_some() {
-            Err(Error::invalid("ask for all ancestors or for a limited number, not both"))
-        } else if self.lists() && (self.fewest || self.closest) {
-            Err(Error::invalid("the fewest cells and the closest miss are single answers, and cannot be listed"))
-        } else {
-            Ok(())
-        }
-    }
-}
 
 /// Finds ancestors of `pattern`, or proves that it has none.
 ///
@@ -110,6 +74,9 @@ pub fn back_each(
     mut found: impl FnMut(Ancestor) -> Result<()>,
 ) -> Result<Ancestry> {
     options.check()?;
+    if options.is_particular() {
+        return particular::each(pattern, options, back, budget, found);
+    }
     let unknown = |margin, error| Ancestry::new(Status::Unknown, margin).cut_short(error);
     let target = match Target::new(pattern, options.generations) {
         Ok(target) => target,
@@ -138,35 +105,6 @@ pub fn back_each(
         Ok(()) => Ok(ancestry),
         Err(error) => ancestry.cut_short(error),
     }
-}
-
-/// Lists the ancestors other than `first`, up to `limit` with it.
-fn list(
-    target: &Target,
-    problem: &Problem,
-    first: &[Site],
-    limit: Option<u64>,
-    budget: &Budget,
-    mut found: impl FnMut(Ancestor) -> Result<()>,
-) -> Result<()> {
-    let mut count = 1;
-    if limit == Some(count) {
-        return Ok(());
-    }
-    let flow = for_each_ancestor(problem, Some(first), budget, |live| {
-        count += 1;
-        budget.progress("ancestors", count, limit);
-        match found(Ancestor::exact(target, problem, live)) {
-            Ok(()) if limit != Some(count) => ControlFlow::Continue(()),
-            ended => ControlFlow::Break(ended),
-        }
-    });
-    flow.and_then(|flow| flow.break_value().unwrap_or(Ok(()))).map_err(|error| match error {
-        Error::GaveUp { limit: Limit::Memory, ref known } => {
-            Error::gave_up(Limit::Memory, format!("{known}; the list is incomplete at {count} ancestor(s)"))
-        }
-        other => other.knowing(format_args!("the list is incomplete at {count} ancestor(s)")),
-    })
 }
 
 /// Finds and polishes one ancestor, or the best miss, and says whether it is optimal if that was asked.

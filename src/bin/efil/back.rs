@@ -8,12 +8,14 @@ use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
 
+use crate::back_grids;
+use crate::constraints::ConstraintFlags;
 use crate::input::PatternInput;
 use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest"];
+pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest", "forced", "clues"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +23,8 @@ Examples:
   efil back glider --gens 3 -o story.gif       An ancestor, turning into the glider
   efil back block --grid torus:5x5 --all       Every parent on a small torus
   efil back beehive --fewest                   The parent with the fewest cells
+  efil back beehive --symmetry C2              A parent that a half turn leaves as it is
+  efil back block --max-population 3 --forced  What all parents of three cells share
   efil back picture.png --closest --timeout 30 A board that comes near a picture
 
 The exit code is 1 if it is proved that there is no ancestor.";
@@ -37,29 +41,42 @@ pub struct Args {
     /// Match the pattern only inside its box, whatever happens outside
     #[arg(long, conflicts_with = "margin")]
     window: bool,
-    /// Keep ancestors within this many cells of the box [default: any size; 1 with --limit, --all or --fewest]
+    /// Keep ancestors within this many cells of the box [default: any size; 1 when ancestors are listed or compared]
     #[arg(long, value_name = "M")]
     margin: Option<u32>,
     /// List up to this many ancestors
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    #[arg(conflicts_with_all = ["all", "fewest", "closest", "output"])]
+    #[arg(conflicts_with_all = ["all", "closest", "output"])]
     limit: Option<u64>,
     /// List every ancestor
-    #[arg(long, conflicts_with_all = ["fewest", "closest", "output"])]
+    #[arg(long, conflicts_with_all = ["closest", "output"])]
     all: bool,
-    /// Look for the fewest live cells, until that is proved or time runs out
+    /// Look for the fewest live cells, until that is proved or time runs out; with --all, list all that have so few
     #[arg(long)]
     fewest: bool,
     /// Give the nearest miss if there is no ancestor, or time runs out
     #[arg(long)]
     closest: bool,
+    /// Show the cells on which all ancestors agree as O or ., and the rest as ?; -o saves them as text or a picture
+    #[arg(long, conflicts_with_all = ["limit", "all", "closest", "clues"])]
+    forced: bool,
+    /// Make a puzzle: a grid for --given under which one ancestor is the only one, and every clue is needed
+    #[arg(long, conflicts_with_all = ["limit", "all", "closest"])]
+    clues: bool,
+    /// Decides whatever is left to chance
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern, and - prints it
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    constraints: ConstraintFlags,
 }
 
 pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     args.output.take_if(|path| is_standard(path));
+    let forced_path = args.output.take_if(|_| args.forced);
+    forced_path.as_deref().map(back_grids::check_forced_path).transpose()?;
     if let Some(path) = args.output.as_deref().filter(|path| !is_picture(path)) {
         Format::of(path)?;
     }
@@ -68,6 +85,8 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     options.generations = args.gens as usize;
     options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
     (options.limit, options.all, options.fewest, options.closest) = (args.limit, args.all, args.fewest, args.closest);
+    (options.forced, options.clues, options.seed) = (args.forced, args.clues, args.seed);
+    options.constraints = args.constraints.load(session)?;
 
     // A list can be longer than memory, so even its JSON is printed as it comes.
     let (mut output, mut count, mut last) = (session.output(), 0u64, None);
@@ -78,20 +97,28 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
         if session.flags.json {
             output.write_all(if count == 0 { b"{\"ancestors\":[" } else { b"," })?;
             serde_json::to_writer(&mut output, &ancestor).map_err(io::Error::from)?;
-        } else if args.output.is_none() {
+        } else if args.output.is_none() && !args.forced && !args.clues {
             ancestor.pattern.write(Format::Rle, &mut output)?;
         }
         (count, last) = (count + 1, Some(ancestor));
         Ok(output.flush()?)
     })?;
     drop(output);
+    if let Some((forced, path)) = ancestry.forced.as_ref().zip(forced_path.as_deref()) {
+        back_grids::save_forced(forced, path)?;
+    }
 
     if !session.flags.json {
         let is_list = args.all || args.limit.is_some();
-        if let Some(ancestor) = last.as_ref().filter(|_| !is_list) {
+        if let Some(forced) = ancestry.forced.as_ref().filter(|_| forced_path.is_none()) {
+            back_grids::print_forced(forced, session)?;
+        } else if let Some(clues) = &ancestry.clues {
+            let solution = last.as_ref().filter(|_| args.output.is_none());
+            back_grids::print_clues(clues, solution.map(|ancestor| &ancestor.pattern), session)?;
+        } else if let Some(ancestor) = last.as_ref().filter(|_| !is_list && !args.forced) {
             draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, &ancestor.pattern, &target)?;
         }
-        remark(&args, &ancestry, last.as_ref(), count, session);
+        remark(&args, &options, &ancestry, last.as_ref(), count, session);
     } else if count == 0 {
         session.print_json(&ancestry)?;
     } else {
@@ -129,8 +156,16 @@ pub fn draw(session: &Session, label: &str, answer: &Pattern, target: &Pattern) 
 }
 
 /// Says on standard error what the RLE alone does not.
-fn remark(args: &Args, ancestry: &Ancestry, last: Option<&Ancestor>, count: u64, session: &Session) {
+fn remark(
+    args: &Args,
+    options: &BackOptions,
+    ancestry: &Ancestry,
+    last: Option<&Ancestor>,
+    count: u64,
+    session: &Session,
+) {
     let kind = if args.gens == 1 { "parent".into() } else { format!("ancestor {} generations back", args.gens) };
+    let kind = if options.constraints.is_empty() { kind } else { format!("{kind} that meets the constraints") };
     let within = ancestry.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
     let proved = if ancestry.optimal == Some(true) { "proved" } else { "not proved" };
     match (ancestry.status, last) {

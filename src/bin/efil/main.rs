@@ -3,8 +3,8 @@
 mod allocator;
 mod atlas;
 mod back;
+mod back_grids;
 mod console;
-#[allow(dead_code)]
 mod constraints;
 mod count;
 mod destinations;

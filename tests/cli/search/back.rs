@@ -74,7 +74,7 @@ fn answers_are_saved_by_extension() {
 fn senseless_requests_are_refused() {
     efil("back glider --grid torus:6x6 --window").refuses("whole board");
     efil("back glider --window --margin 1").refuses("--margin");
-    efil("back glider --all --fewest").refuses("--fewest");
+    efil("back glider --all --closest").refuses("--closest");
     efil("back glider --gens 0").refuses("--gens");
     efil("back glider -o parent.docx").refuses("parent.docx");
 }

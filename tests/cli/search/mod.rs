@@ -1,6 +1,7 @@
 //! `efil back`, `efil eden` and `efil judge reverse`.
 
 mod back;
+mod constraints;
 mod eden;
 mod reverse;
 
