@@ -6,7 +6,17 @@ use fearless_simd::Level;
 ///
 /// Whatever the body calls must be `#[inline(always)]` to share its instructions. Unlike fearless_simd's own
 /// dispatch this has no SSE4.2 copy, which would cost build time and gain bitwise kernels nothing.
+///
+/// The exception is `@shuffling`, for a body that shuffles bytes, which SSE2 can only do one by one.
 macro_rules! dispatch {
+    (@shuffling $level:expr, $simd:pat => $body:expr) => {{
+        let level: ::fearless_simd::Level = $level;
+        match level {
+            #[cfg(target_arch = "x86_64")]
+            ::fearless_simd::Level::Sse4_2(token) => $crate::simd::dispatch!(@with token, $simd => $body),
+            _ => $crate::simd::dispatch!(level, $simd => $body),
+        }
+    }};
     ($level:expr, $simd:pat => $body:expr) => {{
         let level: ::fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]

@@ -4,12 +4,9 @@
 //! north-west (bit 8) by rows to the south-east (bit 0), as in a MAP string. No rule gives birth in an empty
 //! neighbourhood, so empty space stays empty.
 
-mod circuit;
 mod isotropic;
 mod parse;
 mod print;
-
-pub(crate) use circuit::Circuit;
 
 pub(crate) use crate::symmetry::Symmetry;
 

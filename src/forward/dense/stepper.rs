@@ -32,7 +32,7 @@ impl Stepper {
 
     /// Steps `source`, whose rows are sealed, into `target`, which lacks its first and last row, and seals those.
     pub fn step(&self, source: &[u64], target: &mut [u64]) {
-        with_logic!(&self.kernel, logic => dispatch!(self.level, simd => self.step_with(simd, logic, source, target)));
+        with_logic!(&self.kernel, self.level, |simd, logic| self.step_with(simd, logic, source, target));
     }
 
     #[inline(always)]

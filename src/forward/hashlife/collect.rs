@@ -1,10 +1,11 @@
 //! Garbage collection, by marking and sliding.
 //!
-//! Quarters are older than their node, and sliding keeps the order. So one sweep from the newest node to the oldest
-//! marks all that is reachable, and a survivor's new place is the number of marks before it.
+//! Quarters mostly come before their node in its table. So one sweep from the last node to the first marks all that is
+//! reachable, with detours for what another thread put later. A survivor's new place is the number of marks before it.
 
 use std::io;
 
+use super::leaf::Leaf;
 use super::node::{Entry, Id, Node, NodeParts};
 use super::store::{Count, NODE_BYTES, Store, refused, too_large};
 use crate::Result;
@@ -35,7 +36,7 @@ impl Marks {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The marked entries, oldest first.
+    /// The marked entries, in order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.0.iter().enumerate();
         words.flat_map(|(at, &word)| crate::pattern::set_bits(word).map(move |bit| 64 * at + bit as usize))
@@ -69,6 +70,39 @@ impl Marked {
         Count { nodes: self.nodes.count(), leaves: self.leaves.count() }
     }
 
+    /// The value of `root`, where `join` gives a node's from those of its quarters, and is called once for each.
+    /// `leaf` gives a leaf's from its rank. The set must be all that `root` is made of.
+    pub fn fold<T: Copy>(
+        &self,
+        store: &Store,
+        root: Id,
+        empty: T,
+        leaf: impl Fn(usize) -> T,
+        mut join: impl FnMut([T; 4]) -> T,
+    ) -> T {
+        let (node_rank, leaf_rank) = (self.nodes.ranks(), self.leaves.ranks());
+        let mut values = vec![None; self.nodes.count()];
+        values[0] = Some(empty);
+        let mut waiting = Vec::new();
+        for index in self.nodes.iter() {
+            waiting.extend(values[node_rank(index) as usize].is_none().then_some(index));
+            while let Some(&index) = waiting.last() {
+                let quarters = store.nodes.entries()[index].quarters();
+                let known = quarters.map(|id| match id.is_leaf() {
+                    true => Some(leaf(leaf_rank(id.index()) as usize)),
+                    false => values[node_rank(id.index()) as usize],
+                });
+                if let Some(at) = known.iter().position(Option::is_none) {
+                    waiting.push(quarters[at].index());
+                } else {
+                    values[node_rank(index) as usize] = Some(join(known.map(|value| value.unwrap_or(empty))));
+                    waiting.pop();
+                }
+            }
+        }
+        values[node_rank(root.index()) as usize].expect("the root is in the set")
+    }
+
     fn add(&mut self, id: Id) {
         if id.is_leaf() { &mut self.leaves } else { &mut self.nodes }.set(id.index());
     }
@@ -78,11 +112,21 @@ impl Marked {
     }
 
     fn add_quarters(&mut self, nodes: &[Node]) {
+        let mut detours = Vec::new();
         for word in (0..self.nodes.0.len()).rev() {
             let mut unvisited = u64::MAX;
             while let Some(bit) = (self.nodes.0[word] & unvisited).checked_ilog2() {
                 unvisited = (1 << bit) - 1;
-                nodes[64 * word + bit as usize].quarters().into_iter().for_each(|quarter| self.add(quarter));
+                let swept = 64 * word + bit as usize;
+                detours.push(swept);
+                while let Some(index) = detours.pop() {
+                    for quarter in nodes[index].quarters() {
+                        if quarter.index() > swept && !quarter.is_leaf() && !self.has(quarter) {
+                            detours.push(quarter.index());
+                        }
+                        self.add(quarter);
+                    }
+                }
             }
         }
     }
@@ -90,7 +134,7 @@ impl Marked {
     /// This set with the `cached` nodes, and the results of both.
     fn with_cache(&self, nodes: &[Node], cached: impl Iterator<Item = usize>) -> Marked {
         let mut seeds = self.clone();
-        cached.for_each(|index| seeds.nodes.set(index));
+        cached.filter(|&index| !nodes[index].same(&[Id::EMPTY; 4])).for_each(|index| seeds.nodes.set(index));
         let mut kept = seeds.clone();
         let results = seeds.nodes.iter().map(|index| nodes[index].result());
         results.filter(|result| result.is_known()).for_each(|result| kept.add(result));
@@ -138,10 +182,10 @@ impl Store {
         let kept = self.survivors(roots, cache_share);
         self.slide(&kept, roots);
         // Pages that one table has touched are no use to the other until it moves, which needs room for a copy.
-        if self.resident_bytes() + size_of_val(self.leaves.entries()) <= self.limit {
+        if self.resident_bytes() + self.leaves.len() * size_of::<Leaf>() <= self.limit {
             self.leaves.relocate()?;
         }
-        if self.resident_bytes() + size_of_val(self.nodes.entries()) <= self.limit {
+        if self.resident_bytes() + self.nodes.len() * size_of::<Node>() <= self.limit {
             self.nodes.relocate()?;
         }
         Ok(())
@@ -151,7 +195,7 @@ impl Store {
         let roots = roots.iter().flat_map(|list| list.iter().copied());
         let needed = roots.flat_map(|root| [root, if root.is_leaf() { Id::EMPTY } else { self.result(root) }]);
         let needed = Marked::reachable(self, needed.filter(|id| id.is_known()));
-        let nodes = self.nodes.entries();
+        let nodes = &self.nodes.entries()[..self.nodes.len()];
         let allowed = (cache_share * self.limit as f64) as usize;
         if needed.count().bytes() >= allowed {
             return needed;
@@ -170,10 +214,10 @@ impl Store {
     fn slide(&mut self, kept: &Marked, roots: &mut [&mut [Id]]) {
         let (node_rank, leaf_rank) = (kept.nodes.ranks(), kept.leaves.ranks());
         let moved = |id: Id| id.moved_to(if id.is_leaf() { leaf_rank(id.index()) } else { node_rank(id.index()) });
-        let (nodes, leaves) = (self.nodes.entries_mut(), self.leaves.entries_mut());
+        let (nodes, leaves) = (self.nodes.entries(), self.leaves.entries());
         for (to, from) in kept.nodes.iter().enumerate() {
             let result = nodes[from].result();
-            nodes[to] = Node::new(nodes[from].key().map(moved));
+            nodes[to].fill(nodes[from].key().map(moved));
             if !result.is_known() {
                 nodes[to].set_result(result);
             } else if kept.has(result) {
@@ -181,7 +225,7 @@ impl Store {
             }
         }
         for (to, from) in kept.leaves.iter().enumerate() {
-            leaves[to] = leaves[from];
+            leaves[to].copy(&leaves[from]);
         }
         let count = kept.count();
         self.recency.slide(kept.nodes.iter(), count.nodes, self.nodes.len());

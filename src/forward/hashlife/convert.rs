@@ -2,13 +2,14 @@
 
 use super::collect::Marked;
 use super::leaf::{self, LEAF_LEVEL};
-use super::node::{Id, NodeParts};
+use super::node::{Entry, Id};
 use super::store::{Count, Store, refused, too_large};
+use super::table::Desk;
 use crate::Result;
 use crate::pattern::{Node, NodeId, Tree, TreeBuilder};
 
 /// What a node takes while it is exported, with slack for growing vectors.
-const EXPORTED_NODE_BYTES: usize = 40;
+const EXPORTED_NODE_BYTES: usize = 44;
 /// The same for a leaf, which becomes up to five nodes, four of them in a hash table.
 const EXPORTED_LEAF_BYTES: usize = 300;
 
@@ -27,17 +28,17 @@ impl Store {
             };
             return Ok((self.import_small(quarters)?, LEAF_LEVEL + 1));
         }
-        let mut ids = Vec::with_capacity(squares.len());
+        let (desk, mut ids) = (&mut Desk::default(), Vec::with_capacity(squares.len()));
         for square in squares {
             match *square {
                 Node::Leaf(_) => ids.push(Id::EMPTY),
                 Node::Branch { level: LEAF_LEVEL, children } => {
                     self.grow_or_fail(Count::leaves(1))?;
-                    self.leaves.intern(&[leaf::from_quarters(children.map(bits))], &mut ids);
+                    self.leaves.intern(desk, &[leaf::from_quarters(children.map(bits))], &mut ids);
                 }
                 Node::Branch { children, .. } => {
                     self.grow_or_fail(Count::nodes(1))?;
-                    self.nodes.intern(&[children.map(|child| ids[child.index()])], &mut ids);
+                    self.nodes.intern(desk, &[children.map(|child| ids[child.index()])], &mut ids);
                 }
             }
         }
@@ -47,10 +48,10 @@ impl Store {
     /// The least node with these 8x8 squares round its centre.
     fn import_small(&mut self, quarters: [u64; 4]) -> Result<Id> {
         let inner = |at: usize| std::array::from_fn(|part| if part == 3 - at { quarters[at] } else { 0 });
-        let mut ids = Vec::new();
+        let (desk, mut ids) = (&mut Desk::default(), Vec::new());
         self.grow_or_fail(Count { nodes: 1, leaves: 4 })?;
-        self.leaves.intern(&[0, 1, 2, 3].map(|at| leaf::from_quarters(inner(at))), &mut ids);
-        self.nodes.intern(&[[ids[0], ids[1], ids[2], ids[3]]], &mut ids);
+        self.leaves.intern(desk, &[0, 1, 2, 3].map(|at| leaf::from_quarters(inner(at))), &mut ids);
+        self.nodes.intern(desk, &[[ids[0], ids[1], ids[2], ids[3]]], &mut ids);
         Ok(ids[4])
     }
 
@@ -72,21 +73,17 @@ impl Store {
         let mut builder = TreeBuilder::default();
         let mut leaves = Vec::new();
         for index in live.leaves.iter() {
-            let children = leaf::to_quarters(&self.leaves.entries()[index]).map(|bits| builder.add(Node::Leaf(bits)));
+            let children =
+                leaf::to_quarters(&self.leaves.entries()[index].key()).map(|bits| builder.add(Node::Leaf(bits)));
             leaves.push(builder.add_distinct(Node::Branch { level: LEAF_LEVEL, children }));
         }
-        let (node_rank, leaf_rank) = (live.nodes.ranks(), live.leaves.ranks());
-        // Each node's new id, and its level. The empty node comes first, with no level of its own.
-        let mut nodes = vec![(NodeId::EMPTY, 0)];
-        for index in live.nodes.iter().skip(1) {
-            let quarters = self.nodes.entries()[index].quarters().map(|id| match id.is_leaf() {
-                true => (leaves[leaf_rank(id.index()) as usize], LEAF_LEVEL),
-                false => nodes[node_rank(id.index()) as usize],
-            });
+        // Each square's new id, and its level. Empty space has no level of its own.
+        let join = |quarters: [(NodeId, u32); 4]| {
             let level = 1 + quarters.iter().fold(0, |highest, quarter| quarter.1.max(highest));
-            nodes.push((builder.add_distinct(Node::Branch { level, children: quarters.map(|(id, _)| id) }), level));
-        }
-        Ok(builder.finish(nodes[node_rank(root.index()) as usize].0, level))
+            (builder.add_distinct(Node::Branch { level, children: quarters.map(|(id, _)| id) }), level)
+        };
+        let (root, _) = live.fold(self, *root, (NodeId::EMPTY, 0), |rank| (leaves[rank], LEAF_LEVEL), join);
+        Ok(builder.finish(root, level))
     }
 }
 

@@ -4,31 +4,40 @@
 //! the left. Four leaves so zip into four vectors of eight 32-cell rows in which a row's neighbours above and below
 //! are the same lane of another vector, and a generation needs only two moves across lanes.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use fearless_simd::{prelude::*, u16x16, u32x4, u32x8};
 
 use super::node::{Entry, Id, mix};
+use super::region::read_at_once;
 use crate::forward::kernel::Logic;
 
 pub(super) type Leaf = [u64; 4];
 
 pub(super) const LEAF_LEVEL: u32 = 4;
 
-impl Entry for Leaf {
+/// A leaf as its table holds it.
+pub(super) type StoredLeaf = [AtomicU64; 4];
+
+impl Entry for StoredLeaf {
     type Key = Leaf;
 
     #[inline(always)]
-    fn new(key: Leaf) -> Leaf {
-        key
+    fn fill(&self, key: Leaf) {
+        (0..4).for_each(|at| self[at].store(key[at], Relaxed));
     }
 
     #[inline(always)]
+    #[expect(unsafe_code)]
     fn key(&self) -> Leaf {
-        *self
+        // SAFETY: see `Entry`.
+        unsafe { read_at_once(self) }
     }
 
     #[inline(always)]
     fn same(&self, key: &Leaf) -> bool {
-        self == key
+        self.key() == *key
     }
 
     #[inline(always)]
@@ -100,7 +109,7 @@ fn side_by_side<S: Simd>(simd: S, west: &Leaf, east: &Leaf) -> [u32x4<S>; 4] {
 
 #[inline(always)]
 fn row<S: Simd, L: Logic>(logic: &L, cells: u32x8<S>) -> L::Row<u32x8<S>> {
-    logic.row(cells << 1, cells, cells >> 1)
+    logic.unbroken_row(cells << 1, cells, cells >> 1)
 }
 
 /// The four middle rows, with their middle 16 cells in the low bits.

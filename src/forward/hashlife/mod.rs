@@ -5,12 +5,14 @@
 //! repeat themselves in space or time so cost only what is new.
 //!
 //! Nearly all the time goes to waiting for memory. Hence 20-byte nodes ([`node`]), leaves large enough for SIMD to
-//! do the busiest levels' work ([`leaf`]), and lookups in batches ([`step`], [`table`]).
+//! do the busiest levels' work ([`leaf`]), and lookups in batches ([`worker`], [`table`]). Threads share the tables, and
+//! hand each other work ([`crew`]).
 //!
 //! The root is always centred as a [`Tree`]'s is, so no coordinates are kept.
 
 mod collect;
 mod convert;
+mod crew;
 mod leaf;
 mod node;
 mod recency;
@@ -18,6 +20,7 @@ mod region;
 mod step;
 mod store;
 mod table;
+mod worker;
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
@@ -25,9 +28,10 @@ use num_traits::Zero;
 
 use self::collect::Marked;
 use self::leaf::LEAF_LEVEL;
-use self::node::{Id, NodeParts, Quarters};
-use self::step::{Step, Watcher};
+use self::node::{Id, Quarters};
+use self::step::{Sharing, Step, Watcher};
 use self::store::{Count, Store};
+use self::table::Desk;
 use super::kernel::Kernel;
 use crate::pattern::Tree;
 use crate::{Result, Rule};
@@ -60,7 +64,11 @@ impl HashLife {
 
     /// Goes on by `generations` in one step. If `watcher` stops it, the pattern is as it was, and another try starts
     /// with what this one learnt.
-    pub fn advance(&mut self, generations: &BigUint, watcher: &Watcher) -> Result<()> {
+    pub fn advance(&mut self, generations: &BigUint, threads: usize, watcher: &Watcher) -> Result<()> {
+        self.advance_sharing(generations, Sharing::within(threads, self.store.limit), watcher)
+    }
+
+    fn advance_sharing(&mut self, generations: &BigUint, sharing: Sharing, watcher: &Watcher) -> Result<()> {
         if generations.is_zero() || self.root == Id::EMPTY {
             return Ok(());
         }
@@ -72,8 +80,8 @@ impl HashLife {
         for _ in self.level..level {
             square = self.surround(square)?;
         }
-        let step = Step::new(&mut self.store, &mut self.root, &self.kernel, self.simd, generations);
-        self.root = step.run(square, level, watcher)?;
+        let step = Step::new(&mut self.store, &mut self.root, &self.kernel, self.simd, sharing);
+        self.root = step.run(square, level, generations, watcher)?;
         self.level = level - 1;
         Ok(())
     }
@@ -91,16 +99,8 @@ impl HashLife {
 
     /// How many squares of 32x32 cells hold a live one, or `u64::MAX` if more.
     pub fn tiles(&self) -> u64 {
-        let live = Marked::reachable(&self.store, [self.root]);
-        let rank = live.nodes.ranks();
-        let mut counts = Vec::new();
-        for index in live.nodes.iter() {
-            let quarters = self.store.nodes.entries()[index].quarters();
-            let nodes = quarters.into_iter().filter(|&id| id != Id::EMPTY && !id.is_leaf());
-            let count = nodes.map(|id| counts[rank(id.index()) as usize]).reduce(u64::saturating_add);
-            counts.push(count.unwrap_or(u64::from(index != 0)));
-        }
-        counts[rank(self.root.index()) as usize]
+        let join = |counts: [u64; 4]| counts.into_iter().fold(0, u64::saturating_add).max(1);
+        Marked::reachable(&self.store, [self.root]).fold(&self.store, self.root, 0, |_| 0, join)
     }
 
     /// Drops dead borders from the root.
@@ -131,7 +131,7 @@ impl HashLife {
             self.store.make_room(more, &mut [keys.as_flattened_mut(), std::slice::from_mut(&mut self.root)])?;
         }
         let mut ids = Vec::new();
-        self.store.nodes.intern(keys, &mut ids);
+        self.store.nodes.intern(&mut Desk::default(), keys, &mut ids);
         Ok(ids)
     }
 }

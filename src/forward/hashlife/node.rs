@@ -3,7 +3,10 @@
 //! A square of level `n` is `2^n` cells a side. Level 4 is a leaf; each level above is a node of
 //! four quarters, in the order north-west, north-east, south-west, south-east.
 
-use bytemuck::Pod;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::region::{Atomics, read_at_once};
 
 /// A leaf or a node. All ids but [`Id::EMPTY`] belong to one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,43 +73,66 @@ pub(super) fn short_step_twin(mut quarters: Quarters) -> Quarters {
 }
 
 /// Four quarters and a result, in 20 bytes.
-pub(super) type Node = [u32; 5];
+pub(super) type Node = [AtomicU32; 5];
 
 /// A node's parts by name.
 pub(super) trait NodeParts {
     fn quarters(&self) -> Quarters;
     fn result(&self) -> Id;
-    fn set_result(&mut self, result: Id);
+    fn set_result(&self, result: Id);
+    /// Makes an unknown result pending, and says whether this call did.
+    fn claim(&self, is_shared: bool) -> bool;
 }
 
 impl NodeParts for Node {
     #[inline(always)]
     fn quarters(&self) -> Quarters {
-        [Id(self[0] & !SHORT_STEP), Id(self[1]), Id(self[2]), Id(self[3])]
+        let [nw, ne, sw, se] = self.key();
+        [Id(nw.0 & !SHORT_STEP), ne, sw, se]
     }
 
     #[inline(always)]
     fn result(&self) -> Id {
-        Id(self[4])
+        Id(self[4].load(Acquire))
     }
 
     #[inline(always)]
-    fn set_result(&mut self, result: Id) {
-        self[4] = result.0;
+    fn set_result(&self, result: Id) {
+        self[4].store(result.0, Release);
+    }
+
+    #[inline(always)]
+    fn claim(&self, is_shared: bool) -> bool {
+        if is_shared {
+            return self.result() == Id::UNKNOWN
+                && self[4].compare_exchange(Id::UNKNOWN.0, Id::PENDING.0, Relaxed, Relaxed).is_ok();
+        }
+        let was_unknown = self.result() == Id::UNKNOWN;
+        self.set_result(Id::PENDING);
+        was_unknown
     }
 }
 
 /// What a table stores: a key, and perhaps more.
-pub(super) trait Entry: Pod {
-    type Key: Copy;
+///
+/// A key is never written while another thread reads it. It is written before the entry's number is released to other
+/// threads, and again only when they have all stopped.
+pub(super) trait Entry: Atomics {
+    /// The default is entry 0's.
+    type Key: Copy + Default;
 
-    fn new(key: Self::Key) -> Self;
+    /// Makes this a new entry.
+    fn fill(&self, key: Self::Key);
     fn key(&self) -> Self::Key;
     /// Whether this has that key, compared without a branch.
     fn same(&self, key: &Self::Key) -> bool;
     fn hash(key: &Self::Key) -> u64;
     /// The id of the entry at this place in its table.
     fn id(number: u32) -> Id;
+    /// Makes this a copy of `other`.
+    fn copy(&self, other: &Self) {
+        self.fill(other.key());
+    }
 }
 
 /// Hashes 128 bits with one wide multiplication, and another to spread the bits.
@@ -120,18 +146,26 @@ impl Entry for Node {
     type Key = Quarters;
 
     #[inline(always)]
-    fn new([nw, ne, sw, se]: Quarters) -> Self {
-        [nw.0, ne.0, sw.0, se.0, Id::UNKNOWN.0]
+    fn fill(&self, key: Quarters) {
+        (0..4).for_each(|at| self[at].store(key[at].0, Relaxed));
+        self[4].store(Id::UNKNOWN.0, Relaxed);
     }
 
     #[inline(always)]
+    #[expect(unsafe_code)]
     fn key(&self) -> Quarters {
-        [Id(self[0]), Id(self[1]), Id(self[2]), Id(self[3])]
+        // SAFETY: see `Entry`.
+        unsafe { read_at_once::<_, [u32; 4]>(self) }.map(Id)
     }
 
     #[inline(always)]
     fn same(&self, key: &Quarters) -> bool {
-        self[..4] == key.map(|id| id.0)
+        self.key().map(|id| id.0) == key.map(|id| id.0)
+    }
+
+    fn copy(&self, other: &Node) {
+        self.fill(other.key());
+        self.set_result(other.result());
     }
 
     #[inline(always)]

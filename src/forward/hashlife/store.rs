@@ -4,7 +4,7 @@ use std::io;
 
 use fearless_simd::Level;
 
-use super::leaf::Leaf;
+use super::leaf::StoredLeaf;
 use super::node::{Id, Node, NodeParts, Quarters};
 use super::recency::Recency;
 use super::table::Table;
@@ -12,7 +12,7 @@ use crate::budget::Bytes;
 use crate::{Error, Limit, Result};
 
 pub(super) const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
-const LEAF_BYTES: usize = Table::<Leaf>::BYTES_EACH;
+const LEAF_BYTES: usize = Table::<StoredLeaf>::BYTES_EACH;
 const FIRST_CAPACITY: usize = 256;
 
 /// A number of nodes and of leaves.
@@ -38,12 +38,14 @@ impl Count {
 
 pub(super) struct Store {
     pub nodes: Table<Node>,
-    pub leaves: Table<Leaf>,
+    pub leaves: Table<StoredLeaf>,
     /// The nodes whose results hold for the current step alone.
     pub twins: Vec<Id>,
     pub recency: Recency,
     /// The most bytes that the tables' capacities may come to.
     pub limit: usize,
+    /// The threads that may build an index.
+    pub threads: usize,
 }
 
 impl Store {
@@ -53,9 +55,8 @@ impl Store {
         while limit >= least {
             // Addresses are reserved for the whole limit, which a system may refuse however little is used.
             let nodes = Table::<Node>::new(FIRST_CAPACITY, limit / NODE_BYTES, simd);
-            if let (Ok(mut nodes), Ok(leaves)) = (nodes, Table::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
-                nodes.entries_mut()[Id::EMPTY.index()].set_result(Id::EMPTY);
-                return Ok(Store { nodes, leaves, twins: Vec::new(), recency: Recency::default(), limit });
+            if let (Ok(nodes), Ok(leaves)) = (nodes, Table::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
+                return Ok(Store { nodes, leaves, twins: Vec::new(), recency: Recency::default(), limit, threads: 1 });
             }
             limit /= 2;
         }
@@ -115,10 +116,10 @@ impl Store {
             self.leaves.drop_index()?;
         }
         if self.nodes.capacity() != capacity.nodes {
-            self.nodes.reindex(capacity.nodes)?;
+            self.nodes.reindex(capacity.nodes, self.threads)?;
         }
         if self.leaves.capacity() != capacity.leaves {
-            self.leaves.reindex(capacity.leaves)?;
+            self.leaves.reindex(capacity.leaves, self.threads)?;
         }
         Ok(())
     }
@@ -126,7 +127,7 @@ impl Store {
     /// Ends a step: what twins learnt is of no use to the next, whose length may differ.
     pub fn forget_twins(&mut self) {
         for twin in self.twins.drain(..) {
-            self.nodes.entries_mut()[twin.index()].set_result(Id::UNKNOWN);
+            self.nodes.entries()[twin.index()].set_result(Id::UNKNOWN);
         }
     }
 }

@@ -19,7 +19,7 @@ fn planted(pattern: &Pattern, memory: u64) -> HashLife {
 }
 
 fn advanced(engine: &mut HashLife, generations: impl Into<BigUint>) -> Pattern {
-    engine.advance(&generations.into(), &|_| Ok(())).unwrap();
+    engine.advance(&generations.into(), 1, &|_| Ok(())).unwrap();
     Pattern::from_tree(engine.tree().unwrap())
 }
 
@@ -58,7 +58,7 @@ fn frequent_collection_changes_nothing() {
         // Halving the memory until it gives up passes through the tightest that works.
         for memory in (0..4).map(|halvings| 480 << 10 >> halvings) {
             let mut tight = planted(&pattern, memory);
-            if let Err(error) = tight.advance(&generations.into(), &|_| Ok(())) {
+            if let Err(error) = tight.advance(&generations.into(), 1, &|_| Ok(())) {
                 assert_eq!(error.limit(), Some(Limit::Memory));
                 break;
             }
@@ -83,16 +83,44 @@ fn a_stopped_step_can_be_taken_again_with_another_length() {
         calls.set(calls.get() + 1);
         if calls.get() < 5 { Ok(()) } else { Err(Error::gave_up(Limit::Interrupted, "")) }
     };
-    assert!(stopped.advance(&2001u32.into(), &watcher).is_err());
+    assert!(stopped.advance(&2001u32.into(), 1, &watcher).is_err());
     assert!(share.get() > 0.0);
     assert!(advanced(&mut stopped, 0u8).same_cells(&pattern));
     assert!(advanced(&mut stopped, 1234u32).same_cells(&advanced(&mut planted(&pattern, AMPLE), 1234u32)));
 }
 
 #[test]
+fn threads_change_nothing_through_growth_collection_and_stops() {
+    let mut random = Rng::with_seed(6);
+    for case in 0..12 {
+        let (rule, generations) = match case % 3 {
+            0 => (reference::random_rule(&mut random), random.u64(100..200)),
+            _ => (Rule::LIFE, random.u64(500..3000)),
+        };
+        let pattern = soup(&mut random, 160).with_rule(rule);
+        let mut alone = planted(&pattern, AMPLE);
+        let want = advanced(&mut alone, generations);
+
+        let sharing = Sharing { threads: 2 + case % 3, nodes_alone: 0, least_gift: 1 };
+        let mut shared = planted(&pattern, [AMPLE, 1 << 20][case % 2]);
+        let calls = Cell::new(0);
+        let stop_early = |_| match calls.replace(calls.get() + 1) {
+            ..3 => Ok(()),
+            _ => Err(Error::gave_up(Limit::Interrupted, "")),
+        };
+        if shared.advance_sharing(&generations.into(), sharing, &stop_early).is_err() {
+            shared.advance_sharing(&generations.into(), sharing, &|_| Ok(())).unwrap();
+        }
+        shared.store.limit = AMPLE as usize;
+        assert!(advanced(&mut shared, 0u8).same_cells(&want), "{rule} for {generations}");
+        assert_eq!(shared.tiles(), alone.tiles());
+    }
+}
+
+#[test]
 fn a_pattern_that_outgrows_the_memory_gives_up() {
     let pattern = soup(&mut Rng::with_seed(4), 20).with_rule("B2/S".parse().unwrap());
-    let error = planted(&pattern, 64 << 10).advance(&4096u32.into(), &|_| Ok(())).unwrap_err();
+    let error = planted(&pattern, 64 << 10).advance(&4096u32.into(), 1, &|_| Ok(())).unwrap_err();
     assert_eq!(error.limit(), Some(Limit::Memory));
 }
 

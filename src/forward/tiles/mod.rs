@@ -24,7 +24,7 @@ use crate::pattern::{Cells, CellsBuilder, Rect, set_bits};
 use crate::{Budget, Error, Limit, Result, Rule, simd};
 
 /// The fewest awake tiles that keep a thread busy for longer than it takes to hand them over.
-const TILES_A_THREAD: u64 = 384;
+const TILES_A_THREAD: u64 = 192;
 
 /// The tiles stepped between two looks at the budget: a fraction of a millisecond.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 13;
@@ -237,8 +237,12 @@ impl Tiles {
     }
 
     /// The threads that the next generation can keep busy.
-    fn threads(&self, budget: &Budget) -> usize {
-        match ((self.awake / TILES_A_THREAD) as usize).min(self.most_threads) {
+    pub fn threads(&self, budget: &Budget) -> usize {
+        self.threads_for(self.awake, budget)
+    }
+
+    fn threads_for(&self, awake: u64, budget: &Budget) -> usize {
+        match ((awake / TILES_A_THREAD) as usize).min(self.most_threads) {
             0 | 1 => 1,
             busy => busy.min(budget.threads()),
         }
@@ -281,7 +285,8 @@ impl Tiles {
             if self.awake == 0 {
                 break;
             }
-            threads = self.threads(budget);
+            // Waking threads costs many generations, so they stay on through a dip.
+            threads = self.threads_for(self.awake + if threaded { self.awake / 4 } else { 0 }, budget);
         }
         Ok(())
     }

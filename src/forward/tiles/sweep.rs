@@ -6,7 +6,6 @@ use fearless_simd::{Level, u32x8};
 use super::rows::Rows;
 use super::store::{Links, TileIndex};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
-use crate::simd::dispatch;
 
 /// What every thread reads during one generation.
 pub(super) struct Previous<'a> {
@@ -43,16 +42,11 @@ pub(super) struct Swept {
 
 #[inline]
 pub(super) fn sweep(previous: &Previous, share: &mut Share) -> Swept {
-    with_logic!(previous.kernel, logic => sweep_under(logic, previous, share))
-}
-
-/// Kept apart so that a call for a few tiles of Life does not set up the large stack frame of a general rule.
-#[inline(never)]
-fn sweep_under<L: Logic>(logic: &L, previous: &Previous, share: &mut Share) -> Swept {
+    let Previous { kernel, level, .. } = *previous;
     if previous.forward {
-        dispatch!(previous.level, simd => sweep_with::<_, _, true>(simd, logic, previous, share))
+        with_logic!(kernel, level, |simd, logic| sweep_with::<_, _, true>(simd, logic, previous, share))
     } else {
-        dispatch!(previous.level, simd => sweep_with::<_, _, false>(simd, logic, previous, share))
+        with_logic!(kernel, level, |simd, logic| sweep_with::<_, _, false>(simd, logic, previous, share))
     }
 }
 
@@ -161,9 +155,9 @@ fn slide<S: Simd, const FORWARD: bool>(own: u32x8<S>, other: u32x8<S>) -> u32x8<
 #[inline(always)]
 fn row<S: Simd, L: Logic, const FORWARD: bool>(logic: &L, own: u32x8<S>, beside: u32x8<S>) -> L::Row<u32x8<S>> {
     if FORWARD {
-        logic.row(own, (own >> 1) | (beside << 31), (own >> 2) | (beside << 30))
+        logic.unbroken_row(own, (own >> 1) | (beside << 31), (own >> 2) | (beside << 30))
     } else {
-        logic.row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
+        logic.unbroken_row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
     }
 }
 

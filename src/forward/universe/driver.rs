@@ -140,7 +140,7 @@ impl Driver<'_> {
         let trial = trial.get_or_insert_with(|| Trial::untimed(clock.now(), tree.costs().tiles));
         while !tree.is_finished(journey) {
             let length = roughly(&tree.next_step(journey));
-            if tree.step(journey, |share| trial.keeps_up(clock.now(), length, share))? {
+            if tree.step(journey, journey.budget.threads(), |share| trial.keeps_up(clock.now(), length, share))? {
                 trial.complete(length);
                 continue;
             }

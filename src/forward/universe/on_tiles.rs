@@ -8,12 +8,15 @@ use num_traits::ToPrimitive;
 use super::auto::TileCosts;
 use super::journey::Journey;
 use crate::forward::tiles::Tiles;
-use crate::pattern::{Cells, Point, Rect};
+use crate::meter::Meter;
+use crate::pattern::{Body, Cells, Point, Rect};
 use crate::{Bounds, Budget, Error, Limit, Pattern, Result};
 
 /// The first slice. Every tile starts awake, so it says little about the pace.
 const FIRST_SLICE: u64 = 4;
 const LONGEST_SLICE_SECONDS: f64 = 5e-4;
+/// Each slice wakes the threads anew, and may move every tile to another core's cache.
+const LONGEST_THREADED_SLICE_SECONDS: f64 = 2e-2;
 /// Up to this many generations are run untimed, and counted, as the caller is likely to ask for the population.
 pub(super) const SHORT_STEP: u64 = 16;
 /// A year's work, if a single tile stays awake.
@@ -34,8 +37,14 @@ pub(super) struct OnTiles {
 
 impl OnTiles {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<OnTiles> {
-        let tiles = Tiles::new(&*pattern.cells()?, &pattern.rule(), budget)?;
         let (origin, elsewhere) = (pattern.frame().corner(), pattern.generation().clone());
+        let cells = match pattern.body() {
+            Body::Tree(tree) if pattern.is_expandable() => {
+                &tree.to_cells_within(&origin, &Meter::new(budget, "the pattern's cells"))?
+            }
+            _ => &*pattern.cells()?,
+        };
+        let tiles = Tiles::new(cells, &pattern.rule(), budget)?;
         Ok(OnTiles { blank: pattern.with_cells(Cells::default(), &origin), tiles, origin, elsewhere, pace: 0.0 })
     }
 
@@ -85,8 +94,10 @@ impl OnTiles {
         if self.tiles.is_asleep() {
             self.elsewhere += self.remaining(journey) >> 1 << 1;
         }
+        let seconds =
+            if self.tiles.threads(budget) > 1 { LONGEST_THREADED_SLICE_SECONDS } else { LONGEST_SLICE_SECONDS };
         // With no pace yet, generations that were run in short steps must not make this slice a long one.
-        let affordable = if self.pace > 0.0 { (LONGEST_SLICE_SECONDS / self.pace) as u64 } else { 0 };
+        let affordable = if self.pace > 0.0 { (seconds / self.pace) as u64 } else { 0 };
         let length = (self.tiles.generation() / 2).min(affordable).max(FIRST_SLICE);
         let length = length.min(self.remaining(journey).to_u64().unwrap_or(u64::MAX));
         let start = Instant::now();

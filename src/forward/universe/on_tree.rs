@@ -9,15 +9,14 @@ use num_bigint::BigUint;
 use super::auto::TreeCosts;
 use super::journey::{Journey, bytes};
 use crate::forward::hashlife::HashLife;
-use crate::pattern::Body;
+use crate::meter::Meter;
+use crate::pattern::{Body, Tree};
 use crate::{Budget, Error, Limit, Pattern, Result, simd};
 
 /// Any step goes over the whole tree, so very short ones are wasteful.
 const FIRST_STEP: u32 = 256;
 /// From a step of this many bits on, steps square. Whatever came so far is regular, and each step costs its depth.
 const SQUARING_FROM: u64 = 128;
-/// What turning cells into a tree takes at the least, for each byte of the cells.
-const PLANTING_BYTES: u64 = 4;
 
 pub(super) struct OnTree {
     engine: HashLife,
@@ -33,11 +32,14 @@ pub(super) struct OnTree {
 
 impl OnTree {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<OnTree> {
-        if let Body::Cells(cells) = pattern.body() {
-            budget.afford(PLANTING_BYTES * cells.bytes(), "the pattern's tree")?;
-        }
+        let tree = match pattern.body() {
+            Body::Tree(tree) => &**tree,
+            Body::Cells(cells) => {
+                &Tree::from_cells_within(cells, &pattern.frame().corner(), &Meter::new(budget, "the pattern's tree"))?
+            }
+        };
         let memory = memory_beside(pattern, budget);
-        let engine = HashLife::new(&pattern.tree(), &pattern.rule(), memory, simd::best())?;
+        let engine = HashLife::new(tree, &pattern.rule(), memory, simd::best())?;
         Ok(OnTree { engine, memory, settled: pattern.clone(), ahead: BigUint::ZERO, done: BigUint::ZERO })
     }
 
@@ -71,7 +73,7 @@ impl OnTree {
     }
 
     /// Takes the next step, unless `go_on` refuses on hearing what share of it is done. Says whether it did.
-    pub fn step(&mut self, journey: &Journey, go_on: impl Fn(f64) -> bool) -> Result<bool> {
+    pub fn step(&mut self, journey: &Journey, threads: usize, go_on: impl Fn(f64) -> bool) -> Result<bool> {
         let (generation, step) = (self.generation(), self.next_step(journey));
         let refused = Cell::new(false);
         let watcher = |share| {
@@ -80,7 +82,7 @@ impl OnTree {
             refused.set(!go_on(share));
             if refused.get() { Err(Error::gave_up(Limit::Time, "the step was called off")) } else { Ok(()) }
         };
-        match journey.budget.check().and_then(|()| self.engine.advance(&step, &watcher)) {
+        match journey.budget.check().and_then(|()| self.engine.advance(&step, threads, &watcher)) {
             Err(_) if refused.get() => return Ok(false),
             outcome => outcome?,
         }
@@ -91,7 +93,7 @@ impl OnTree {
 
     pub fn finish(&mut self, journey: &Journey) -> Result<()> {
         while !self.is_finished(journey) {
-            self.step(journey, |_| true)?;
+            self.step(journey, journey.budget.threads(), |_| true)?;
         }
         Ok(())
     }

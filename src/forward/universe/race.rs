@@ -24,7 +24,7 @@ pub(super) fn race(
     let is_on = || !over.load(Ordering::Relaxed);
     let chase = || {
         let mut tree = start_tree().ok()?;
-        while tree.step(journey, |_| is_on()).ok()? {
+        while tree.step(journey, 1, |_| is_on()).ok()? {
             if tree.is_finished(journey) || tree.generation() > *mark.lock().ok()? {
                 return Some(tree);
             }
