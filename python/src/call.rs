@@ -42,6 +42,11 @@ impl Limits {
         Ok(budget)
     }
 
+    /// Does `work` on this thread, without the GIL. It must be too short for Ctrl-C to matter.
+    pub fn call_briefly<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Budget) -> Result<T> + Send) -> PyResult<T> {
+        py.detach(|| work(&self.budget()?)).map_err(raise)
+    }
+
     /// Does `work` on a thread of its own. This one lets go of the GIL, and runs Python's signal handlers.
     pub fn call<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Budget) -> Result<T> + Send) -> PyResult<T> {
         let budget = &self.budget().map_err(raise)?;

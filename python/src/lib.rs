@@ -9,6 +9,8 @@ mod constraints;
 mod estimate;
 mod forward;
 mod pattern;
+mod step;
+mod universe;
 
 #[pyo3::pymodule]
 mod _native {
@@ -24,6 +26,8 @@ mod _native {
     use super::forward::{merge_surveys, parse_generations, populations, run, survey, trace, trace_svg};
     #[pymodule_export]
     use super::pattern::{NativePattern, names};
+    #[pymodule_export]
+    use super::{step::step, universe::NativeUniverse};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -19,7 +19,7 @@ const MOST_ARRAY_CELLS: u64 = 1 << 32;
 /// Enough to tell apart the patterns that people keep in sets, and few enough that a vast one hashes at once.
 const MOST_HASHED_CELLS: usize = 1 << 12;
 
-type Rectangle = (BigInt, BigInt, BigUint, BigUint);
+pub type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 
 #[pyclass(frozen, module = "efil._native")]
 pub struct NativePattern(pub Pattern);
@@ -248,7 +248,7 @@ fn made(py: Python<'_>, make: impl FnOnce() -> Result<Pattern> + Send) -> PyResu
     py.detach(make).map(NativePattern).map_err(raise)
 }
 
-fn rectangle(Bounds { x, y, width, height, .. }: Bounds) -> Rectangle {
+pub fn rectangle(Bounds { x, y, width, height, .. }: Bounds) -> Rectangle {
     (x, y, width, height)
 }
 

@@ -1,5 +1,6 @@
 //! Going forward: where a pattern ends, and how its population gets there.
 
+mod boards;
 pub(crate) mod dense;
 mod generations;
 pub(crate) mod hashlife;
@@ -11,6 +12,7 @@ pub(crate) mod tiles;
 pub(crate) mod trace;
 mod universe;
 
+pub use boards::{StepOptions, step_boards};
 pub use generations::parse_generations;
 pub use run::{Run, RunOptions, run};
 pub use survey::{Rank, Seed, Seeds, Survey, SurveyOptions, survey, survey_with_csv};

@@ -26,7 +26,9 @@ from ._forward import Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
 from ._search import Ancestor, Ancestry, Eden, back, eden, reverse
+from ._step import step
 from ._survey import Seed, Survey, survey
+from ._universe import Universe
 
 __version__: str = _native.VERSION
 
@@ -47,6 +49,7 @@ __all__ = [
     "Survey",
     "Trace",
     "Transient",
+    "Universe",
     "atlas",
     "back",
     "count",
@@ -56,6 +59,7 @@ __all__ = [
     "names",
     "reverse",
     "run",
+    "step",
     "survey",
     "trace",
 ]

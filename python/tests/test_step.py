@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+import efil
+
+BOARDS = np.random.default_rng(1).integers(0, 2, (19, 6, 10), dtype=np.uint8)
+
+
+def one_by_one(boards, gens, **options):
+    return np.array([efil.run(board, gens, **options).to_array() for board in boards])
+
+
+@pytest.mark.parametrize("grid", ["torus", "walled", "K10*,6", "T10+3,6", "C10,6"])
+@pytest.mark.parametrize("rule", ["B3/S23", "Day & Night", "B2o/S2m34H"])
+def test_boards_agree_with_run(rule, grid):
+    want = one_by_one(BOARDS, 4, rule=rule, grid=grid)
+    assert np.array_equal(efil.step(BOARDS, 4, rule=rule, grid=grid), want)
+    assert np.array_equal(efil.step(BOARDS[3], 4, rule=rule, grid=grid), want[3])
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, ">i4", np.int64])
+def test_any_type_and_strides_come_back_alike(dtype):
+    boards = BOARDS.astype(dtype)
+    boards.flags.writeable = False
+    for view in (boards, boards[::-2, :, 1:], boards.T, np.broadcast_to(boards[0], (3, 6, 10))):
+        got = efil.step(view, 2)
+        assert got.dtype == view.dtype and got.flags.writeable
+        assert np.array_equal(got, one_by_one(view, 2, grid="torus"))
+
+
+def test_edge_cases():
+    assert efil.step(BOARDS[:0].astype(int)).shape == (0, 6, 10)
+    assert np.array_equal(efil.step(BOARDS, 0), BOARDS) and not np.shares_memory(efil.step(BOARDS, 0), BOARDS)
+    assert np.array_equal(efil.step(BOARDS, "1e30"), one_by_one(BOARDS, "1e30", grid="torus"))
+    assert np.array_equal(efil.step(BOARDS.tolist(), rule="B3/S23:P10,6"), efil.step(BOARDS, grid="walled"))
+    with pytest.raises(efil.GaveUp):
+        efil.step(BOARDS, 10**4, timeout=0)
+
+
+@pytest.mark.parametrize(
+    ("array", "options", "cause"),
+    [
+        (np.full((2, 2), 2, np.uint8), {}, "is 2"),
+        (np.array([[0, -1]], np.int8), {}, r"\[0, 1\] is -1"),
+        (np.array([[[0], [256]]]), {}, r"\[0, 1, 0\] is 256"),
+        (np.zeros((2, 2)), {}, "float64"),
+        (np.ma.masked_equal(BOARDS, 1), {}, "masked"),
+        ([[0, 1], [1]], {}, "one size"),
+        (BOARDS[0, 0], {}, "shape"),
+        (BOARDS[None], {}, "shape"),
+        (BOARDS[:, :0], {}, "shape"),
+        (BOARDS, {"grid": "plane"}, "size"),
+        (BOARDS, {"grid": "torus:6x10"}, "size"),
+        (BOARDS, {"gens": -1}, "negative"),
+    ],
+)
+def test_bad_input_is_named(array, options, cause):
+    with pytest.raises(efil.InputError, match=cause):
+        efil.step(array, **options)
