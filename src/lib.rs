@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Where is this pattern after N generations? | [`forward::run`] |
 //! | When does its population peak, and when does it settle? | [`forward::trace`] |
+//! | What does it settle into? | [`forward::census`] |
 //! | Which of these seeds goes furthest? | [`forward::survey`] |
 //! | How many patterns step to this one? | [`backward::count`] |
 //! | Which ones? | [`backward::back`] |

@@ -2,8 +2,8 @@
 
 use super::draft::Draft;
 use super::excerpt::Excerpt;
-use crate::error::{Result, quoted};
-use crate::pattern::CellsBuilder;
+use crate::error::{Error, Result, quoted};
+use crate::pattern::{Cells, CellsBuilder};
 
 const STRIP_HEIGHT: i64 = 5;
 
@@ -23,12 +23,27 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     else {
         return Err(fault("holds no cells; only those that start with xs, xp or xq do".into()));
     };
+    draft.cells = cells(data, fault, |cells| draft.meter.tick_using(16, || cells.bytes()))?;
+    let population = draft.cells.population();
+    if let Some(stated) = prefix.strip_prefix("xs").filter(|stated| stated.parse() != Ok(population)) {
+        return Err(fault(format!("says that it has {stated} cells, but holds {population}")));
+    }
+    draft.name = Some(code.to_owned());
+    Ok(())
+}
+
+/// The cells of what follows an apgcode's prefix. `tick` is shown them as they grow.
+pub(super) fn cells(
+    data: &str,
+    fault: impl Fn(String) -> Error,
+    mut tick: impl FnMut(&CellsBuilder) -> Result<()>,
+) -> Result<Cells> {
     let mut cells = CellsBuilder::default();
     let (mut x, mut top) = (0, 0);
     let mut symbols = data.chars();
     let digit = |symbol: char| symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
     while let Some(symbol) = symbols.next() {
-        draft.meter.tick_using(16, || cells.bytes())?;
+        tick(&cells)?;
         match symbol {
             'w' => x += 2,
             'x' => x += 3,
@@ -45,11 +60,40 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             }
         }
     }
-    draft.cells = cells.finish();
-    let population = draft.cells.population();
-    if let Some(stated) = prefix.strip_prefix("xs").filter(|stated| stated.parse() != Ok(population)) {
-        return Err(fault(format!("says that it has {stated} cells, but holds {population}")));
+    Ok(cells.finish())
+}
+
+/// What follows the prefix in the apgcode of `cells` as they lie. Their bounds are small, and start at (0, 0).
+pub(crate) fn strips(cells: &Cells) -> String {
+    /// The most empty columns that `y` and one digit stand for.
+    const LONGEST_GAP: usize = 39;
+    let Some(bounds) = cells.bounds() else { return "0".into() };
+    let width = bounds.width as usize;
+    let mut columns = vec![0; width * ((bounds.height - 1) / STRIP_HEIGHT + 1) as usize];
+    cells
+        .iter()
+        .for_each(|(x, y)| columns[(y / STRIP_HEIGHT) as usize * width + x as usize] |= 1 << (y % STRIP_HEIGHT));
+    let digit = |value: usize| char::from_digit(value as u32, 36).expect("the value is below 36");
+    let mut text = String::new();
+    for strip in columns.chunks(width) {
+        let mut gap = 0;
+        for &column in strip {
+            if column == 0 {
+                gap += 1;
+                continue;
+            }
+            while gap > LONGEST_GAP {
+                text.push_str("yz");
+                gap -= LONGEST_GAP;
+            }
+            match std::mem::take(&mut gap) {
+                short @ 0..4 => text.push_str(["", "0", "w", "x"][short]),
+                long => text.extend(['y', digit(long - 4)]),
+            }
+            text.push(digit(column));
+        }
+        text.push('z');
     }
-    draft.name = Some(code.to_owned());
-    Ok(())
+    text.pop();
+    text
 }

@@ -27,6 +27,7 @@ mod limits;
 mod macrocell;
 mod names;
 mod notes;
+mod objects;
 mod options;
 mod picture;
 mod plaintext;
@@ -35,8 +36,10 @@ mod rule_text;
 mod text_grid;
 mod write;
 
+pub(crate) use apgcode::strips as apgcode_strips;
 pub(crate) use input::text_of;
 pub use input::{Input, contents, load, open, parse, read, text};
+pub(crate) use names::name_of;
 pub use names::names;
 pub use options::ReadOptions;
 pub use write::{Format, save, save_within, write};

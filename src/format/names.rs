@@ -1,5 +1,9 @@
 //! Well-known patterns of B3/S23, by name.
 
+use super::apgcode;
+use super::objects::OBJECTS;
+use crate::error::Error;
+
 /// Still lifes, oscillators, spaceships, methuselahs and guns, each as RLE runs.
 #[rustfmt::skip]
 const PATTERNS: [(&str, &str); 41] = [
@@ -58,17 +62,36 @@ const ALIASES: [(&str, &str); 9] = [
     ("octagon-2", "octagon"),
 ];
 
-/// The names of the built-in patterns.
+/// The names of the built-in patterns: the best known of each kind, and then the other objects that a census names.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    PATTERNS.iter().map(|&(name, _)| name)
+    let others = OBJECTS.iter().map(|&(name, _)| name).filter(|name| PATTERNS.iter().all(|known| known.0 != *name));
+    PATTERNS.iter().map(|&(name, _)| name).chain(others)
+}
+
+/// The name of the object with this apgcode.
+pub(crate) fn name_of(apgcode: &str) -> Option<&'static str> {
+    OBJECTS.iter().find(|&&(_, code)| code == apgcode).map(|&(name, _)| name)
 }
 
 /// The proper name and the runs of a built-in pattern. Case, spaces and punctuation do not matter.
-pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+pub(super) fn find(name: &str) -> Option<(&'static str, String)> {
     let wanted = squeeze(name);
     let alias = ALIASES.iter().find(|(alias, _)| squeeze(alias) == wanted);
     let wanted = alias.map_or(wanted, |(_, name)| squeeze(name));
-    PATTERNS.into_iter().find(|(name, _)| squeeze(name) == wanted)
+    let is_wanted = |(name, _): &&(&str, &str)| squeeze(name) == wanted;
+    let pattern = PATTERNS.iter().find(is_wanted).map(|&(name, runs)| (name, runs.to_owned()));
+    pattern.or_else(|| OBJECTS.iter().find(is_wanted).map(|&(name, code)| (name, runs(code))))
+}
+
+/// The cells of a built-in apgcode as RLE, a symbol a cell.
+fn runs(code: &str) -> String {
+    let cells = code
+        .split_once('_')
+        .and_then(|(_, data)| apgcode::cells(data, Error::invalid, |_| Ok(())).ok())
+        .expect("the code is sound");
+    let bounds = cells.bounds().expect("an object has cells");
+    let row = |y| (0..bounds.width).map(|x| if cells.contains(x, y) { 'o' } else { 'b' }).collect::<String>();
+    (0..bounds.height).map(row).collect::<Vec<_>>().join("$") + "!"
 }
 
 /// Up to three names that `mistake` may have meant, the nearest first.

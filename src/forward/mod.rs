@@ -1,6 +1,7 @@
 //! Going forward: where a pattern ends, and how its population gets there.
 
 mod boards;
+pub(crate) mod census;
 pub(crate) mod dense;
 mod generations;
 pub(crate) mod hashlife;
@@ -13,8 +14,9 @@ pub(crate) mod trace;
 mod universe;
 
 pub use boards::{StepOptions, step_boards};
+pub use census::{Census, CensusOptions, Object, census};
 pub use generations::parse_generations;
 pub use run::{Run, RunOptions, run};
 pub use survey::{Rank, Seed, Seeds, Survey, SurveyOptions, survey, survey_with_csv};
-pub use trace::{Trace, TraceOptions, trace, trace_with};
+pub use trace::{Cycle, Trace, TraceOptions, trace, trace_with};
 pub use universe::{Engine, Universe};

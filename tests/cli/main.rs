@@ -1,6 +1,7 @@
 //! Tests of the real command, in one binary so that it is linked once.
 
 mod atlas;
+mod census;
 mod common;
 mod count;
 mod docs;

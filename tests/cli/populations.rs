@@ -9,7 +9,7 @@ fn trace_finds_the_peak_and_the_lifespan() {
     assert_eq!(efil("trace acorn --gens 5206").exits(0).out, "peak 1057 at 4408, final 633 at 5206\n");
     let wanted = json!({
         "peak_generation": 821, "peak_population": 319, "final_generation": 1103, "final_population": 116,
-        "lifespan": 1103, "period": 1, "gave_up": null,
+        "lifespan": 1103, "period": 1, "cycle": null, "gave_up": null,
     });
     assert_eq!(efil("trace r-pentomino --json").exits(0).json(), wanted);
     assert_eq!(efil("trace r-pentomino --gens 1e18 --json").exits(0).json()["final_population"], 116);

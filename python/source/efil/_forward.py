@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,24 @@ from ._pattern import Pattern, PatternLike, wrap
 
 
 @dataclass(frozen=True)
+class Cycle:
+    """From generation `start`, a whole pattern comes back every `period` generations, moved by `displacement`."""
+
+    start: int
+    period: int
+    displacement: tuple[int, int]
+
+
+def read_cycle(found: dict[str, Any] | None) -> Cycle | None:
+    return None if found is None else Cycle(found["start"], found["period"], tuple(found["displacement"]))
+
+
+@dataclass(frozen=True)
 class Trace:
-    """What became of `pattern`'s population. `lifespan` and `period` are None unless they were asked for and shown."""
+    """What became of `pattern`'s population. `lifespan` and `period` are None unless they were asked for and shown.
+
+    `period` is the population's. `cycle` is the pattern's own, if it recurs as a whole.
+    """
 
     pattern: Pattern = field(repr=False)
     peak_generation: int
@@ -24,6 +40,7 @@ class Trace:
     final_population: int
     lifespan: int | None
     period: int | None
+    cycle: Cycle | None = field(default=None, kw_only=True)
 
     def populations(self) -> NDArray[np.int64]:
         """The population of each generation from 0 to the final one, at most 2^28. The pattern is run again."""
@@ -76,7 +93,7 @@ def trace(
     """
     start, end = Pattern(pattern, rule=rule, grid=grid), until(gens, max_gens, max_population)
     found = json.loads(_native.trace(start._native, end, csv, plot, limits(threads, timeout, memory)))
-    result = Trace(start, *(found[key] for key in FIGURES))
+    result = Trace(start, *(found[key] for key in FIGURES), cycle=read_cycle(found["cycle"]))
     known = f"traced to generation {result.final_generation}, with a population of {result.final_population}"
     unless_gave_up(found["gave_up"], known, result)
     return result

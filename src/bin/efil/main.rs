@@ -4,6 +4,7 @@ mod allocator;
 mod atlas;
 mod back;
 mod back_grids;
+mod census;
 mod console;
 mod constraints;
 mod count;
@@ -37,6 +38,7 @@ const EXAMPLES: &str = "\
 Examples:
   efil trace acorn                       When does the population peak, and when does it settle?
   efil run gosper-glider-gun --gens 1e30 --json
+  efil census r-pentomino                What does it settle into?
   efil survey --box 4x4 --gens 321       Which small seed peaks highest?
   efil count glider --grid torus:6x6     How many boards step to this one?
   efil estimate pulsar --margin 4        About how many, where there are too many to count?
@@ -62,6 +64,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Trace(trace::Args),
+    Census(census::Args),
     Survey(survey::Args),
     Count(count::Args),
     Estimate(estimate::Args),
@@ -88,6 +91,7 @@ fn main() -> ExitCode {
     match command {
         Command::Run(args) => session.answer(run::main, args, run::KEYS),
         Command::Trace(args) => session.answer(trace::main, args, trace::KEYS),
+        Command::Census(args) => session.answer(census::main, args, census::KEYS),
         Command::Survey(args) => session.answer(survey::main, args, survey::KEYS),
         Command::Count(args) => session.answer(count::main, args, count::KEYS),
         Command::Estimate(args) => session.answer(estimate::main, args, estimate::KEYS),

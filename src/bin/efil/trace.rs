@@ -12,7 +12,7 @@ use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] =
-    &["peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period"];
+    &["peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period", "cycle"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,15 +89,22 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
 }
 
 fn known(trace: &Trace, limit: Limit, options: &TraceOptions) -> String {
-    let Trace { final_generation, final_population, .. } = trace;
-    let place = format!("generation {final_generation}, with a population of {final_population}");
-    let last = options.max_generations.unwrap_or(TraceOptions::DEFAULT_MAX_GENERATIONS);
+    let Trace { final_generation, final_population, .. } = *trace;
     match (limit, options.generations) {
-        (_, None) if trace.lifespan.is_some() => "it settles, but its period is 2^64 or more".into(),
+        (_, None) if trace.lifespan.is_some() => "it settles and recurs, but its cycle is not worked out".into(),
         (Limit::Reach, None) => {
-            let flag = if *final_generation >= last { "--max-gens" } else { "--max-population" };
-            format!("not shown to settle by {place}, where {flag} stops it; raise that limit, or give --gens")
+            unsettled(final_generation, final_population, options.max_generations) + ", or give --gens"
         }
-        _ => format!("traced to {place}"),
+        _ => format!("traced to generation {final_generation}, with a population of {final_population}"),
     }
+}
+
+/// Says which limit stopped the wait for a pattern to settle.
+pub fn unsettled(generation: u64, population: u64, max_generations: Option<u64>) -> String {
+    let last = max_generations.unwrap_or(TraceOptions::DEFAULT_MAX_GENERATIONS);
+    let flag = if generation >= last { "--max-gens" } else { "--max-population" };
+    format!(
+        "not shown to settle by generation {generation}, with a population of {population}, where {flag} stops it; \
+         raise that limit"
+    )
 }

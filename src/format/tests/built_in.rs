@@ -1,7 +1,8 @@
 //! Each built-in pattern does what it is known for.
 
 use super::*;
-use crate::forward::{RunOptions, run};
+use crate::format::objects::OBJECTS;
+use crate::forward::{RunOptions, census, run};
 use crate::{BigInt, Budget};
 
 /// The name, population, period, and cells moved in a period along the quicker axis.
@@ -60,7 +61,22 @@ fn guns_fire_a_glider_a_period() {
 #[test]
 fn every_name_is_tested() {
     let tested = PERIODIC.iter().chain(&METHUSELAHS).map(|known| known.0).chain(GUNS.map(|(name, _)| name));
-    assert!(names().eq(tested));
+    assert!(
+        names().eq(tested
+            .clone()
+            .chain(OBJECTS.iter().map(|known| known.0).filter(|name| tested.clone().all(|other| other != *name))))
+    );
+}
+
+#[test]
+fn every_named_object_is_one_object_with_its_apgcode() {
+    for &(name, apgcode) in OBJECTS {
+        let found =
+            census(&load(name, &ReadOptions::default()).unwrap(), &Default::default(), &Budget::default()).unwrap();
+        let objects: Vec<_> =
+            found.objects.iter().map(|object| (object.name, &*object.apgcode, object.count)).collect();
+        assert_eq!(objects, [(Some(name), apgcode, 1)]);
+    }
 }
 
 #[test]

@@ -1,67 +1,96 @@
-//! A trace's course on a bounded grid, which has settled once the whole board repeats.
+//! A trace on a bounded grid, which has settled once the whole board repeats.
 //!
-//! A board's period is a multiple of its population's. So once the population seems periodic, a copy of the board
-//! is kept and compared at each such multiple, and renewed at doubling intervals as in Brent's method.
+//! A board's period is a multiple of its population's. So once the population seems periodic, a cycle finder is shown
+//! the board at each such multiple.
 
-use super::cycle::Cycle;
 use super::history::{History, RECENT};
-use super::tracer::{Course, Leg};
+use super::rhythm::Rhythm;
+use super::traced::{Leg, Traced};
+use super::whole::{Recurrence, cells_from};
 use crate::forward::dense::Dense;
+use crate::forward::recurrence::CycleFinder;
+use crate::pattern::Point;
 use crate::{Budget, Pattern, Result};
 
-pub(crate) struct Board {
+pub(super) struct TracedBoard {
     dense: Dense,
+    /// Where the board's (0, 0) lay at the start.
+    origin: Point,
     search_at: u64,
-    copy: Option<Snapshot>,
+    watch: Option<Watch>,
+    /// The generation at which the board was seen to repeat, after how many more, and how far it had moved.
+    repeat: (u64, u64, (i64, i64)),
 }
 
-struct Snapshot {
-    dense: Dense,
-    generation: u64,
-    /// The generations between comparisons.
+struct Watch {
+    /// It keeps a board and its generation.
+    finder: CycleFinder<(Dense, u64)>,
+    /// The generations between looks.
     stride: u64,
+    look_at: u64,
 }
 
-impl Board {
-    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Board> {
-        Ok(Board { dense: Dense::new(pattern, budget)?, search_at: 32, copy: None })
+impl TracedBoard {
+    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<TracedBoard> {
+        let (dense, origin) = (Dense::new(pattern, budget)?, pattern.board_origin());
+        Ok(TracedBoard { dense, origin, search_at: 32, watch: None, repeat: Default::default() })
     }
 
-    fn search(&mut self, history: &History) {
+    fn search(&mut self, history: &History, leg: Leg) {
         let now = history.now();
         self.search_at = now.saturating_add((now / 4).max(32));
         // Comparing at every generation would cost as much as stepping.
         let stride = history.apparent_period().map(|period| if period <= 2 { 4 } else { period });
-        self.copy.take_if(|copy| Some(copy.stride) != stride || now / 2 >= copy.generation);
-        if let (None, Some(stride)) = (&self.copy, stride) {
-            self.copy = Some(Snapshot { dense: self.dense.clone(), generation: now, stride });
+        self.watch.take_if(|watch| Some(watch.stride) != stride || (!leg.needs_proof && now >= RECENT as u64));
+        if let (None, Some(stride)) = (&self.watch, stride) {
+            self.watch = Some(Watch { finder: CycleFinder::new(now), stride, look_at: now });
         }
+    }
+
+    /// The generations since the board was last as it is `now`, and how far it has moved, if the finder has that one.
+    fn look(&mut self, now: u64, leg: Leg) -> Option<(u64, (i64, i64))> {
+        let Watch { finder, stride, look_at } = self.watch.as_mut().filter(|watch| watch.look_at == now)?;
+        *look_at = now.saturating_add(*stride);
+        let compare = |(copy, then): &(Dense, u64)| match now - then {
+            // The history no longer reaches back to the copy.
+            age if !leg.needs_proof && age >= RECENT as u64 => None,
+            // A ship on a torus may take millions of generations to come home, so once a copy, any shift will do.
+            age if age == *stride => self.dense.shift_from(copy),
+            _ => copy.same_shape(&self.dense).then(|| self.dense.shift_from(copy)).flatten(),
+        };
+        finder.look(now, compare, || (self.dense.clone(), now))
     }
 }
 
-impl Course for Board {
+impl Traced for TracedBoard {
     fn population(&self) -> u64 {
         self.dense.population()
     }
 
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Cycle>> {
+    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
         let now = history.now();
         if now >= self.search_at {
-            self.search(history);
+            self.search(history, leg);
+            // Only a new watch looks now, and keeps its first copy.
+            self.look(now, leg);
         }
-        // Past this, the history no longer reaches back to the copy.
-        self.copy.take_if(|copy| !leg.needs_proof && now - copy.generation >= RECENT as u64);
-        let until =
-            self.copy.as_ref().map_or(self.search_at - now, |copy| copy.stride - (now - copy.generation) % copy.stride);
+        let until = self.watch.as_ref().map_or(self.search_at, |watch| watch.look_at) - now;
         history.extend(until.min(leg.most).clamp(1, 256), |populations| {
             self.dense.advance_counting(populations, budget)
         })?;
-        let Some(copy) = &self.copy else { return Ok(None) };
-        let age = history.now() - copy.generation;
-        // A ship on a torus may take millions of generations to come home, so once a copy, any shift will do.
-        let repeats = age.is_multiple_of(copy.stride)
-            && (copy.dense.same_shape(&self.dense)
-                || (age == copy.stride && self.dense.shift_from(&copy.dense).is_some()));
-        Ok(repeats.then(|| Cycle::new(copy.generation + 1, vec![history.since(copy.generation + 1).to_vec()])))
+        let Some((age, shift)) = self.look(history.now(), leg) else { return Ok(None) };
+        self.repeat = (history.now(), age, shift);
+        let start = history.now() - age + 1;
+        Ok(Some(Rhythm::new(start, vec![history.since(start).to_vec()])))
+    }
+
+    fn recurs(&self) -> bool {
+        true
+    }
+
+    fn recurrence(mut self) -> Result<Recurrence> {
+        self.watch = None;
+        let (generation, period, shift) = self.repeat;
+        Ok(Recurrence::new(generation, cells_from(&self.origin, &self.dense.pattern())?, period, shift))
     }
 }

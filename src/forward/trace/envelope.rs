@@ -29,20 +29,24 @@ struct Strip {
 }
 
 /// Cells that are out of reach of all others throughout the window, and so evolve as they would alone.
-pub(super) struct Island {
+pub(crate) struct Island {
     /// Holds the island throughout the window.
     pub bounds: Rect,
     /// Whether it is neither still nor of period 2.
     pub restless: bool,
-    /// The live cells at the start of the window in reading order, if it is restless.
+    /// The live cells at the start of the window in reading order. Those of an island that is not restless are
+    /// listed only by [`Envelope::list_cells`].
     pub cells: Vec<(i64, i64)>,
+    /// It comes back after this many generations, moved by `shift`. For a restless one, that is yet to be shown.
+    pub period: u64,
+    pub shift: (i64, i64),
 }
 
 #[derive(Default)]
 pub(super) struct Envelope {
     /// By the position of the top left cell.
     patches: FxHashMap<(i64, i64), Patch>,
-    /// The cells seen at odd ages, whose tiles lie a cell off the patches.
+    /// The cells seen at odd ages or after the window, whose tiles may lie a cell off the patches.
     displaced: FxHashMap<(i64, i64), Rows>,
     /// Both coordinates of each patch's corner, modulo the side.
     offset: i64,
@@ -82,6 +86,15 @@ impl Envelope {
         }
     }
 
+    /// Adds what an island, which runs alone on `tiles`, does after the window. Its cells are where they are on the
+    /// plane, so its tiles may lie either way.
+    pub fn extend(&mut self, tiles: &Tiles) {
+        for (corner, rows) in tiles.changed_tiles() {
+            let seen = self.displaced.entry(corner).or_default();
+            *seen = seen.zip(rows, |seen, now| seen | now);
+        }
+    }
+
     /// The memory that recording takes.
     pub fn recorded_bytes(&self) -> u64 {
         (3 * self.patches.capacity() * size_of::<Patch>()) as u64
@@ -108,16 +121,21 @@ impl Envelope {
                     island.bounds = island.bounds.union(&bounds);
                     island.restless |= restless;
                 }
-                None => islands.push(Island { bounds, restless, cells: Vec::new() }),
+                None => islands.push(Island { bounds, restless, cells: Vec::new(), period: 2, shift: (0, 0) }),
             }
         }
-        for strip in strips {
+        self.list_cells(&mut islands, true);
+        islands
+    }
+
+    /// Gives the latest `islands` their cells: those that are `restless`, or those that are not.
+    pub fn list_cells(&self, islands: &mut [Island], restless: bool) {
+        for strip in &self.strips {
             let island = &mut islands[strip.group];
-            if island.restless {
+            if island.restless == restless {
                 island.cells.extend(set_bits(strip.start.into()).map(|bit| (strip.first + i64::from(bit), strip.y)));
             }
         }
-        islands
     }
 
     fn fold_displaced(&mut self) {

@@ -1,12 +1,14 @@
-//! A trace's course on the plane: running the tiles, and choosing when to try to show that they have settled.
+//! A trace on the plane: running the tiles, and choosing when to try to show that they have settled.
 
-use super::cycle::Cycle;
+use super::envelope::Island;
 use super::fleet::Fleet;
 use super::history::{History, RECENT};
-use super::proof::Prover;
-use super::tracer::{Course, Leg};
+use super::proof::{Attempt, Prover};
+use super::rhythm::Rhythm;
+use super::traced::{Leg, Traced};
+use super::whole::Recurrence;
 use crate::forward::tiles::Tiles;
-use crate::{Budget, Limit, Result, Rule};
+use crate::{Budget, Limit, Pattern, Result, Rule};
 
 /// The first search for a long period. Most soups have settled on a short one by then.
 const FIRST_SEARCH: u64 = 1024;
@@ -25,12 +27,30 @@ pub(crate) struct Plane {
     search_at: u64,
     /// The windows that the last search has still to try, the next one last.
     windows: Vec<u64>,
+    /// From this generation on, the longest window of a search is tried patiently.
+    patient_at: u64,
+    /// Whether the prover holds the proof. Otherwise a pattern that has settled is asleep.
+    is_proved: bool,
 }
 
 impl Plane {
     pub fn new(tiles: Tiles, rule: &Rule) -> Plane {
-        let (fleet, prover) = (Fleet::new(rule), Prover::new(rule));
-        Plane { tiles, fleet, prover, unsteady_at: 0, retry_at: 0, search_at: FIRST_SEARCH, windows: Vec::new() }
+        Plane {
+            tiles,
+            fleet: Fleet::new(rule),
+            prover: Prover::new(rule),
+            unsteady_at: 0,
+            retry_at: 0,
+            search_at: FIRST_SEARCH,
+            windows: Vec::new(),
+            patient_at: FIRST_BLIND_ATTEMPT,
+            is_proved: false,
+        }
+    }
+
+    /// A plane with `pattern`'s cells, counted from the top left of its box.
+    pub fn holding(pattern: &Pattern, budget: &Budget) -> Result<Plane> {
+        Ok(Plane::new(Tiles::new(&*pattern.cells()?, &pattern.rule(), budget)?, &pattern.rule()))
     }
 
     /// Goes back to an empty plane, keeping the memory.
@@ -39,11 +59,27 @@ impl Plane {
         self.fleet.clear();
         self.windows.clear();
         (self.unsteady_at, self.retry_at, self.search_at) = (0, 0, FIRST_SEARCH);
+        (self.patient_at, self.is_proved) = (FIRST_BLIND_ATTEMPT, false);
     }
 
-    /// The window to try a proof with, if this is a good time. Waits and windows grow with each failure, so the
+    /// The islands of a traced pattern, and the generation of their cells. If it has not settled, they are only
+    /// what keeps apart for the next few generations, and their periods mean nothing.
+    pub fn islands(&mut self, budget: &Budget) -> Result<(u64, Vec<Island>)> {
+        const WINDOW: u64 = 8;
+        let mut start = self.prover.start;
+        if !self.is_proved {
+            start = self.tiles.generation();
+            self.fleet.recall(&mut self.tiles, start, budget)?;
+            let (window, mut history) = (if self.tiles.is_asleep() { 2 } else { WINDOW }, History::default());
+            history.restart(self.tiles.population());
+            self.prover.watch(&mut self.tiles, window, &mut history, budget)?;
+        }
+        Ok((start, self.prover.take_islands()))
+    }
+
+    /// The proof to try, if this is a good time. Waits and windows grow with each failure, so the
     /// cost stays a small share of the run, and any period is covered in the end.
-    fn window(&mut self, history: &History, leg: Leg) -> Option<u64> {
+    fn attempt(&mut self, history: &History, leg: Leg) -> Option<Attempt> {
         let now = history.now();
         // Nearly all that soups leave has period 1, 2 or 4, and nearly all the rest period 3.
         let short = [(4, 8), (12, 12)].into_iter().find(|&(lag, count)| history.repeats(lag, count));
@@ -53,7 +89,7 @@ impl Plane {
             Some((period, _)) => {
                 let steady = now - self.unsteady_at;
                 self.retry_at = now.saturating_add(steady.max(24));
-                return Some((steady / 8).max(period as u64));
+                return Some(Attempt { window: (steady / 8).max(period as u64), patience: 0 });
             }
         }
         if self.windows.is_empty() && now >= self.search_at {
@@ -68,7 +104,12 @@ impl Plane {
             let longest = longest.map(|window| window.min(RECENT as u64));
             self.windows.extend(std::iter::successors(longest, |&window| (window >= 128).then_some(window / 4)));
         }
-        self.windows.pop()
+        let (window, mut patience) = (self.windows.pop()?, 0);
+        if self.windows.is_empty() && now >= self.patient_at && (leg.needs_proof || leg.most / 16 > now) {
+            self.patient_at = now.saturating_mul(4);
+            patience = self.patient_at.min(RECENT as u64);
+        }
+        Some(Attempt { window, patience })
     }
 
     /// Whether a proof costs less than running to the end: about as much as 5 tile steps a cell, and 200 more.
@@ -77,21 +118,21 @@ impl Plane {
     }
 }
 
-impl Course for Plane {
+impl Traced for Plane {
     fn population(&self) -> u64 {
         self.tiles.population()
     }
 
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Cycle>> {
+    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
         let now = history.now();
-        let window = if leg.needs_proof || self.pays(history, leg) { self.window(history, leg) } else { None };
-        if let Some(window) = window.filter(|_| leg.most >= 2) {
-            let window = window.min(leg.most).min(RECENT as u64);
+        let attempt = if leg.needs_proof || self.pays(history, leg) { self.attempt(history, leg) } else { None };
+        if let Some(mut attempt) = attempt.filter(|_| leg.most >= 2) {
+            attempt.window = attempt.window.min(leg.most).min(RECENT as u64);
             self.fleet.recall(&mut self.tiles, now, budget)?;
-            match self.prover.attempt(&mut self.tiles, window, history, budget) {
+            match self.prover.attempt(&mut self.tiles, attempt, history, budget) {
                 // A proof that is only a short cut is done without, if there is no room for it.
                 Err(error) if !leg.needs_proof && error.limit() == Some(Limit::Memory) => return Ok(None),
-                result => return result,
+                result => return result.inspect(|rhythm| self.is_proved = rhythm.is_some()),
             }
         }
         let most = self.fleet.review(&mut self.tiles, now, budget)?.min(leg.most);
@@ -101,6 +142,17 @@ impl Course for Plane {
             self.tiles.advance_counting(populations, budget).map(|()| self.fleet.add_to(populations, now))
         })?;
         let (start, asleep) = (history.now() - 1, self.fleet.len() == 0 && self.tiles.is_asleep());
-        Ok(asleep.then(|| Cycle::new(start, vec![history.since(start).to_vec()])))
+        Ok(asleep.then(|| Rhythm::new(start, vec![history.since(start).to_vec()])))
+    }
+
+    fn recurs(&self) -> bool {
+        !self.is_proved || self.prover.moves_as_one()
+    }
+
+    fn recurrence(mut self) -> Result<Recurrence> {
+        Ok(match self.is_proved {
+            true => Recurrence::of_islands(self.prover.start, &self.prover.take_islands()),
+            false => Recurrence::new(self.tiles.generation(), self.tiles.cells(), 2, (0, 0)),
+        })
     }
 }

@@ -3,36 +3,86 @@
 //! The pattern is watched for a window of generations, and split into islands that stay out of each other's reach
 //! throughout. Each so evolves as it would alone. If each alone comes back within the window, perhaps displaced,
 //! it does so for ever; and if no two can then ever meet, the whole is for ever the sum of its islands.
+//!
+//! An island may have a period far longer than the window. A patient attempt lets it run on alone, and adds where it
+//! goes to the envelope. If that joins no two islands, they stay out of each other's reach for ever.
 
-use super::cycle::Cycle;
-use super::envelope::Envelope;
+use super::envelope::{Envelope, Island};
 use super::flight::Flight;
 use super::history::History;
 use super::orbit::Alone;
-use crate::forward::tiles::Tiles;
+use super::rhythm::Rhythm;
+use crate::forward::tiles::{SIDE, Tiles};
 use crate::pattern::Rect;
 use crate::{Budget, Result, Rule};
+
+const WHAT: &str = "showing that the pattern has settled";
+
+/// How long an attempt watches the whole pattern, and how long it waits for an island to come back.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    /// At least 2.
+    pub window: u64,
+    pub patience: u64,
+}
 
 pub(super) struct Prover {
     envelope: Envelope,
     alone: Alone,
+    /// The first generation of the latest window, and its islands.
+    pub start: u64,
+    islands: Vec<Island>,
 }
 
 impl Prover {
     pub fn new(rule: &Rule) -> Prover {
-        Prover { envelope: Envelope::default(), alone: Alone::new(rule) }
+        Prover { envelope: Envelope::default(), alone: Alone::new(rule), start: 0, islands: Vec::new() }
     }
 
-    /// Runs `tiles` on by `window` generations, at least 2, and tries to show that it had settled before them.
+    /// Runs `tiles` on through a window, and tries to show that it had settled before it.
     pub fn attempt(
         &mut self,
         tiles: &mut Tiles,
-        window: u64,
+        Attempt { window, patience }: Attempt,
         history: &mut History,
         budget: &Budget,
-    ) -> Result<Option<Cycle>> {
-        const WHAT: &str = "showing that the pattern has settled";
-        let start = history.now();
+    ) -> Result<Option<Rhythm>> {
+        self.watch(tiles, window, history, budget)?;
+        let mut resting = history.since(self.start)[..2].to_vec();
+        let (mut series, mut is_extended) = (Vec::new(), false);
+        for island in self.islands.iter_mut().filter(|island| island.restless) {
+            let mut orbit = self.alone.orbit(&island.cells, window, budget)?;
+            if orbit.is_none() && patience > window {
+                // What strays from where it was in the window is no oscillator, and may grow without end.
+                let pen = island.bounds.grown(2 * SIDE);
+                orbit = self.alone.orbit_while(&island.cells, patience, budget, |tiles| {
+                    self.envelope.extend(tiles);
+                    tiles.changed_tiles().all(|((x, y), _)| pen.contains(x, y))
+                })?;
+                (orbit, is_extended) = (orbit.filter(|orbit| orbit.shift == (0, 0)), true);
+            }
+            let Some(orbit) = orbit else { return Ok(None) };
+            (island.period, island.shift) = (orbit.period() as u64, orbit.shift);
+            resting.iter_mut().zip(orbit.populations.iter().cycle()).for_each(|(rest, moving)| *rest -= moving);
+            series.push(orbit.populations);
+        }
+        if is_extended && !self.stay_apart() {
+            return Ok(None);
+        }
+        series.push(resting);
+        let (mut ships, mut obstacles) = (Vec::new(), Vec::new());
+        for &Island { bounds, period, shift, .. } in &self.islands {
+            match shift {
+                (0, 0) => obstacles.push(bounds),
+                shift => ships.push(Flight { bounds, period: period as i64, shift }),
+            }
+        }
+        Ok(escape(&ships, &obstacles, window as i64, budget)?.then(|| Rhythm::new(self.start, series)))
+    }
+
+    /// Runs `tiles` on by `window` generations, at least 2, and finds the islands.
+    pub fn watch(&mut self, tiles: &mut Tiles, window: u64, history: &mut History, budget: &Budget) -> Result<()> {
+        (self.start, self.islands) = (history.now(), Vec::new());
         budget.afford(2 * tiles.bytes(), WHAT)?;
         self.envelope.record(tiles, 0);
         for age in 1..=window {
@@ -41,24 +91,39 @@ impl Prover {
             budget.afford(tiles.bytes() + self.envelope.recorded_bytes(), WHAT)?;
         }
         budget.afford(tiles.bytes() + self.envelope.recorded_bytes() + self.envelope.island_bytes(), WHAT)?;
+        self.islands = self.envelope.islands();
+        Ok(())
+    }
 
-        let mut resting = history.since(start)[..2].to_vec();
-        let (mut series, mut ships, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
-        for island in self.envelope.islands() {
-            if !island.restless {
-                obstacles.push(island.bounds);
-                continue;
-            }
-            let Some(orbit) = self.alone.orbit(&island.cells, window, budget)? else { return Ok(None) };
-            match orbit.shift {
-                (0, 0) => obstacles.push(island.bounds),
-                shift => ships.push(Flight { bounds: island.bounds, period: orbit.period(), shift }),
-            }
-            resting.iter_mut().zip(orbit.populations.iter().cycle()).for_each(|(rest, moving)| *rest -= moving);
-            series.push(orbit.populations);
+    /// Whether the extended envelope has the same islands, which then get their wider bounds.
+    fn stay_apart(&mut self) -> bool {
+        let mut wider = self.envelope.islands();
+        if wider.len() != self.islands.len() {
+            return false;
         }
-        series.push(resting);
-        Ok(escape(&ships, &obstacles, window as i64, budget)?.then(|| Cycle::new(start, series)))
+        // Islands are numbered in reading order, which growth may change.
+        let mut known: Vec<&Island> = self.islands.iter().filter(|island| island.restless).collect();
+        known.sort_unstable_by_key(|island| island.cells[0]);
+        for island in wider.iter_mut().filter(|island| island.restless) {
+            let same = known[known.partition_point(|known| known.cells[0] < island.cells[0])];
+            (island.period, island.shift) = (same.period, same.shift);
+        }
+        self.islands = wider;
+        true
+    }
+
+    /// Whether the islands, which are shown to have settled, all move alike.
+    pub fn moves_as_one(&self) -> bool {
+        self.islands.windows(2).all(|pair| {
+            let stride = |a: &Island, b: &Island| (a.shift.0 * b.period as i64, a.shift.1 * b.period as i64);
+            stride(&pair[0], &pair[1]) == stride(&pair[1], &pair[0])
+        })
+    }
+
+    /// Hands over the latest window's islands, each with its cells.
+    pub fn take_islands(&mut self) -> Vec<Island> {
+        self.envelope.list_cells(&mut self.islands, false);
+        std::mem::take(&mut self.islands)
     }
 }
 

@@ -1,9 +1,10 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::forward::tiles::Tiles;
 use crate::pattern::{Cells, Point, Rect};
 use crate::rule::Symmetry;
-use crate::{Grid, Rule, format, reference};
+use crate::{Grid, Limit, Rule, format, reference};
 
 const GLIDER: &str = "bo$2bo$3o!";
 const BLOCK: &str = "2o$2o!";
@@ -61,7 +62,7 @@ fn confirm(pattern: &Pattern, found: Trace, beyond: u64) {
     let repeats = |from: usize, lag: usize| populations[from..].windows(lag + 1).all(|run| run[0] == run[lag]);
     assert!(repeats(lifespan, period) && (1..period).all(|lag| !repeats(lifespan, lag)), "{found}");
     assert!(lifespan == 0 || !repeats(lifespan - 1, period), "{found}");
-    assert_eq!(Trace { lifespan: None, period: None, ..found }, summary(&populations[..=lifespan]));
+    assert_eq!(Trace { lifespan: None, period: None, cycle: None, ..found }, summary(&populations[..=lifespan]));
 }
 
 #[test]
@@ -89,6 +90,63 @@ fn the_period_is_the_populations() {
 fn a_ship_on_a_torus_settles_without_going_round() {
     let found = settle(&load(GLIDER).with_grid(Grid::torus(200, 201).unwrap()).unwrap());
     assert_eq!((found.lifespan, found.period), (Some(0), Some(1)));
+}
+
+#[test]
+fn the_cycle_is_the_whole_patterns() {
+    let on = |text, grid: &str| load(text).with_overrides(None, Some(grid)).unwrap();
+    let cycle = |start, period, displacement| Some(Cycle { start, period, displacement });
+    for (pattern, wanted) in [
+        (load(LIGHTWEIGHT), cycle(0, 4, (-2, 0))),
+        (load(QUEEN_BEE_SHUTTLE), cycle(0, 30, (0, 0))),
+        (load("diehard"), cycle(130, 1, (0, 0))),
+        // The population is 4 from the start.
+        (load("4o!"), cycle(2, 1, (0, 0))),
+        (together(&[(PENTADECATHLON, 0, 0), (FIGURE_EIGHT, 30, 0), ("3o!", 0, 30)]), cycle(0, 120, (0, 0))),
+        (together(&[(GLIDER, 0, 0), (GLIDER, 1 << 40, 0)]), cycle(0, 4, (1, 1))),
+        (together(&[(GLIDER, 0, 0), (BLOCK, -20, 0)]), None),
+        (on(GLIDER, "torus:8x6"), cycle(0, 96, (0, 0))),
+        (on(GLIDER, "torus:200x201"), cycle(0, 4 * 200 * 201, (0, 0))),
+        (on(GLIDER, "T0,7"), cycle(0, 28, (7, 0))),
+        // Each takes the other's place half way round.
+        (on("bo$2bo$3o4$7bo$8bo$6b3o!", "torus:12x12"), cycle(0, 24, (0, 0))),
+    ] {
+        assert_eq!(settle(&pattern).cycle, wanted, "{}", pattern.to_rle().unwrap());
+    }
+}
+
+#[test]
+fn cycles_are_those_of_the_plain_step_under_any_rule_and_on_any_grid() {
+    let (mut random, mut compared) = (Rng::with_seed(4), [0; 2]);
+    let options = TraceOptions { max_generations: Some(1000), max_population: Some(200), ..Default::default() };
+    for kind in (0..2).cycle().take(300) {
+        let mut pattern = on_plane(reference::soup(&mut random, 5, 5, 0.45));
+        pattern = pattern.with_rule(reference::random_rule(&mut random));
+        if kind == 1 {
+            pattern = pattern.with_grid(reference::random_grid(&mut random, 7, 6)).unwrap();
+        }
+        let found = trace(&pattern, &options, &Budget::default()).unwrap().cycle;
+        let Some(found) = found.filter(|cycle| cycle.start + cycle.period < 200) else { continue };
+        let (mut cells, mut seen) = (pattern.cells_on_board().unwrap(), std::collections::HashMap::new());
+        let wanted = (0..).find_map(|now| {
+            let Rect { x, y, .. } = cells.bounds().filter(|_| kind == 0).unwrap_or_default();
+            let earlier = seen.insert(cells.clone().translated(-x, -y), (now, x, y));
+            cells = reference::step(&cells, &pattern.rule(), &pattern.grid(), 1);
+            earlier.map(|(start, left, top)| Cycle { start, period: now - start, displacement: (x - left, y - top) })
+        });
+        assert_eq!(Some(found), wanted, "{}", pattern.to_rle().unwrap());
+        compared[kind] += 1;
+    }
+    assert!(compared[0] > 40 && compared[1] > 80, "{compared:?}");
+}
+
+#[test]
+fn an_island_may_have_a_period_far_longer_than_the_window() {
+    // Under this rule a 2 x 4n bar of blocks is an oscillator, and its period depends erratically on n.
+    let bar = |length: i64, y: i64| Rect { x: 0, y, width: 4 * length, height: 2 }.cells();
+    let pattern = on_plane(bar(14, 0).chain(bar(5, 200)).collect()).with_rule("B36/S125".parse().unwrap());
+    let found = settle(&pattern);
+    assert_eq!(found.cycle, Some(Cycle { start: 0, period: 32766 * 31, displacement: (0, 0) }), "{found}");
 }
 
 #[test]

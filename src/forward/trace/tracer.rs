@@ -2,74 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::board::Board;
-use super::cycle::Cycle;
+use super::answer::Trace;
+use super::board::TracedBoard;
+use super::goal::Goal;
 use super::history::History;
 use super::plane::Plane;
-use super::{Trace, TraceOptions};
+use super::rhythm::Rhythm;
+use super::traced::{Leg, Traced};
 use crate::{Budget, Error, Limit, Pattern, Result};
-
-/// How far to follow a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Goal {
-    Generation(u64),
-    /// Until it is shown to have settled, unless it first passes either limit.
-    Lifespan {
-        max_generations: u64,
-        max_population: u64,
-    },
-}
-
-impl Goal {
-    /// The goal that a user's options ask for.
-    pub fn new(
-        generations: Option<u64>,
-        max_generations: Option<u64>,
-        max_population: Option<u64>,
-        default_max_population: u64,
-    ) -> Result<Goal> {
-        match (generations, max_generations.or(max_population)) {
-            (Some(_), Some(_)) => Err(Error::invalid("limits on a lifespan do not apply to a given generation")),
-            (Some(end), None) => Ok(Goal::Generation(end)),
-            (None, _) => Ok(Goal::Lifespan {
-                max_generations: max_generations.unwrap_or(TraceOptions::DEFAULT_MAX_GENERATIONS),
-                max_population: max_population.unwrap_or(default_max_population),
-            }),
-        }
-    }
-
-    fn last_generation(self) -> u64 {
-        let (Goal::Generation(last) | Goal::Lifespan { max_generations: last, .. }) = self;
-        last
-    }
-
-    /// What is left of the goal after `generations`, if anything.
-    pub fn after(mut self, generations: u64) -> Option<Goal> {
-        let (Goal::Generation(last) | Goal::Lifespan { max_generations: last, .. }) = &mut self;
-        *last = last.checked_sub(generations).filter(|&left| left > 0)?;
-        Some(self)
-    }
-}
-
-/// What a course is asked for next.
-#[derive(Clone, Copy)]
-pub(super) struct Leg {
-    /// The generations left to the goal, at least 1.
-    pub most: u64,
-    /// Whether settling is the question, or only a short cut.
-    pub needs_proof: bool,
-}
-
-/// A pattern running on some grid.
-pub(super) trait Course {
-    fn population(&self) -> u64;
-
-    /// Adds some generations to `history`, and returns the population's cycle once that is shown.
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Cycle>>;
-}
 
 /// Is told the populations of consecutive generations, and the first of those generations.
 pub(super) struct Observer<'a> {
@@ -81,9 +21,12 @@ pub(super) struct Observer<'a> {
 /// A trace, with what it takes to extend it into the past.
 #[derive(Clone, Debug)]
 pub(crate) struct Fate {
+    /// It has no cycle, since finding one's start takes a second run.
     pub trace: Trace,
-    /// Kept only for a lifespan of 0, when the cycle may have begun before the trace did.
-    cycle: Option<Arc<Cycle>>,
+    /// Whether the pattern was shown to recur as a whole.
+    pub recurs: bool,
+    /// Kept only for a lifespan of 0, when the rhythm may have begun before the trace did.
+    rhythm: Option<Arc<Rhythm>>,
 }
 
 impl Fate {
@@ -91,28 +34,28 @@ impl Fate {
     pub fn preceded_by(&self, populations: &[u64]) -> Fate {
         let (lead, later) = (populations.len() as u64, &self.trace);
         let mut trace = Trace::starting(populations[0]);
-        if let Some(cycle) = &self.cycle {
-            let mut cycle = Cycle::clone(cycle);
-            cycle.start += lead;
+        if let Some(rhythm) = &self.rhythm {
+            let mut rhythm = Rhythm::clone(rhythm);
+            rhythm.start += lead;
             let populations: Vec<u64> =
-                populations.iter().copied().chain((lead..=cycle.start).map(|at| cycle.at(at))).collect();
-            return Fate::settled(&populations, cycle);
+                populations.iter().copied().chain((lead..=rhythm.start).map(|at| rhythm.at(at))).collect();
+            return Fate::settled(&populations, rhythm, self.recurs);
         }
         trace.see(0, populations);
         trace.see(lead + later.peak_generation, &[later.peak_population]);
         trace.see(lead + later.final_generation, &[later.final_population]);
         let lifespan = later.lifespan.map(|lifespan| lead + lifespan);
-        Fate { trace: Trace { lifespan, period: later.period, gave_up: later.gave_up, ..trace }, cycle: None }
+        let trace = Trace { lifespan, period: later.period, gave_up: later.gave_up, ..trace };
+        Fate { trace, recurs: self.recurs, rhythm: None }
     }
 
-    /// `populations` run from generation 0 at least to the cycle's start.
-    fn settled(populations: &[u64], cycle: Cycle) -> Fate {
-        let (lifespan, period) = (cycle.onset(populations), cycle.period());
+    /// `populations` run from generation 0 at least to the rhythm's start.
+    fn settled(populations: &[u64], rhythm: Rhythm, recurs: bool) -> Fate {
+        let (lifespan, period) = (rhythm.onset(populations), rhythm.period());
         let mut trace = Trace::starting(populations[0]);
         trace.see(0, &populations[..=lifespan as usize]);
-        let gave_up = period.is_none().then_some(Limit::Reach);
-        let cycle = (lifespan == 0).then(|| Arc::new(cycle));
-        Fate { trace: Trace { lifespan: Some(lifespan), period, gave_up, ..trace }, cycle }
+        let rhythm = (lifespan == 0).then(|| Arc::new(rhythm));
+        Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, rhythm }
     }
 }
 
@@ -130,50 +73,60 @@ impl Tracer {
 
     /// Like [`Tracer::fate_on_plane`], for a pattern on a bounded grid.
     pub fn fate_on_board(&mut self, pattern: &Pattern, goal: Goal, budget: &Budget) -> Result<Fate> {
-        self.fate(&mut Board::new(pattern, budget)?, goal, budget)
+        self.fate(&mut TracedBoard::new(pattern, budget)?, goal, budget)
     }
 
-    fn fate(&mut self, course: &mut impl Course, goal: Goal, budget: &Budget) -> Result<Fate> {
-        let fate = self.follow(course, goal, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)?;
+    /// Like [`Tracer::fate_on_plane`], where running out of budget is a fate too.
+    pub fn fate_so_far(&mut self, plane: &mut Plane, goal: Goal, budget: &Budget) -> Result<Fate> {
+        self.unobserved(plane, goal, budget)
+    }
+
+    fn unobserved(&mut self, traced: &mut impl Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
+        self.follow(traced, goal, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)
+    }
+
+    fn fate(&mut self, traced: &mut impl Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
+        let fate = self.unobserved(traced, goal, budget)?;
         match fate.trace.gave_up {
             None | Some(Limit::Reach) => Ok(fate),
             Some(limit) => Err(Error::gave_up(limit, "no answer yet")),
         }
     }
 
-    /// Follows `course` to `goal`. If that has to be given up, the fate says so and holds what is known.
+    /// Follows `traced` to `goal`. If that has to be given up, the fate says so and holds what is known.
     pub(super) fn follow(
         &mut self,
-        course: &mut impl Course,
+        traced: &mut impl Traced,
         goal: Goal,
         observer: &mut Observer,
         budget: &Budget,
     ) -> Result<Fate> {
-        self.history.restart(course.population());
-        let mut trace = Trace::starting(course.population());
+        self.history.restart(traced.population());
+        let mut trace = Trace::starting(traced.population());
         let limit = |error: Error| error.limit().ok_or(error);
         let Goal::Lifespan { max_generations, max_population } = goal else {
-            let stop = self.run_to(course, goal.last_generation(), &mut trace, observer, budget).err();
-            return Ok(Fate { trace: Trace { gave_up: stop.map(limit).transpose()?, ..trace }, cycle: None });
+            let stop = self.run_to(traced, goal.last_generation(), &mut trace, observer, budget).err();
+            trace.gave_up = stop.map(limit).transpose()?;
+            return Ok(Fate { trace, recurs: false, rhythm: None });
         };
-        let fate = match self.settle(course, max_generations, max_population, budget) {
-            Ok(Some(cycle)) => Fate::settled(self.history.since(0), cycle),
+        let fate = match self.settle(traced, max_generations, max_population, budget) {
+            Ok(Some(rhythm)) => Fate::settled(self.history.since(0), rhythm, traced.recurs()),
             stop => {
                 trace.see(0, self.history.since(0));
                 trace.gave_up = Some(stop.err().map_or(Ok(Limit::Reach), limit)?);
-                Fate { trace, cycle: None }
+                Fate { trace, recurs: false, rhythm: None }
             }
         };
         (observer.see)(0, &self.history.since(0)[..=fate.trace.final_generation as usize])?;
         Ok(fate)
     }
 
-    /// The population's cycle, if it is shown by generation `end` and before the population passes `most`.
-    fn settle(&mut self, course: &mut impl Course, end: u64, most: u64, budget: &Budget) -> Result<Option<Cycle>> {
+    /// The population's rhythm, if it is shown by generation `end` and before the population passes `most`.
+    fn settle(&mut self, traced: &mut impl Traced, end: u64, most: u64, budget: &Budget) -> Result<Option<Rhythm>> {
         let history = &mut self.history;
         while history.now() < end && history.latest() <= most {
-            if let Some(cycle) = course.run(history, Leg { most: end - history.now(), needs_proof: true }, budget)? {
-                return Ok(Some(cycle));
+            if let Some(rhythm) = traced.run(history, Leg { most: end - history.now(), needs_proof: true }, budget)? {
+                return Ok(Some(rhythm));
             }
             budget.afford(16 * history.now(), "every generation's population")?;
             budget.progress("running until it settles", history.now(), None);
@@ -183,7 +136,7 @@ impl Tracer {
 
     fn run_to(
         &mut self,
-        course: &mut impl Course,
+        traced: &mut impl Traced,
         end: u64,
         trace: &mut Trace,
         observer: &mut Observer,
@@ -193,11 +146,11 @@ impl Tracer {
         (observer.see)(0, history.since(0))?;
         while history.now() < end {
             let next = history.now() + 1;
-            let result = course.run(history, Leg { most: end - history.now(), needs_proof: false }, budget);
+            let result = traced.run(history, Leg { most: end - history.now(), needs_proof: false }, budget);
             trace.see(next, history.since(next));
             (observer.see)(next, history.since(next))?;
-            if let Some(cycle) = result? {
-                return coast(&cycle, end, trace, observer, budget);
+            if let Some(rhythm) = result? {
+                return coast(&rhythm, end, trace, observer, budget);
             }
             history.forget();
             budget.progress("tracing", history.now(), Some(end));
@@ -206,13 +159,13 @@ impl Tracer {
     }
 }
 
-/// Takes a trace that has entered `cycle` on to generation `end`, without running anything.
-fn coast(cycle: &Cycle, end: u64, trace: &mut Trace, observer: &mut Observer, budget: &Budget) -> Result<()> {
+/// Takes a trace that has entered `rhythm` on to generation `end`, without running anything.
+fn coast(rhythm: &Rhythm, end: u64, trace: &mut Trace, observer: &mut Observer, budget: &Budget) -> Result<()> {
     /// The generations worked out at a time, and the most in one sample.
     const STRETCH: u64 = 256;
-    let period = cycle.period().unwrap_or(u64::MAX);
+    let period = rhythm.period().unwrap_or(u64::MAX);
     // The peak is within the first period.
-    let wanted = if observer.samples.is_some() { cycle.start.saturating_add(period) } else { end };
+    let wanted = if observer.samples.is_some() { rhythm.start.saturating_add(period) } else { end };
     let gap = (end - trace.final_generation).div_ceil(observer.samples.unwrap_or(1));
     let mut populations = Vec::new();
     while trace.final_generation < end {
@@ -222,7 +175,7 @@ fn coast(cycle: &Cycle, end: u64, trace: &mut Trace, observer: &mut Observer, bu
             false => (now + gap.min(left), period.min(STRETCH).min(gap).min(left)),
         };
         populations.clear();
-        populations.extend((last - (count - 1)..=last).map(|generation| cycle.at(generation)));
+        populations.extend((last - (count - 1)..=last).map(|generation| rhythm.at(generation)));
         trace.see(last - (count - 1), &populations);
         (observer.see)(last - (count - 1), &populations)?;
         if count == STRETCH {

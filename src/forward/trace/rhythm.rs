@@ -6,15 +6,15 @@ use num_traits::ToPrimitive;
 
 /// A sum of periodic series, kept apart because their common period can be astronomical.
 #[derive(Clone, Debug)]
-pub(super) struct Cycle {
-    /// A generation from which the population is known to follow the cycle.
+pub(super) struct Rhythm {
+    /// A generation from which the population is known to follow the rhythm.
     pub start: u64,
     /// One period of each series, from `start`. No length divides another.
     parts: Vec<Vec<u64>>,
 }
 
-impl Cycle {
-    pub fn new(start: u64, mut series: Vec<Vec<u64>>) -> Cycle {
+impl Rhythm {
+    pub fn new(start: u64, mut series: Vec<Vec<u64>>) -> Rhythm {
         series.iter_mut().for_each(shorten);
         series.sort_by_key(|part| std::cmp::Reverse(part.len()));
         let mut parts: Vec<Vec<u64>> = Vec::new();
@@ -24,10 +24,10 @@ impl Cycle {
                 None => parts.push(part),
             }
         }
-        Cycle { start, parts }
+        Rhythm { start, parts }
     }
 
-    /// The population at `generation`. Before `start`, it is what the cycle would have been.
+    /// The population at `generation`. Before `start`, it is what the rhythm would have been.
     pub fn at(&self, generation: u64) -> u64 {
         let phase = |length: u64| match generation.checked_sub(self.start) {
             Some(after) => after % length,
@@ -36,7 +36,7 @@ impl Cycle {
         self.parts.iter().map(|part| part[phase(part.len() as u64) as usize]).sum()
     }
 
-    /// The first generation from which the cycle holds, given the `populations` from generation 0 up to `start`.
+    /// The first generation from which the rhythm holds, given the `populations` from generation 0 up to `start`.
     pub fn onset(&self, populations: &[u64]) -> u64 {
         (0..self.start).rfind(|&at| populations[at as usize] != self.at(at)).map_or(0, |last_off| last_off + 1)
     }
@@ -90,9 +90,9 @@ mod tests {
             let part = |_| (0..[1, 2, 3, 4, 6, 10][random.usize(..6)]).map(|_| random.u64(..2)).collect();
             let parts: Vec<Vec<u64>> = (0..3).map(part).collect();
             let sum: Vec<u64> = (0..60).map(|time| parts.iter().map(|part| part[time % part.len()]).sum()).collect();
-            let cycle = Cycle::new(120, parts);
-            assert_eq!(cycle.period(), Some(least_period(&sum) as u64));
-            assert!((0..240).all(|time| cycle.at(time) == sum[time as usize % 60]));
+            let rhythm = Rhythm::new(120, parts);
+            assert_eq!(rhythm.period(), Some(least_period(&sum) as u64));
+            assert!((0..240).all(|time| rhythm.at(time) == sum[time as usize % 60]));
         }
     }
 
@@ -101,7 +101,7 @@ mod tests {
         let primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
         let pulses =
             |primes: &[u64]| primes.iter().map(|&p| (0..p).map(|time| u64::from(time == 0)).collect()).collect();
-        assert_eq!(Cycle::new(0, pulses(&primes[..15])).period(), Some(primes[..15].iter().product()));
-        assert_eq!(Cycle::new(0, pulses(&primes)).period(), None);
+        assert_eq!(Rhythm::new(0, pulses(&primes[..15])).period(), Some(primes[..15].iter().product()));
+        assert_eq!(Rhythm::new(0, pulses(&primes)).period(), None);
     }
 }

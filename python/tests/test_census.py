@@ -1,0 +1,35 @@
+import pickle
+
+import pytest
+
+import efil
+
+
+def test_a_census_names_its_objects_and_shows_them():
+    found = efil.census("r-pentomino")
+    assert found.objects.to_dicts()[1] == {
+        "apgcode": "xq4_153",
+        "name": "glider",
+        "count": 6,
+        "period": 4,
+        "displacement": (1, 1),
+    }
+    assert efil.census(found.objects[1].pattern).apgcode == "xq4_153"
+    assert found._repr_html_().count("<svg ") == len(found.objects) == 7
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_a_census_is_a_data_frame_in_one_call():
+    pytest.importorskip("pandas")
+    assert efil.census("r-pentomino").to_pandas().set_index("name")["count"]["block"] == 8
+
+
+def test_a_gun_gives_up_with_its_gliders():
+    with pytest.raises(efil.GaveUp) as caught:
+        efil.census("gosper-glider-gun", max_gens=3000)
+    assert caught.value.partial.objects[0].name == "glider"
+
+
+def test_a_trace_has_the_whole_patterns_cycle():
+    assert efil.trace("lwss").cycle == efil.Cycle(0, 4, (-2, 0))
+    assert efil.trace("r-pentomino").cycle is None

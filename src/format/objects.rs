@@ -1,0 +1,37 @@
+//! The common names of the objects that soups leave, by apgcode.
+
+/// The commonest come first.
+#[rustfmt::skip]
+pub(super) const OBJECTS: &[(&str, &str)] = &[
+    ("block", "xs4_33"),
+    ("blinker", "xp2_7"),
+    ("beehive", "xs6_696"),
+    ("glider", "xq4_153"),
+    ("loaf", "xs7_2596"),
+    ("boat", "xs5_253"),
+    ("ship", "xs6_356"),
+    ("tub", "xs4_252"),
+    ("pond", "xs8_6996"),
+    ("long-boat", "xs7_25ac"),
+    ("toad", "xp2_7e"),
+    ("ship-tie", "xs12_g8o653z11"),
+    ("beacon", "xp2_318c"),
+    ("barge", "xs6_25a4"),
+    ("half-bakery", "xs14_g88m952z121"),
+    ("mango", "xs8_69ic"),
+    ("eater", "xs7_178c"),
+    ("lwss", "xq4_6frc"),
+    ("long-barge", "xs8_25ak8"),
+    ("aircraft-carrier", "xs6_39c"),
+    ("pulsar", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+    ("paperclip", "xs14_69bqic"),
+    ("mwss", "xq4_27dee6"),
+    ("long-ship", "xs8_35ac"),
+    ("integral-sign", "xs9_31ego"),
+    ("shillelagh", "xs8_3pm"),
+    ("boat-tie", "xs10_g8o652z01"),
+    ("snake", "xs6_bd"),
+    ("hwss", "xq4_27deee6"),
+    ("pentadecathlon", "xp15_4r4z4r4"),
+    ("queen-bee-shuttle", "xp30_w33z8kqrqk8zzzw33"),
+];

@@ -1,0 +1,87 @@
+//! The objects of an island. Nearly all ash is a few dozen shapes, so what each came to is remembered.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Coded, Orientations, at_origin};
+use super::separate::parts;
+use crate::forward::trace::Alone;
+use crate::pattern::Cells;
+use crate::{Budget, Result, Rule};
+
+/// A kind of object.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub apgcode: String,
+    pub period: u64,
+    pub displacement: (i64, i64),
+    /// The phase and orientation that the apgcode stands for.
+    pub cells: Cells,
+}
+
+/// Some objects, with repeats.
+pub(crate) type Objects = Arc<[Arc<Kind>]>;
+
+pub(crate) struct Classifier {
+    rule: Rule,
+    orientations: Orientations,
+    alone: Alone,
+    /// The objects of periodic cells whose bounds start at (0, 0).
+    known: FxHashMap<Cells, Objects>,
+    known_bytes: u64,
+}
+
+impl Classifier {
+    pub fn new(rule: &Rule) -> Classifier {
+        let (orientations, alone) = (Orientations::new(rule), Alone::new(rule));
+        Classifier { rule: *rule, orientations, alone, known: FxHashMap::default(), known_bytes: 0 }
+    }
+
+    /// The objects that `cells` divide into, if alone they come back. Unless they are known already, they are
+    /// given `patience` generations to do so.
+    pub fn objects(&mut self, cells: &[(i64, i64)], patience: u64, budget: &Budget) -> Result<Option<Objects>> {
+        let cells = at_origin(cells.iter().copied().collect());
+        if let Some(known) = self.known.get(&cells) {
+            return Ok(Some(known.clone()));
+        }
+        let (mut objects, mut waiting) = (Vec::new(), vec![cells.clone()]);
+        while let Some(part) = waiting.pop() {
+            if let Some(known) = self.known.get(&part) {
+                objects.extend_from_slice(known);
+                continue;
+            }
+            // A part's period divides the whole's, so only the whole can fail here.
+            let Some(orbit) = self.alone.orbit(&part.iter().collect::<Vec<_>>(), patience, budget)? else {
+                return Ok(None);
+            };
+            // Some patterns divide in several ways. Dividing the coded form makes the choice the same for all copies.
+            let period = orbit.period() as u64;
+            let Coded { apgcode, cells, shift } = self.code(&part, period, orbit.shift, budget)?;
+            let parts = parts(&cells, period, shift, &self.rule, budget)?;
+            if parts.is_empty() {
+                let kind = Arc::new(Kind { apgcode, period, displacement: self.orientations.heading(shift), cells });
+                self.remember(part, Arc::new([kind.clone()]), budget);
+                objects.push(kind);
+            }
+            waiting.extend(parts.into_iter().map(at_origin));
+        }
+        let objects = Objects::from(objects);
+        self.remember(cells, objects.clone(), budget);
+        Ok(Some(objects))
+    }
+
+    pub(super) fn code(&mut self, cells: &Cells, period: u64, shift: (i64, i64), budget: &Budget) -> Result<Coded> {
+        self.orientations.code(cells, (period, shift), &mut self.alone, budget)
+    }
+
+    fn remember(&mut self, cells: Cells, objects: Objects, budget: &Budget) {
+        /// Room for some tens of thousands of islands, which are all but a few in a million of those met.
+        const MOST_BYTES: u64 = 16 << 20;
+        if self.known_bytes > MOST_BYTES.min(budget.memory() / 8) {
+            (self.known, self.known_bytes) = Default::default();
+        }
+        self.known_bytes += 256 + 3 * cells.bytes() + size_of_val(&*objects) as u64;
+        self.known.insert(cells, objects);
+    }
+}

@@ -1,0 +1,62 @@
+//! Dividing groups of islands that are all linked by truces of three or four, by trying the ways to do it.
+//!
+//! Few patterns come this far. The best known are the pseudo still lifes that divide into three or four but not two.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Budget, Result, Rule};
+
+/// The groups round a dead cell, each with its bits of the neighbourhood.
+pub(super) type Truce = Vec<(u32, usize)>;
+
+/// After this many trials the groups count as one object. Catagolue stops at 2^20 ways, or past 16 islands.
+const MOST_TRIALS: u32 = 1 << 24;
+
+/// The part that each group goes to, in a division into the fewest parts that is more than one, if there is any.
+pub(super) fn divide(truces: &[Truce], rule: &Rule, budget: &Budget) -> Result<Option<FxHashMap<u32, u32>>> {
+    let mut groups: Vec<u32> = truces.iter().flatten().map(|&(group, _)| group).collect();
+    groups.sort_unstable();
+    groups.dedup();
+    // Groups are placed in reading order, and a truce is tested when the last of its groups is.
+    let mut tests: Vec<Vec<Vec<(usize, usize)>>> = vec![Vec::new(); groups.len()];
+    for truce in truces {
+        let place = |&(group, share): &(u32, usize)| (groups.partition_point(|&other| other < group), share);
+        let shares: Vec<_> = truce.iter().map(place).collect();
+        tests[shares[shares.len() - 1].0].push(shares);
+    }
+    let mut trials = 0;
+    for most in 2..=groups.len() as u32 {
+        // `used[group]` is the number of parts among the groups before it. Parts are numbered as they first appear.
+        let (mut parts, mut used) = (vec![0; groups.len()], vec![1; groups.len() + 1]);
+        let (mut group, mut wanted_more) = (1, false);
+        while group > 0 {
+            if parts[group] > used[group].min(most - 1) {
+                wanted_more |= used[group] == most;
+                parts[group] = 0;
+                group -= 1;
+                parts[group] += 1;
+                continue;
+            }
+            trials += 1;
+            if trials == MOST_TRIALS {
+                return Ok(None);
+            } else if trials % 4096 == 0 {
+                budget.check()?;
+            }
+            let holds = |shares: &Vec<(usize, usize)>| {
+                let seen_by = |part| shares.iter().filter(|share| parts[share.0] == part).map(|share| share.1).sum();
+                shares.iter().all(|share| !rule.next(seen_by(parts[share.0])))
+            };
+            used[group + 1] = used[group].max(parts[group] + 1);
+            match (tests[group].iter().all(holds), group + 1 == groups.len()) {
+                (true, false) => group += 1,
+                (true, true) if used[group + 1] > 1 => return Ok(Some(groups.into_iter().zip(parts).collect())),
+                _ => parts[group] += 1,
+            }
+        }
+        if !wanted_more {
+            break;
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,135 @@
+//! Dividing a periodic pattern into parts that evolve alone as they do in company, as Catagolue does.
+//!
+//! Live cells that are within one step of each other in space and time make an *island*. All the live neighbours of a
+//! cell that lives now or next are so in one island, and islands can affect each other in only one way: by crowding a
+//! dead cell, where some of them alone would give birth. Call that a *truce*. A division into parts is valid if, at
+//! every truce, no part's share of the neighbourhood gives birth.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::division::{Truce, divide};
+use crate::pattern::Cells;
+use crate::rule::{CENTRE, OFFSETS};
+use crate::{Budget, Result, Rule};
+
+/// About the memory that separating takes for each live cell.
+const BYTES_A_CELL: u64 = 700;
+
+/// The first phase's cells, by their place in reading order, in sets that must stay together.
+struct Groups {
+    leaders: Vec<u32>,
+    count: usize,
+}
+
+impl Groups {
+    fn leader(&mut self, mut cell: u32) -> u32 {
+        while self.leaders[cell as usize] != cell {
+            self.leaders[cell as usize] = self.leaders[self.leaders[cell as usize] as usize];
+            cell = self.leaders[cell as usize];
+        }
+        cell
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.leaders[a.max(b) as usize] = a.min(b);
+        self.count -= usize::from(a != b);
+    }
+
+    /// The truce among these shares of a neighbourhood, unless they are harmless in any combination.
+    /// If there are only two, they are joined instead.
+    fn truce(&mut self, shares: impl Iterator<Item = (u32, usize)>, rule: &Rule) -> Option<Truce> {
+        let mut truce = Truce::new();
+        for (cell, share) in shares {
+            let leader = self.leader(cell);
+            match truce.iter_mut().find(|(group, _)| *group == leader) {
+                Some((_, all)) => *all |= share,
+                None => truce.push((leader, share)),
+            }
+        }
+        let seen = |some: usize| (0..truce.len()).filter(|i| some >> i & 1 != 0).map(|i| truce[i].1).sum();
+        match truce[..] {
+            _ if !(1..1 << truce.len()).any(|some| rule.next(seen(some))) => None,
+            [(a, _), (b, _)] => {
+                self.join(a, b);
+                None
+            }
+            _ => {
+                truce.sort_unstable();
+                Some(truce)
+            }
+        }
+    }
+}
+
+/// Two or more parts of `cells`, which may divide further, or none if it is one object.
+/// `cells` come back after `period`, moved by `shift`.
+pub(super) fn parts(cells: &Cells, period: u64, shift: (i64, i64), rule: &Rule, budget: &Budget) -> Result<Vec<Cells>> {
+    budget.afford(BYTES_A_CELL * cells.population(), "separating an island's objects")?;
+    let first: Vec<(i64, i64)> = cells.iter().collect();
+    let mut groups = Groups { leaders: (0..first.len() as u32).collect(), count: first.len() };
+    let mut truces = FxHashSet::default();
+    let mut phase: Vec<_> = first.iter().copied().zip(0..).collect();
+    for _ in 0..period {
+        budget.check()?;
+        phase = step(&phase, &mut groups, &mut truces, rule);
+        if groups.count == 1 {
+            return Ok(Vec::new());
+        }
+    }
+    for ((x, y), group) in phase {
+        let same = first.binary_search_by_key(&(y - shift.1, x - shift.0), |&(x, y)| (y, x));
+        groups.join(group, same.expect("the cells come back") as u32);
+    }
+
+    // Each join may turn a truce of three into one of two.
+    let mut truces: Vec<Truce> = truces.into_iter().collect();
+    let mut count = 0;
+    while count != groups.count {
+        budget.check()?;
+        count = groups.count;
+        truces = truces.into_iter().filter_map(|truce| groups.truce(truce.into_iter(), rule)).collect();
+    }
+    let bound: Vec<u32> = (0..first.len() as u32).map(|cell| groups.leader(cell)).collect();
+    truces.iter().for_each(|truce| truce.iter().for_each(|&(group, _)| groups.join(truce[0].0, group)));
+    let labels: Vec<u32> = if groups.count > 1 {
+        bound.into_iter().map(|group| groups.leader(group)).collect()
+    } else {
+        truces.sort_unstable();
+        truces.dedup();
+        let Some(part_of) = divide(&truces, rule, budget)? else { return Ok(Vec::new()) };
+        bound.iter().map(|group| part_of[group]).collect()
+    };
+    let mut labelled: Vec<_> = labels.into_iter().zip(first).collect();
+    labelled.sort_by_key(|&(label, _)| label);
+    Ok(labelled.chunk_by(|a, b| a.0 == b.0).map(|part| part.iter().map(|&(_, cell)| cell).collect()).collect())
+}
+
+/// A live cell, and a cell of the first phase that is in its island.
+type Labelled = ((i64, i64), u32);
+
+/// The next phase. Islands that touch on the way are joined, and truces are noted.
+fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, rule: &Rule) -> Vec<Labelled> {
+    let mut around: FxHashMap<(i64, i64), (usize, [u32; 9])> = FxHashMap::default();
+    around.reserve(4 * phase.len());
+    for &((x, y), label) in phase {
+        for (bit, (dx, dy)) in OFFSETS.into_iter().enumerate() {
+            let (neighbourhood, labels) = around.entry((x - dx, y - dy)).or_default();
+            *neighbourhood |= 1 << bit;
+            labels[bit] = label;
+        }
+    }
+    let shares = |(live, labels): (usize, [u32; 9])| {
+        (0..9).filter(move |bit| live >> bit & 1 != 0).map(move |bit| (labels[bit], 1 << bit))
+    };
+    let is_dead = |live: usize| live & CENTRE == 0 && !rule.next(live);
+    let mut next = Vec::new();
+    for (&cell, &(live, labels)) in around.iter().filter(|(_, (live, _))| !is_dead(*live)) {
+        let label = labels[live.trailing_zeros() as usize];
+        shares((live, labels)).for_each(|(other, _)| groups.join(label, other));
+        next.extend(rule.next(live).then_some((cell, label)));
+    }
+    let crowded = around.into_values().filter(|&(live, _)| is_dead(live) && live.count_ones() > 1);
+    truces.extend(crowded.filter_map(|crowd| groups.truce(shares(crowd), rule)));
+    next
+}
