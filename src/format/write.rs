@@ -48,6 +48,14 @@ impl Format {
         }
     }
 
+    /// RLE, or a macrocell file for a tree with over 2^24 live cells or too wide a box to spell out.
+    pub fn suited_to(pattern: &Pattern) -> Format {
+        match pattern.body() {
+            Body::Tree(_) if pattern.size().is_err() || pattern.population() > (1u32 << 24).into() => Format::Macrocell,
+            _ => Format::Rle,
+        }
+    }
+
     /// A warning for the user, if Golly or LifeViewer would silently misread `pattern` in this format.
     pub fn caution(self, pattern: &Pattern) -> Option<String> {
         let width = pattern.grid().width().or(pattern.frame().width.to_u64()).unwrap_or(u64::MAX);

@@ -21,7 +21,7 @@ const EVERY_ROW: u64 = 0x0101_0101_0101_0101;
 
 impl Tree {
     /// A branch's quadrants. An empty node's are empty.
-    pub(super) fn children(&self, id: NodeId) -> [NodeId; 4] {
+    pub fn children(&self, id: NodeId) -> [NodeId; 4] {
         match self.nodes()[id.index()] {
             Node::Branch { children, .. } => children,
             Node::Leaf(_) => [NodeId::EMPTY; 4],
@@ -29,7 +29,7 @@ impl Tree {
     }
 
     /// A leaf's cells.
-    pub(super) fn bits(&self, id: NodeId) -> u64 {
+    pub fn bits(&self, id: NodeId) -> u64 {
         match self.nodes()[id.index()] {
             Node::Leaf(bits) => bits,
             Node::Branch { .. } => unreachable!("level 3 has only leaves"),
@@ -125,7 +125,7 @@ impl Tree {
     }
 
     /// The same cells under a root of a higher level.
-    fn grown(&self, level: u64) -> Result<Tree> {
+    pub fn grown(&self, level: u64) -> Result<Tree> {
         if level > Tree::HIGHEST_LEVEL.into() {
             return Err(Error::gave_up(Limit::Reach, "a tree's coordinates have at most a million bits"));
         }

@@ -8,10 +8,14 @@ use std::path::PathBuf;
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::problem::{Scope, Site, Target};
-use super::search::{self, Ancestor, BackOptions, Ending, Findings};
-use crate::pattern::Cells;
+use super::problem::{Problem, Scope, Site, Target};
+use super::search::giant::{self, Outcome};
+use super::search::{BackOptions, Finding, Refutation, find, rle_of};
+use crate::pattern::{Cells, Rect};
 use crate::{Budget, Error, Limit, Pattern, Result};
+
+/// On a bounded grid larger than this, an orphan is shown and proved apart from the grid.
+const VAST_AREA: i64 = 1 << 20;
 
 /// What [`eden`] asks, and what it makes of an orphan.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +50,7 @@ pub struct Eden {
     pub verdict: Verdict,
     /// A parent, in place, which has been run forward.
     pub parent: Option<Pattern>,
-    /// Cells that no pattern gives: the padded box, or the whole of a bounded grid.
+    /// Cells that no pattern gives: the padded box, or the whole of a bounded grid. Of a giant tree, a part.
     pub orphan: Option<Pattern>,
     /// The dead cells added on each side of the box to make the orphan, on an infinite grid.
     pub padding: Option<u32>,
@@ -70,7 +74,7 @@ impl Eden {
 
 impl Serialize for Eden {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let parent = self.parent.as_ref().map(Pattern::to_rle).transpose().map_err(S::Error::custom)?;
+        let parent = self.parent.as_ref().map(rle_of).transpose().map_err(S::Error::custom)?.flatten();
         let mut object = serializer.serialize_struct("Eden", 5)?;
         object.serialize_field("verdict", &self.verdict)?;
         object.serialize_field("parent", &parent)?;
@@ -109,33 +113,83 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     if let Some(folder) = options.proof.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
         return Err(Error::invalid(format!("{} is not a folder, so it cannot hold a proof", folder.display())));
     }
+    if !options.window && giant::is_giant(pattern) {
+        match giant::find(pattern, 1, budget) {
+            Outcome::Found(parent) => (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern)),
+            Outcome::GaveUp(error, _) => return Err(error),
+            Outcome::Orphan(part) => {
+                (eden.verdict, eden.padding) = (Verdict::GardenOfEden, giant::overhang(pattern, &part));
+                eden.orphan = Some(Pattern::clone(&part));
+                let target = Target::new(&part, 1)?;
+                refine(&target, target.problem(Scope::Window, budget)?, options, budget, eden)?;
+            }
+        }
+        return Ok(());
+    }
     let target = Target::new(pattern, 1)?;
     let scope = if options.window { Scope::Window } else { Scope::Auto };
-    let (Findings { ending, problem, best }, _) = search::search(&target, scope, &BackOptions::default(), budget)?;
-    let mut refuted = match ending {
-        Ending::Refuted(refuted) => *refuted,
-        Ending::GaveUp(error) => return Err(error),
-        Ending::Found => {
-            (eden.verdict, eden.parent) = (Verdict::HasParent, Some(Ancestor::exact(&target, &problem, &best).pattern));
+    let refutation = match find(&target, scope, &BackOptions::default(), budget)? {
+        Finding::Refuted(refutation) => refutation,
+        Finding::GaveUp(error, _) => return Err(error),
+        Finding::Answer(parent, ..) => {
+            (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern));
             return Ok(());
         }
     };
     eden.verdict = Verdict::GardenOfEden;
-    let padding = target.overhang(&refuted, refuted.constrained());
+    let padding = match &refutation {
+        Refutation::Problem(problem) => target.overhang(problem, problem.constrained()),
+        Refutation::Part(part) => target.overhang_of(*part),
+    };
     eden.padding = (!target.is_bounded()).then_some(padding);
-    let frame = target.fitted(target.frame().grown(padding.into()));
-    eden.orphan = Some(target.excerpt(frame, None)?);
+    eden.orphan = Some(target.excerpt(target.fitted(target.frame().grown(padding.into())), None)?);
+    let unproved = |error: Error| error.knowing("it is a Garden of Eden, but its orphan could not be worked on");
+    match refutation {
+        _ if !options.shrink && options.proof.is_none() => Ok(()),
+        Refutation::Problem(problem) => refine(&target, *problem, options, budget, eden),
+        Refutation::Part(part) => match apart(&target, part) {
+            Some(cut) => {
+                let target = Target::new(&cut, 1)?;
+                refine(&target, target.problem(Scope::Window, budget).map_err(unproved)?, options, budget, eden)
+            }
+            None => {
+                let window = target.window(part, budget).map_err(unproved)?;
+                refine(&target, window.restricted(&window.sites_in(part)), options, budget, eden)
+            }
+        },
+    }
+}
+
+/// Part of a vast bounded grid as a pattern on the plane, if the grid's edges do not touch it.
+fn apart(target: &Target, part: Rect) -> Option<Pattern> {
+    let (board, cone) = (target.fitted(part.grown(1)), part.grown(1));
+    let is_vast = board.width.saturating_mul(board.height) > VAST_AREA && board != cone;
+    (is_vast && board.union(&cone) == board).then(|| {
+        let unspecified = target.unspecified().cropped(part).translated(-part.x, -part.y);
+        let cut = Pattern::new(target.live().cropped(part), &target.pattern().board_origin(), part);
+        cut.with_unspecified(unspecified).with_rule(target.pattern().rule())
+    })
+}
+
+/// Shrinks an orphan and writes its proof, as asked.
+fn refine(
+    target: &Target,
+    mut refuted: Problem,
+    options: &EdenOptions,
+    budget: &Budget,
+    eden: &mut Eden,
+) -> Result<()> {
     if options.shrink {
         let mut needed: Vec<Site> = refuted.constrained().collect();
         let shrunk = shrink::shrink(&refuted, &mut needed, budget);
         refuted = refuted.restricted(&needed);
         let kept = needed.iter().map(|&site| refuted.position(site)).collect::<Cells>();
-        eden.orphan = Some(target.excerpt(target.fitted(kept.bounds().unwrap_or(frame)), Some(&kept))?);
+        eden.orphan = Some(target.excerpt(target.fitted(kept.bounds().unwrap_or_default()), Some(&kept))?);
         eden.is_shrunk = true;
         shrunk.map_err(|error| error.knowing("it is a Garden of Eden, but the orphan may shrink further"))?;
     }
     let Some(folder) = &options.proof else { return Ok(()) };
-    proof::write(folder, &target, &refuted, budget)
+    proof::write(folder, target, &refuted, budget)
         .map_err(|error| error.knowing("it is a Garden of Eden, but the proof was not written"))
 }
 

@@ -27,7 +27,7 @@ pub use constraints::Constraints;
 pub use posed::Scope;
 pub(crate) use posed::{Edges, Fates, Problem, Site, Want, in_order};
 pub use symmetry_group::SymmetryGroup;
-pub(crate) use target::Target;
+pub(crate) use target::{Target, check_generations, dated_back, fates_of};
 
 #[cfg(test)]
 pub(crate) mod tests;

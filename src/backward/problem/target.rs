@@ -6,11 +6,32 @@ use num_traits::ToPrimitive;
 use super::posed::{Edges, Fates, Problem, Scope, Site, Want};
 use crate::grid::Topology;
 use crate::pattern::{Cells, Point, Rect};
-use crate::{Budget, Error, Grid, Limit, Pattern, Result};
+use crate::{Budget, Error, Grid, Limit, Pattern, Result, Rule};
 
 /// The most cells that a problem may have, over all its generations.
 const MOST_CELLS: u128 = 1 << 26;
 const MOST_GENERATIONS: usize = 1000;
+
+pub(crate) fn check_generations(generations: usize) -> Result<()> {
+    match generations {
+        0 => Err(Error::invalid("an ancestor is at least 1 generation back")),
+        1..=MOST_GENERATIONS => Ok(()),
+        _ => Err(Error::gave_up(Limit::Reach, format!("searches go at most {MOST_GENERATIONS} generations back"))),
+    }
+}
+
+pub(crate) fn fates_of(rule: Rule) -> Fates {
+    // A rule numbers a block's cells from the opposite corner.
+    std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)))
+}
+
+/// A pattern with its target's setting, as an ancestor of it: earlier, and without its name and comments.
+pub(crate) fn dated_back(mut pattern: Pattern, generations: usize) -> Pattern {
+    (pattern.name, pattern.comments) = (None, Vec::new());
+    let now = pattern.generation();
+    let generation = now - now.clone().min(generations.into());
+    pattern.at_generation(generation)
+}
 
 /// Coordinates count from [`Pattern::board_origin`]: the grid's corner along a finite side, and the box's
 /// along an infinite one.
@@ -25,15 +46,7 @@ pub(crate) struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub(crate) fn new(pattern: &'a Pattern, generations: usize) -> Result<Self> {
-        if generations == 0 {
-            return Err(Error::invalid("an ancestor is at least 1 generation back"));
-        }
-        if generations > MOST_GENERATIONS {
-            return Err(Error::gave_up(
-                Limit::Reach,
-                format!("searches go at most {MOST_GENERATIONS} generations back"),
-            ));
-        }
+        check_generations(generations)?;
         let frame = pattern.frame_on_board()?;
         let unspecified = pattern.unspecified().clone().translated(frame.x, frame.y);
         let live = pattern.cells_on_board()?;
@@ -41,9 +54,15 @@ impl<'a> Target<'a> {
     }
 
     pub(crate) fn fates(&self) -> Fates {
-        // A rule numbers a block's cells from the opposite corner.
-        let rule = self.pattern.rule();
-        std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)))
+        fates_of(self.pattern.rule())
+    }
+
+    pub(crate) fn live(&self) -> &Cells {
+        &self.live
+    }
+
+    pub(crate) fn unspecified(&self) -> &Cells {
+        &self.unspecified
     }
 
     pub(crate) fn pattern(&self) -> &Pattern {
@@ -84,10 +103,15 @@ impl<'a> Target<'a> {
 
     /// By how much the box must grow to hold some of a problem's cells.
     pub(crate) fn overhang(&self, problem: &Problem, sites: impl IntoIterator<Item = Site>) -> u32 {
-        let frame = self.frame();
-        let beyond =
-            |(x, y): (i64, i64)| (frame.x - x).max(x + 1 - frame.right()).max(frame.y - y).max(y + 1 - frame.bottom());
-        sites.into_iter().map(|site| beyond(problem.position(site))).fold(0, i64::max) as u32
+        let cells: Cells = sites.into_iter().map(|site| problem.position(site)).collect();
+        self.overhang_of(cells.bounds().unwrap_or_default())
+    }
+
+    /// By how much the box must grow to hold a rectangle.
+    pub(crate) fn overhang_of(&self, rect: Rect) -> u32 {
+        let (frame, both) = (self.frame(), self.fitted(self.frame().union(&rect)));
+        let beyond = [frame.x - both.x, both.right() - frame.right(), frame.y - both.y, both.bottom() - frame.bottom()];
+        beyond.into_iter().fold(0, i64::max) as u32
     }
 
     /// The margin that a scope stands for, if any.
@@ -99,14 +123,20 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// The problem that a scope stands for when ancestors are counted or listed.
-    pub(crate) fn problem(&self, scope: Scope, budget: &Budget) -> Result<Problem> {
+    /// Fails if a scope makes no sense on the grid.
+    pub(crate) fn check(&self, scope: Scope) -> Result<()> {
         if self.is_bounded() && scope != Scope::Auto {
             let grid = self.pattern.grid();
             return Err(Error::invalid(format!(
                 "on the bounded grid {grid} a parent is a whole board; a margin or a window needs the plane"
             )));
         }
+        Ok(())
+    }
+
+    /// The problem that a scope stands for when ancestors are counted or listed.
+    pub(crate) fn problem(&self, scope: Scope, budget: &Budget) -> Result<Problem> {
+        self.check(scope)?;
         match scope {
             Scope::Window => self.window(self.frame, budget),
             _ => self.within(self.frame.grown(self.margin(scope).unwrap_or(0).into()), budget),
@@ -127,12 +157,12 @@ impl<'a> Target<'a> {
 
     /// The pattern that has a problem's given cells live, in place and at the ancestors' generation.
     pub(crate) fn ancestor(&self, problem: &Problem, live: &[Site]) -> Pattern {
-        let now = self.pattern.generation();
-        let generation = now - now.clone().min(self.generations.into());
-        let cells = live.iter().map(|&site| problem.position(site)).collect();
-        let mut ancestor = self.pattern.with_cells(cells, &self.origin).at_generation(generation);
-        (ancestor.name, ancestor.comments) = (None, Vec::new());
-        ancestor
+        self.earlier(live.iter().map(|&site| problem.position(site)).collect(), self.generations)
+    }
+
+    /// The pattern that has these cells live, in place and so many generations before the target.
+    pub(crate) fn earlier(&self, cells: Cells, generations: usize) -> Pattern {
+        dated_back(self.pattern.with_cells(cells, &self.origin), generations)
     }
 
     /// A pattern's live cells, in the target's coordinates. It must be an ancestor or a descendant.

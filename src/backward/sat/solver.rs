@@ -79,6 +79,11 @@ impl Turn {
         Self { deadline, ..self.clone() }
     }
 
+    /// The same turn, with no deadline but the budget's.
+    pub(crate) fn unhurried(&self) -> Self {
+        Self { deadline: None, ..self.clone() }
+    }
+
     /// The same turn, for work that has only a share of the memory.
     pub(crate) fn with_memory(&self, bytes: u64) -> Self {
         Self { budget: self.budget.clone().with_memory(bytes), ..self.clone() }

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::backward::constrained::Forced;
 use crate::backward::problem::{Problem, Site, Target};
+use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 
 /// How a search for ancestors ended.
@@ -22,7 +23,8 @@ pub enum Status {
     Unknown,
 }
 
-/// A pattern that turns into the target, or nearly. It is serialized with `rle` for its pattern.
+/// A pattern that turns into the target, or nearly. It is serialized with `rle` for its pattern,
+/// which is null for a giant tree.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ancestor {
@@ -43,16 +45,24 @@ impl Ancestor {
 
     /// Like [`Self::checked`], for cells that are meant to be exact.
     pub(crate) fn exact(target: &Target, problem: &Problem, live: &[Site]) -> Self {
-        let ancestor = Self::checked(target, problem, live);
-        assert_eq!(ancestor.mismatches, 0, "the search found an ancestor that does not turn into the target");
-        ancestor
+        Self::checked(target, problem, live).expect_exact()
     }
+
+    pub(super) fn expect_exact(self) -> Self {
+        assert_eq!(self.mismatches, 0, "the search found an ancestor that does not turn into the target");
+        self
+    }
+}
+
+/// A pattern as RLE, unless it is a tree that only a macrocell file can sensibly hold.
+pub(crate) fn rle_of(pattern: &Pattern) -> crate::Result<Option<String>> {
+    (Format::suited_to(pattern) == Format::Rle).then(|| pattern.to_rle()).transpose()
 }
 
 impl Serialize for Ancestor {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Ancestor", 3)?;
-        object.serialize_field("rle", &self.pattern.to_rle().map_err(S::Error::custom)?)?;
+        object.serialize_field("rle", &rle_of(&self.pattern).map_err(S::Error::custom)?)?;
         object.serialize_field("population", &self.population)?;
         object.serialize_field("mismatches", &self.mismatches)?;
         object.end()
@@ -68,6 +78,12 @@ pub struct Deepest {
     /// The ancestor, which has been run forward.
     #[serde(flatten)]
     pub ancestor: Ancestor,
+}
+
+impl Deepest {
+    pub(super) fn summary(&self, asked: usize) -> String {
+        format!("the deepest ancestor found is {} of {asked} generations back", self.generations)
+    }
 }
 
 /// The result of [`back`](super::back).

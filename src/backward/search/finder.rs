@@ -4,8 +4,6 @@
 //! worked on in a window of its own, so the cost is about linear in the area. Windows and effort
 //! grow as progress stalls. Threads work on copies of the draft, whose best parts are then mixed.
 
-use std::cmp::Reverse;
-
 use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -170,14 +168,6 @@ impl<'a> Finder<'a> {
         self.draft.cost() < before
     }
 
-    /// Squares around the mismatches, those with the most first: where an orphan would be.
-    pub(super) fn suspects(&mut self, radius: i64) -> Vec<Rect> {
-        let mut squares: Vec<Rect> =
-            self.spots(&self.draft.wrong_sites(), radius).iter().map(|spot| spot.grown(radius)).collect();
-        squares.sort_by_cached_key(|&square| Reverse(mismatches(&self.draft, square).count()));
-        squares
-    }
-
     /// One of the sites from each square of the given side that has any, in random order.
     fn spots(&mut self, sites: &[Site], side: i64) -> Vec<Rect> {
         let mut positions: Vec<_> = sites.iter().map(|&site| self.draft.problem.position(site)).collect();
@@ -207,9 +197,5 @@ impl<'a> Finder<'a> {
 }
 
 fn has_mismatch(draft: &Draft, rect: Rect) -> bool {
-    mismatches(draft, rect).next().is_some()
-}
-
-fn mismatches(draft: &Draft, rect: Rect) -> impl Iterator<Item = Site> {
-    rect.cells().filter_map(|(x, y)| draft.problem.site(x, y)).filter(|&site| draft.is_wrong(site))
+    rect.cells().filter_map(|(x, y)| draft.problem.site(x, y)).any(|site| draft.is_wrong(site))
 }

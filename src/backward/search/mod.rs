@@ -1,42 +1,47 @@
 //! Finding ancestors.
 //!
-//! A `finder` guesses by belief propagation (`guess`, `network`, `block`, `prior`, `tuning`) and repairs its
-//! `draft` locally (`anneal`, `descent`). A `prover` decides whole formulas. The two `race`, in `stages` if the question is deep, and
-//! `polish` then makes the answer sparser or the miss nearer.
+//! `find` chooses the methods. The `stepwise` search goes back a generation at a time, with no board. On a board, a
+//! `finder` guesses all generations at once by belief propagation (`guess`, `network`, `block`, `prior`, `tuning`) and
+//! repairs its `draft` locally (`anneal`, `descent`), while a `prover` decides the whole question. These `race`, and
+//! `polish` then makes the answer sparser or the miss nearer. `direct` is a solver for single generations, and
+//! `giant` serves trees that are too large to expand.
 
 mod anneal;
 mod answer;
 mod block;
 mod descent;
+mod direct;
 mod draft;
+mod find;
 mod finder;
+pub(super) mod giant;
 mod guess;
 mod list;
 mod network;
 mod options;
 mod particular;
+mod plain;
 mod polish;
 mod prior;
 mod prover;
 mod race;
-mod stages;
+mod stepwise;
 mod tuning;
 
 use std::time::Duration;
 
+pub(crate) use answer::rle_of;
 pub use answer::{Ancestor, Ancestry, Deepest, Status};
 use draft::{Draft, Readers};
+pub(crate) use find::{Finding, Refutation, find};
 use finder::Finder;
-use list::list;
 pub use options::BackOptions;
 use prior::Prior;
-pub(crate) use race::{Ending, Findings};
 
-use super::problem::{Scope, Target};
+use super::problem::Target;
 use super::sat::Turn;
+use crate::pattern::Body;
 use crate::{Budget, Pattern, Result};
-#[cfg(test)]
-use {super::problem::Site, crate::Limit};
 
 /// Roughly what an ancestor takes in a list, besides its cells.
 const ANCESTOR_BYTES: u64 = 1024;
@@ -59,7 +64,7 @@ const ANCESTOR_BYTES: u64 = 1024;
 pub fn back(pattern: &Pattern, options: &BackOptions, budget: &Budget) -> Result<Ancestry> {
     let (mut ancestors, mut bytes) = (Vec::new(), 0);
     let ancestry = back_each(pattern, options, budget, |ancestor| {
-        bytes += ANCESTOR_BYTES + ancestor.pattern.cells()?.bytes();
+        bytes += ANCESTOR_BYTES + if let Body::Cells(cells) = ancestor.pattern.body() { cells.bytes() } else { 0 };
         ancestors.push(ancestor);
         budget.afford(bytes, "the list of ancestors")
     })?;
@@ -71,70 +76,13 @@ pub fn back_each(
     pattern: &Pattern,
     options: &BackOptions,
     budget: &Budget,
-    mut found: impl FnMut(Ancestor) -> Result<()>,
+    found: impl FnMut(Ancestor) -> Result<()>,
 ) -> Result<Ancestry> {
     options.check()?;
     if options.is_particular() {
         return particular::each(pattern, options, back, budget, found);
     }
-    let unknown = |margin, error| Ancestry::new(Status::Unknown, margin).cut_short(error);
-    let target = match Target::new(pattern, options.generations) {
-        Ok(target) => target,
-        Err(error) => return unknown(None, error),
-    };
-    let is_any_size = options.scope == Scope::Auto && !options.lists() && !options.fewest;
-    let margin = target.margin(options.scope).filter(|_| !is_any_size);
-    let (findings, optimal) = match search(&target, margin.map_or(options.scope, Scope::Margin), options, budget) {
-        Ok(searched) => searched,
-        Err(error) => return unknown(margin, error),
-    };
-    let Findings { ending, problem, best } = findings;
-    let (status, ancestor) = match ending {
-        Ending::Found => (Status::Found, Ancestor::exact(&target, &problem, &best)),
-        _ if options.closest => (Status::Closest, Ancestor::checked(&target, &problem, &best)),
-        Ending::Refuted(_) => return Ok(Ancestry::new(Status::None, margin)),
-        Ending::GaveUp(error) => return unknown(margin, error),
-    };
-    let needed = (is_any_size && !target.is_bounded()).then(|| target.overhang(&problem, best.iter().copied()));
-    let ancestry = Ancestry { optimal, ..Ancestry::new(status, margin.or(needed)) };
-    let listed = found(ancestor).and_then(|()| match options.lists() {
-        true => list(&target, &problem, &best, options.limit, budget, found),
-        false => Ok(()),
-    });
-    match listed {
-        Ok(()) => Ok(ancestry),
-        Err(error) => ancestry.cut_short(error),
-    }
-}
-
-/// Finds and polishes one ancestor, or the best miss, and says whether it is optimal if that was asked.
-/// Here [`Scope::Auto`] means any size.
-pub(crate) fn search(
-    target: &Target,
-    scope: Scope,
-    options: &BackOptions,
-    budget: &Budget,
-) -> Result<(Findings, Option<bool>)> {
-    budget.install(|| {
-        let prior = Prior::of(&target.fates());
-        let is_patient = !options.closest || budget.remaining().is_some();
-        let mut shortcut = if target.generations() > 1 { stages::rewind(target, scope, budget)? } else { None };
-        if shortcut.is_none() && target.generations() > race::DEEP {
-            shortcut = stages::search(target, scope, &prior, budget)?;
-        }
-        let mut findings = match shortcut {
-            Some(findings) => findings,
-            None => race::race(target, scope, is_patient, &prior, budget)?,
-        };
-        let optimal = match findings.ending {
-            Ending::Found => polish::sparsest(&mut findings, target, options.fewest, &prior, budget),
-            Ending::Refuted(_) if options.closest => {
-                Some(polish::closest(&mut findings, target, scope, &prior, budget))
-            }
-            _ => options.closest.then_some(false),
-        };
-        Ok((findings, optimal))
-    })
+    plain::each(pattern, options, budget, found)
 }
 
 /// The board that comes nearest to `pattern` after so many generations, as far as can be found in `time`.

@@ -164,8 +164,9 @@ impl Network {
 
     /// Asks for a cell of the target.
     pub(super) fn want(&mut self, block: usize, live: bool) {
+        let evidence = self.layers[self.layers.len() - 1].role.evidence;
         let (cells, lane) = self.cell(self.layers.len() - 1, block);
-        cells.wanted[lane] = if live { tuning::EVIDENCE } else { -tuning::EVIDENCE };
+        cells.wanted[lane] = if live { evidence } else { -evidence };
     }
 
     /// Whether a cell of the earliest generation is more likely live than dead.
@@ -179,7 +180,7 @@ impl Network {
         self.sweeps += 1;
         let generations = self.layers.len();
         let joined = 1 + (progress.end / tuning::JOINING * generations as f32) as usize;
-        let stride = (progress.end - progress.start) * (1.0 + tuning::RAMP * (2.0 * progress.end - 1.0));
+        let stride = (progress.end - progress.start) * (1.0 + self.layers[0].role.ramp * (2.0 * progress.end - 1.0));
         for generation in (generations.saturating_sub(joined)..generations).rev() {
             self.couple(generation, stride);
             let (layer, backwards) = (&mut self.layers[generation], self.sweeps.is_multiple_of(2));

@@ -8,6 +8,7 @@ use super::finder::{Finder, TOP_LEVEL};
 use super::prior::Prior;
 use super::prover::{FIRST_TURN, LONGEST_TURN, side_by_side};
 use super::race::{DEEP, Findings, ROOM};
+use super::stepwise::STALL;
 use crate::backward::problem::{Scope, Target};
 use crate::backward::sat::Turn;
 use crate::{Budget, Result};
@@ -17,8 +18,6 @@ const SMALL_POPULATION: i64 = 48;
 /// The default effort: so many passes, of so many windows each.
 const TIDY_PASSES: usize = 4;
 const TIDY_WINDOWS: usize = 32;
-/// With no deadline, a near miss is good enough once a turn this long gains under one part in 30.
-const STALL: (Duration, i64) = (Duration::from_secs(3), 30);
 
 /// Thins an ancestor. If the `fewest_cells` are asked for, says whether it is proved to have them.
 pub(super) fn sparsest(
@@ -60,7 +59,7 @@ fn resume(findings: &mut Findings, prior: &Prior, budget: &Budget, work: impl Fn
 }
 
 /// Thins an exact draft as far as comes cheaply. Guesses are sparse already; a solver's are not.
-pub(super) fn tidy(finder: &mut Finder, target_population: u64, budget: &Budget) {
+fn tidy(finder: &mut Finder, target_population: u64, budget: &Budget) {
     for _ in 0..TIDY_PASSES {
         let population = finder.draft.cost().population;
         let is_worthwhile = population <= SMALL_POPULATION || population as u64 > 2 * target_population;

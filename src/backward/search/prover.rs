@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::direct::{CELL_BYTES, Cell, Direct, Puzzle, Table};
 use super::draft::Draft;
-use crate::backward::problem::{Problem, Site, Target};
-use crate::backward::sat::{Answer, Formula, Lit, Solver, Turn};
+use crate::backward::problem::{Problem, Site, Target, Want};
+use crate::backward::sat::{Answer, Formula, Solver, Turn};
 use crate::pattern::Rect;
 use crate::{Budget, Result};
 
@@ -18,39 +19,76 @@ pub(super) const FIRST_TURN: Duration = Duration::from_millis(100);
 /// Longer turns would only delay the exchange of news.
 pub(super) const LONGEST_TURN: Duration = Duration::from_secs(60);
 
-/// One problem's whole formula.
+enum Encoding {
+    Clauses(Box<Formula>),
+    /// With the cell that each free site is.
+    Direct(Box<Direct>, Vec<(Site, Cell)>),
+}
+
+/// One whole problem. A single generation goes to the direct solver, and anything else to CaDiCaL.
 pub(super) struct Whole {
     solver: fn() -> Solver,
-    formula: Option<Formula>,
+    encoding: Option<Encoding>,
 }
 
 impl Whole {
     pub(super) fn new(solver: fn() -> Solver) -> Self {
-        Self { solver, formula: None }
+        Self { solver, encoding: None }
     }
 
     /// Works for a turn, starting from a near miss to this or a similar problem.
     pub(super) fn work(&mut self, problem: &Problem, hint: &Draft, turn: &Turn) -> Result<Answer> {
-        let wait = ENCODING_TIME * (problem.area() * problem.generations()) as u32;
-        let formula = match &mut self.formula {
-            Some(formula) => formula,
-            None if turn.remaining() < wait.min(LONGEST_TURN / 8) => {
-                return Ok(Answer::Undecided);
-            }
-            unbuilt => unbuilt.insert(Formula::whole(problem, (self.solver)(), turn.budget())?),
-        };
-        formula.solver.check(turn.budget())?;
-        formula.suggest(|generation, site| {
+        let is_live = |generation, site| {
             let (x, y) = problem.position(site);
             hint.problem.site(x, y).is_some_and(|site| hint.is_live(generation, site))
-        });
-        Ok(formula.solver.solve(&[], u64::MAX, turn))
+        };
+        let wait = ENCODING_TIME * (problem.area() * problem.generations()) as u32;
+        let encoding = match &mut self.encoding {
+            Some(encoding) => encoding,
+            unbuilt if problem.generations() == 1 && !problem.has_constraints() => {
+                turn.budget().afford(problem.area() as u64 * CELL_BYTES, "the proof")?;
+                unbuilt.insert(directly(problem, |site| is_live(0, site)))
+            }
+            None if turn.remaining() < wait.min(LONGEST_TURN / 8) => return Ok(Answer::Undecided),
+            unbuilt => {
+                unbuilt.insert(Encoding::Clauses(Formula::whole(problem, (self.solver)(), turn.budget())?.into()))
+            }
+        };
+        match encoding {
+            Encoding::Direct(solver, _) => {
+                turn.budget().afford(solver.bytes(), "the proof")?;
+                Ok(solver.solve(u64::MAX, turn))
+            }
+            Encoding::Clauses(formula) => {
+                formula.solver.check(turn.budget())?;
+                formula.suggest(is_live);
+                Ok(formula.solver.solve(&[], u64::MAX, turn))
+            }
+        }
     }
 
     /// The ancestor that the last turn found.
     pub(super) fn states(&mut self) -> Vec<(Site, bool)> {
-        self.formula.as_mut().map(Formula::states).unwrap_or_default()
+        match &mut self.encoding {
+            Some(Encoding::Clauses(formula)) => formula.states(),
+            Some(Encoding::Direct(solver, cells)) => {
+                cells.iter().map(|&(site, cell)| (site, solver.is_live(cell))).collect()
+            }
+            None => Vec::new(),
+        }
     }
+}
+
+fn directly(problem: &Problem, guess: impl Fn(Site) -> bool) -> Encoding {
+    let (mut puzzle, dead) = (Puzzle::new(), Cell::constant(false));
+    let cells: Vec<Cell> =
+        problem.sites().map(|site| if problem.is_free(site) { puzzle.cell(guess(site)) } else { dead }).collect();
+    for site in problem.constrained() {
+        let block = problem.block(site).map(|near| near.map_or(dead, |near| cells[near as usize]));
+        puzzle.require(block, Cell::constant(problem.want(site) == Want::Live));
+    }
+    let free = problem.sites().zip(cells).filter(|&(site, _)| problem.is_free(site));
+    Encoding::Direct(Direct::new(puzzle, Table::of(problem.fates())).into(), free.collect())
 }
 
 /// Looks for a proof that a target on an infinite grid has no ancestor of any size: a window, padded
@@ -58,7 +96,7 @@ impl Whole {
 pub(super) struct Windows<'a> {
     target: &'a Target<'a>,
     /// Every window with less padding has an ancestor.
-    pub(super) padding: i64,
+    padding: i64,
     whole: Whole,
 }
 
@@ -67,7 +105,7 @@ impl<'a> Windows<'a> {
         Self { target, padding: 0, whole: Whole::new(Solver::refuting) }
     }
 
-    pub(super) fn window(&self, padding: i64, budget: &Budget) -> Result<Problem> {
+    fn window(&self, padding: i64, budget: &Budget) -> Result<Problem> {
         let (frame, near) = (self.target.frame(), self.target.live_bounds().grown(USEFUL_RIM));
         let (x, y) = (frame.x.max(near.x), frame.y.max(near.y));
         let (right, bottom) = (frame.right().min(near.right()), frame.bottom().min(near.bottom()));
@@ -83,26 +121,10 @@ impl<'a> Windows<'a> {
                 Answer::Unsatisfiable => return Ok(Some(window)),
                 Answer::Undecided => break,
             }
-            self.whole.formula = None;
+            self.whole.encoding = None;
         }
         Ok(None)
     }
-}
-
-/// Looks for a small part of a large problem that has no ancestor by itself, in the given places.
-pub(super) fn refute_locally(problem: &Problem, places: &[Rect], conflicts: u64, turn: &Turn) -> Option<Problem> {
-    for place in places.iter().take_while(|_| !turn.is_over()) {
-        let matched = problem.sites_in(*place);
-        let mut formula = Formula::new(problem, Solver::refuting(), problem.past(&matched));
-        for &site in &matched {
-            formula.require(problem, site, Lit::TRUE, &|_| false);
-            formula.solver.check(turn.budget()).ok()?;
-        }
-        if formula.solver.solve(&[], conflicts, turn) == Answer::Unsatisfiable {
-            return Some(problem.restricted(&matched));
-        }
-    }
-    None
 }
 
 /// Gives a heuristic and a prover a turn each: side by side if there are threads for both. The

@@ -1,4 +1,4 @@
-//! Decides whether a target has an ancestor, by racing the finder against the prover.
+//! Decides whether a target has an ancestor, by racing the finder and the stepwise search against the prover.
 //!
 //! They take turns of doubling length. With no bound on the ancestor's size, the margin starts tight
 //! and widens, while the prover also pads windows in search of an orphan.
@@ -8,10 +8,10 @@ use std::time::Duration;
 use super::draft::{Draft, Readers};
 use super::finder::{Finder, TOP_LEVEL};
 use super::prior::Prior;
-use super::prover::{FIRST_TURN, LONGEST_TURN, MOST_PADDING, Whole, Windows, refute_locally, side_by_side};
+use super::prover::{FIRST_TURN, LONGEST_TURN, MOST_PADDING, Whole, Windows, side_by_side};
+use super::stepwise::Rewind;
 use crate::backward::problem::{Problem, Scope, Site, Target};
 use crate::backward::sat::{Answer, Solver, Turn};
-use crate::pattern::Rect;
 use crate::{Budget, Error, Limit, Result};
 
 /// A margin this much wider than the generations is almost always enough, so the search only goes
@@ -21,32 +21,41 @@ pub(super) const ROOM: i64 = 3;
 pub(super) const DEEP: usize = 5;
 /// The widest margin tried, beyond the generations.
 const MOST_ROOM: i64 = 32;
-/// On a board with more cells than this, an orphan is sooner found by itself than in the whole.
-const LARGE_AREA: usize = 40 * 40;
-/// The first reach around a mismatch, which holds most known orphans, and the first effort there.
-const SUSPECT_RADIUS: i64 = 7;
-const SUSPECT_CONFLICTS: u64 = 5000;
+/// Further back than [`DEEP`], the stepwise search has this many turns of its own for each that it shares.
+const DEEP_SHARE: u32 = 3;
 /// Someone who would settle for a near miss does not wait for a turn longer than this.
 const PATIENCE: Duration = Duration::from_secs(6);
 
-pub(crate) enum Ending {
+pub(super) enum Ending {
     Found,
     /// This problem, no harder than the question, has no ancestor.
     Refuted(Box<Problem>),
+    /// The stepwise search settled it.
+    Overtaken,
     GaveUp(Error),
 }
 
-pub(crate) struct Findings {
-    pub(crate) ending: Ending,
+pub(super) struct Findings {
+    pub(super) ending: Ending,
     /// The last problem worked on, and the live cells of its best draft.
-    pub(crate) problem: Problem,
-    pub(crate) best: Vec<Site>,
+    pub(super) problem: Problem,
+    pub(super) best: Vec<Site>,
+}
+
+/// What the asker will put up with.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// If not, the race gives up once it stalls.
+    pub(super) is_patient: bool,
+    pub(super) wants_miss: bool,
 }
 
 struct Race<'a> {
     /// Only when the ancestor may have any size.
     windows: Option<Windows<'a>>,
     is_patient: bool,
+    /// Whether the finder has every other turn, or the stepwise search has them all.
+    has_finder: bool,
     turns: u32,
     budget: &'a Budget,
 }
@@ -59,17 +68,18 @@ enum News {
     Cramped,
 }
 
-/// Searches until there is a verdict. Unless `is_patient`, it gives up once it stalls.
-/// Call it within [`Budget::install`].
+/// Searches until there is a verdict. Call it within [`Budget::install`].
 pub(super) fn race(
     target: &Target,
     scope: Scope,
-    is_patient: bool,
+    Pace { is_patient, wants_miss }: Pace,
+    rewind: &mut Rewind,
     prior: &Prior,
     budget: &Budget,
 ) -> Result<Findings> {
     let is_open = target.is_open(scope);
-    let mut race = Race { windows: is_open.then(|| Windows::new(target)), is_patient, turns: 0, budget };
+    let has_finder = target.generations() <= DEEP && (target.generations() > 1 || wants_miss);
+    let mut race = Race { windows: is_open.then(|| Windows::new(target)), is_patient, has_finder, turns: 0, budget };
     let generations = target.generations() as i64;
     let mut margin = generations.min(ROOM);
     let mut last: Option<(Problem, Vec<Site>)> = None;
@@ -92,10 +102,10 @@ pub(super) fn race(
         };
         let mut finder = Finder::new(Draft::of(&problem, &readers, &start), prior);
         // The opening is not cut short, so that easy questions get the same answer every time.
-        if margin <= generations + ROOM && target.generations() <= DEEP {
+        if margin <= generations + ROOM && has_finder {
             finder.open(budget.threads(), &Turn::new(budget));
         }
-        let ending = race.run(&mut finder, margin, is_open && margin < generations + ROOM);
+        let ending = race.run(&mut finder, rewind, margin, is_open && margin < generations + ROOM);
         let best = finder.draft.live_sites();
         let ending = match ending {
             Ok(Some(ending)) => ending,
@@ -114,11 +124,19 @@ pub(super) fn race(
 impl Race<'_> {
     /// Works on one problem. Returns `None` when the margin should widen: after one turn if it is
     /// `tight`, and otherwise on proof.
-    fn run(&mut self, finder: &mut Finder, margin: i64, tight: bool) -> Result<Option<Ending>> {
+    fn run(&mut self, finder: &mut Finder, rewind: &mut Rewind, margin: i64, tight: bool) -> Result<Option<Ending>> {
         let problem = finder.draft.problem;
         let mut whole = Whole::new(Solver::new);
         let mut shortage: Option<Error> = None;
-        while !finder.draft.is_exact() {
+        loop {
+            if let Some(cells) = rewind.draft() {
+                let state = |site| (site, cells.contains(problem.position(site).0, problem.position(site).1));
+                let states: Vec<_> = problem.sites().filter(|&site| problem.is_free(site)).map(state).collect();
+                finder.draft.adopt_cells(&states);
+            }
+            if rewind.is_settled() || finder.draft.is_exact() {
+                return Ok(Some(if rewind.is_settled() { Ending::Overtaken } else { Ending::Found }));
+            }
             let wrong = finder.draft.cost().mismatches;
             let known = format!("no ancestor and no proof yet; the nearest miss has {wrong} cell(s) wrong");
             self.budget.check().map_err(|error| error.knowing(&known))?;
@@ -126,17 +144,20 @@ impl Race<'_> {
             if !self.is_patient && length > PATIENCE {
                 return Err(Error::gave_up(Limit::Reach, known));
             }
-            if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL) {
+            if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL || !self.has_finder) {
                 return Err(error);
             }
-            let (hint, suspects) = (finder.draft.clone(), finder.suspects(SUSPECT_RADIUS + i64::from(self.turns)));
+            if problem.generations() > DEEP {
+                rewind.work(u32::MAX, &Turn::new(self.budget).part(DEEP_SHARE * length));
+            }
+            let (hint, is_finders_turn) = (finder.draft.clone(), self.has_finder && self.turns.is_multiple_of(2));
             let news = side_by_side(
                 length,
                 self.budget,
-                |workers, turn| finder.work(workers, turn),
+                |workers, turn| if is_finders_turn { finder.work(workers, turn) } else { rewind.work(u32::MAX, turn) },
                 |turn| {
                     let turn = &turn.with_memory(hint.share_of_memory());
-                    let news = match self.refute(&suspects, margin, &hint, turn) {
+                    let news = match self.refute(margin, &hint, turn) {
                         Ok(None) if shortage.is_none() => self.solve(&mut whole, &hint, turn),
                         other => other,
                     };
@@ -152,32 +173,19 @@ impl Race<'_> {
                 Ok(None) => self.turns += 1,
                 Err(error) => (shortage, self.turns) = (Some(error), self.turns + 1),
             }
-            if tight && !finder.draft.is_exact() {
+            if tight && !finder.draft.is_exact() && !rewind.is_settled() {
                 return Ok(None);
             }
         }
-        Ok(Some(Ending::Found))
     }
 
-    /// Spends part of a turn on proofs that need less than the whole problem.
-    fn refute(&mut self, suspects: &[Rect], margin: i64, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
-        let half = |turn: &Turn| turn.part(turn.remaining() / 2);
-        if hint.problem.area() > LARGE_AREA {
-            // Most orphans need no padding, and a proof should not claim to.
-            let padding = if self.turns > 4 && self.turns % 2 == 1 { ROOM } else { 0 };
-            let window = self.windows.as_ref().map(|windows| windows.window(padding, self.budget)).transpose()?;
-            let conflicts = SUSPECT_CONFLICTS << self.turns.min(16);
-            if let Some(part) =
-                refute_locally(window.as_ref().unwrap_or(hint.problem), suspects, conflicts, &half(turn))
-            {
-                return Ok(Some(News::Refuted(Box::new(part))));
-            }
-        }
+    /// Spends part of a turn on windows, which need less than the whole problem.
+    fn refute(&mut self, margin: i64, hint: &Draft, turn: &Turn) -> Result<Option<News>> {
         let Some(windows) = &mut self.windows else { return Ok(None) };
         // No margin is easier to satisfy than the bare box, so until that is done it has all the time.
         let mut refuted = windows.work(0, hint, turn)?;
         if refuted.is_none() {
-            refuted = windows.work(margin, hint, &half(turn))?;
+            refuted = windows.work(margin, hint, &turn.part(turn.remaining() / 2))?;
         }
         Ok(refuted.map(Box::new).map(News::Refuted))
     }

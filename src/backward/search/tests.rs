@@ -6,10 +6,10 @@ use super::draft::{Draft, Readers};
 use super::network::{Lattice, Network};
 use super::prior::Prior;
 use super::*;
-use crate::backward::problem::Want;
 use crate::backward::problem::tests::Case;
+use crate::backward::problem::{Scope, Site, Want};
 use crate::pattern::{Cells, Point, Rect};
-use crate::{Grid, format, reference, simd};
+use crate::{Grid, Limit, format, reference, simd};
 
 fn options(change: impl FnOnce(&mut BackOptions)) -> BackOptions {
     let mut options = BackOptions::default();
@@ -117,7 +117,7 @@ fn busy_boards_of_every_shape_have_sparse_parents() {
 }
 
 #[test]
-fn deep_ancestors_are_found_in_stages() {
+fn deep_ancestors_stay_small() {
     assert!(assert_finds_ancestor(&named("r-pentomino"), 6, &Budget::default()).population <= 50);
 }
 

@@ -20,14 +20,29 @@ pub(super) struct Role {
     /// The odds against a cell for each step that it lies too far from the target's live cells. Debris that
     /// dies out is so plentiful that it would otherwise fill empty space.
     pub(super) remoteness: f32,
+    /// The odds that a cell of the target is as wanted. They are finite, so that a near miss is possible.
+    pub(super) evidence: f32,
+    /// How much reinforcement speeds up from the middle of a run to its end.
+    pub(super) ramp: f32,
 }
 
 impl Role {
     pub(super) fn of(generation: usize, generations: usize, is_frugal: bool) -> Role {
-        let middle = Role { trust: 0.87, thrift: 0.53, correction: 0.23, haste: 7.6, doubt: 0.4, remoteness: 0.8 };
+        let middle = Role {
+            trust: 0.87,
+            thrift: 0.53,
+            correction: 0.23,
+            haste: 7.6,
+            doubt: 0.4,
+            remoteness: 0.8,
+            evidence: 22.0,
+            ramp: 0.33,
+        };
         let lone = Role { trust: 1.2, thrift: 0.0, correction: 0.238, haste: 3.0, ..middle };
         match generation {
-            _ if generations == 1 && is_frugal => lone,
+            _ if generations == 1 && is_frugal => {
+                Role { trust: 1.1, thrift: 0.2, haste: 1.0, doubt: 0.3, evidence: 36.0, ramp: 0.9, ..lone }
+            }
             // The parent may be raw noise, which looks nothing like evolved soup.
             _ if generations == 1 => Role { correction: 0.242, haste: 2.5, doubt: 1.0, remoteness: 0.1, ..lone },
             0 if is_frugal => Role { trust: 1.1, thrift: 0.6, haste: 9.0, ..middle },
@@ -39,8 +54,6 @@ impl Role {
     }
 }
 
-/// The odds that a cell of the target is as wanted. They are finite, so that a near miss is possible.
-pub(super) const EVIDENCE: f32 = 22.0;
 /// The most steps that count towards a cell's remoteness.
 pub(super) const REMOTEST: usize = 3;
 /// The greatest random leaning that a cell starts with, so that runs differ.
@@ -49,8 +62,6 @@ pub(super) const SHAKE: f32 = 1.2;
 /// The share of a run over which the layers join in, from the target backwards. A layer that has had
 /// time to settle is better evidence for the one before it.
 pub(super) const JOINING: f32 = 0.8;
-/// How much reinforcement speeds up from the middle of a run to its end.
-pub(super) const RAMP: f32 = 0.33;
 /// The most belief that is fed back, and how fast what was fed back fades.
 pub(super) const SUREST: f32 = 3.0;
 pub(super) const FADING: f32 = 0.5;

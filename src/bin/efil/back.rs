@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use efil::backward::{self, Ancestor, Ancestry, BackOptions, Scope, Status};
+use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Scope, Status};
 use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
@@ -92,18 +92,25 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     let (mut output, mut count, mut last) = (session.output(), 0u64, None);
     let ancestry = backward::back_each(&target, &options, &session.budget, |ancestor| {
         if let Some(path) = &args.output {
-            save(&ancestor.pattern, path, args.gens)?;
+            save(&ancestor.pattern, path, args.gens, session)?;
         }
         if session.flags.json {
             output.write_all(if count == 0 { b"{\"ancestors\":[" } else { b"," })?;
             serde_json::to_writer(&mut output, &ancestor).map_err(io::Error::from)?;
         } else if args.output.is_none() && !args.forced && !args.clues {
-            ancestor.pattern.write(Format::Rle, &mut output)?;
+            ancestor.pattern.write(Format::suited_to(&ancestor.pattern), &mut output)?;
         }
         (count, last) = (count + 1, Some(ancestor));
         Ok(output.flush()?)
     })?;
     drop(output);
+    if let Some(Deepest { generations, ancestor, .. }) = &ancestry.deepest {
+        match &args.output {
+            Some(path) => save(&ancestor.pattern, path, *generations as u32, session)?,
+            None if session.flags.json => {}
+            None => print(&ancestor.pattern, session)?,
+        }
+    }
     if let Some((forced, path)) = ancestry.forced.as_ref().zip(forced_path.as_deref()) {
         back_grids::save_forced(forced, path)?;
     }
@@ -133,15 +140,24 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     })
 }
 
-fn save(ancestor: &Pattern, path: &Path, generations: u32) -> Result<()> {
+/// Prints an answer as RLE, or a giant tree as a macrocell file.
+pub fn print(answer: &Pattern, session: &Session) -> Result<()> {
+    let mut output = session.output();
+    answer.write(Format::suited_to(answer), &mut output)?;
+    Ok(output.flush()?)
+}
+
+/// Saves an answer. The search may have used up the session's time, and the answer is still wanted.
+pub fn save(ancestor: &Pattern, path: &Path, generations: u32, session: &Session) -> Result<()> {
     if !is_picture(path) {
-        return format::save(ancestor, path);
+        format::save(ancestor, path)?;
+        Format::of(path)?.caution(ancestor).into_iter().for_each(|caution| session.note(caution));
+        return Ok(());
     }
     let mut options = PictureOptions::default();
     if render::is_animation(path) {
         options.generations = generations.into();
     }
-    // The search may have used up the session's time, and its answer is still wanted.
     render::save(ancestor, path, &options, &Budget::default()).map(drop)
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use efil::backward::{self, EdenOptions};
-use efil::format::{self, Format};
+use efil::format::Format;
 use efil::{Error, Result};
 
-use crate::back::draw;
+use crate::back::{draw, print, save};
 use crate::input::PatternInput;
 use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
@@ -53,28 +53,28 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;
     if let Some((path, evidence)) = file.zip(eden.parent.as_ref().or(eden.orphan.as_ref())) {
-        format::save(evidence, path)?;
+        save(evidence, path, 0, session)?;
     }
     // With a pattern alone on standard output, the verdict goes to standard error.
     let is_piped = args.output.is_some() && file.is_none();
-    let announce = |verdict: &str, text: &str| match file {
+    let announce = |verdict: &str, print: &dyn Fn() -> Result<()>| match file {
         Some(path) => session.print(format_args!("{verdict} is in {}", path.display())),
         None if is_piped => {
             session.note(verdict);
-            session.print(text.trim_end())
+            print()
         }
-        None => session.print(format_args!("{verdict}:\n{}", text.trim_end())),
+        None => session.print(format_args!("{verdict}:")).and_then(|()| print()),
     };
     if session.flags.json {
         session.print_json(&eden)?;
     } else if let Some(parent) = &eden.parent {
         let verdict =
             if args.window { "Not an orphan. A patch that gives it" } else { "Not a Garden of Eden. A parent" };
-        announce(verdict, &parent.to_rle()?)?;
+        announce(verdict, &|| print(parent, session))?;
         draw(session, "parent", parent, &target)?;
     } else if let (Some(orphan), Some(text)) = (&eden.orphan, eden.orphan_text()?) {
         let padding = eden.padding.map(|padding| format!(", with padding {padding}")).unwrap_or_default();
-        announce(&format!("Garden of Eden. An orphan{padding}"), &text)?;
+        announce(&format!("Garden of Eden. An orphan{padding}"), &|| session.print(text.trim_end()))?;
         draw(session, "orphan", orphan, &target)?;
     } else if !is_piped {
         session.print("Unknown.")?;

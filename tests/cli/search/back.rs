@@ -51,7 +51,7 @@ fn none_near_misses_and_giving_up_stay_apart() {
     assert_eq!((&miss["status"], &miss["optimal"]), (&json!("closest"), &json!(true)));
     assert_ne!(miss["ancestors"][0]["mismatches"], 0);
 
-    for (flags, limit) in [("--timeout 0", "time"), ("--memory 1K", "memory"), ("--margin 100000", "reach")] {
+    for (flags, limit) in [("--timeout 0", "time"), ("--memory 1K", "memory"), ("--margin 100000 --all", "reach")] {
         let unknown = scratch.efil(&format!("back acorn {flags} --json")).exits(3).json();
         assert_eq!((&unknown["status"], &unknown["gave_up"]), (&json!("unknown"), &json!(limit)));
     }
