@@ -25,10 +25,25 @@ pub type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 pub struct NativePattern(pub Pattern);
 
 #[derive(FromPyObject)]
-enum Source<'py> {
+enum PatternSource<'py> {
     Text(String),
     Contents(Bound<'py, pyo3::types::PyBytes>),
     Path(PathBuf),
+}
+
+impl PatternSource<'_> {
+    fn read(&self, py: Python<'_>, options: &ReadOptions) -> PyResult<NativePattern> {
+        let pattern = match self {
+            PatternSource::Text(text) if text.contains('\n') => py.detach(|| format::parse(text.as_bytes(), options)),
+            PatternSource::Text(text) => py.detach(|| format::load(text, options)),
+            PatternSource::Contents(bytes) => {
+                let bytes = bytes.as_bytes();
+                py.detach(|| format::parse(bytes, options))
+            }
+            PatternSource::Path(path) => py.detach(|| format::read(path, options)),
+        };
+        pattern.map(NativePattern).map_err(raise)
+    }
 }
 
 #[pymethods]
@@ -36,23 +51,21 @@ impl NativePattern {
     #[staticmethod]
     fn read(
         py: Python<'_>,
-        source: Source<'_>,
+        source: PatternSource<'_>,
         rule: Option<String>,
         grid: Option<String>,
         width: Option<u32>,
     ) -> PyResult<Self> {
         let mut options = ReadOptions::default();
         (options.rule, options.grid, options.width) = (rule, grid, width);
-        let pattern = match &source {
-            Source::Text(text) if text.contains('\n') => py.detach(|| format::parse(text.as_bytes(), &options)),
-            Source::Text(text) => py.detach(|| format::load(text, &options)),
-            Source::Contents(bytes) => {
-                let bytes = bytes.as_bytes();
-                py.detach(|| format::parse(bytes, &options))
-            }
-            Source::Path(path) => py.detach(|| format::read(path, &options)),
-        };
-        pattern.map(Self).map_err(raise)
+        source.read(py, &options)
+    }
+
+    #[staticmethod]
+    fn read_given(py: Python<'_>, source: PatternSource<'_>) -> PyResult<Self> {
+        let mut options = ReadOptions::default();
+        options.given = true;
+        source.read(py, &options)
     }
 
     #[staticmethod]

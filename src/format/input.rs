@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::excerpt::Excerpt;
 use super::fetch::{self, STANDARD_INPUT};
 use super::options::ReadOptions;
-use super::{apgcode, decode, life, macrocell, names, picture, rle, text_grid};
+use super::{apgcode, decode, given, life, macrocell, names, picture, rle, text_grid};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
 use crate::{Budget, Pattern};
@@ -110,8 +110,8 @@ fn with_bytes<T>(path: &Path, meter: &Meter, take: impl FnOnce(Vec<u8>) -> Resul
 
 fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
     let bytes = decode::unpack(bytes, meter)?;
-    let mut draft = Draft::new(options, meter);
     if picture::is_png(&bytes) {
+        let mut draft = Draft::new(options, meter);
         picture::read(&bytes, options.width, &mut draft)?;
         return draft.finish();
     } else if options.width.is_some() {
@@ -119,7 +119,13 @@ fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Resu
     }
     let text = decode::text(bytes, meter)?;
     let text = detect::unquote(&text, meter)?.map_or(text, Cow::Owned);
-    match detect::detect(Excerpt::new(&text), meter)? {
+    let parse = |text: &str| interpret_text(text, options, meter);
+    if options.given { given::read(&text, meter, parse) } else { parse(&text) }
+}
+
+fn interpret_text(text: &str, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
+    let mut draft = Draft::new(options, meter);
+    match detect::detect(Excerpt::new(text), meter)? {
         Detected::Apgcode(source) => apgcode::read(source, &mut draft),
         Detected::Life(source) => life::read(source, &mut draft),
         Detected::Macrocell(source) => macrocell::read(source, &mut draft),

@@ -20,6 +20,7 @@ mod detect;
 mod draft;
 mod excerpt;
 mod fetch;
+mod given;
 mod input;
 mod layout;
 mod life;

@@ -10,4 +10,6 @@ pub struct ReadOptions {
     pub grid: Option<String>,
     /// The number of cells across that a PNG picture is scaled to.
     pub width: Option<u32>,
+    /// Reads a grid of given cells, in which RLE may have `?`, and `*` among `0` and `1` is `?` and not a live cell.
+    pub given: bool,
 }

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from ._native import NativePattern
 from ._options import optional
-from ._pattern import Pattern, PatternLike
+from ._pattern import Pattern, PatternLike, wrap
 
 
 class Constraints(NamedTuple):
@@ -28,5 +29,7 @@ def constraints(
     max_population: int | None = None,
     max_overlap: int | None = None,
 ) -> Constraints:
+    if isinstance(given, str | bytes | os.PathLike):
+        given = wrap(NativePattern.read_given(given))
     grid = None if given is None else Pattern(given)
     return Constraints(grid, symmetry, optional("max_population", max_population), optional("max_overlap", max_overlap))

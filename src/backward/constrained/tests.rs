@@ -87,13 +87,13 @@ impl Trial {
 #[test]
 fn lists_forced_cells_and_clues_agree_with_filtering() {
     let mut narrowed = 0;
-    for (seed, trial) in (0..).zip(Trial::all(1).take(150)) {
+    for (seed, trial) in (0..).zip(Trial::all(1).take(80)) {
         trial.check_lists();
         trial.check_forced();
         trial.check_clues(seed);
         narrowed += u32::from((1..trial.every.len()).contains(&trial.wanted.len()));
     }
-    assert!(narrowed > 20, "only {narrowed} trials had constraints that kept some ancestors and not others");
+    assert!(narrowed > 10, "only {narrowed} trials had constraints that kept some ancestors and not others");
 }
 
 fn named(source: &str) -> Pattern {

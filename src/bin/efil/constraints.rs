@@ -17,10 +17,9 @@ pub struct GivenFlag {
 
 impl GivenFlag {
     pub fn load(&self, session: &Session) -> Result<Option<Pattern>> {
-        self.given
-            .as_deref()
-            .map(|source| format::open(Input::Argument(source), &ReadOptions::default(), &session.budget))
-            .transpose()
+        let mut options = ReadOptions::default();
+        options.given = true;
+        self.given.as_deref().map(|source| format::open(Input::Argument(source), &options, &session.budget)).transpose()
     }
 }
 

@@ -242,7 +242,7 @@ fn gzip_that_is_cut_off_or_too_large_is_refused() {
 #[test]
 fn an_override_rescues_a_rule_or_grid_that_could_not_be_used() {
     let with = |rule: Option<&str>, grid: Option<&str>, text: &str| {
-        let options = ReadOptions { rule: rule.map(Into::into), grid: grid.map(Into::into), width: None };
+        let options = ReadOptions { rule: rule.map(Into::into), grid: grid.map(Into::into), ..Default::default() };
         let pattern = parse(text.as_bytes(), &options).unwrap();
         format!("{} {} {}", pattern.rule(), pattern.grid(), pattern.population())
     };
