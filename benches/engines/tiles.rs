@@ -13,8 +13,13 @@ fn traces(criterion: &mut Criterion) {
     let mut random = fastrand::Rng::with_seed(1);
     let soup = Pattern::from_fn(1024, 1024, |_, _| Some(random.bool())).unwrap();
     let lidka = format::load("lidka", &Default::default()).unwrap();
+    let gun = format::load("gosper-glider-gun", &Default::default()).unwrap();
     let (mut group, budget) = (criterion.benchmark_group("trace"), Budget::default());
-    for (name, pattern, generations) in [("Lidka's lifespan", lidka, None), ("1024x1024 soup", soup, Some(10_000))] {
+    for (name, pattern, generations) in [
+        ("Lidka's lifespan", lidka, None),
+        ("1024x1024 soup", soup, Some(10_000)),
+        ("a million populations of a gun", gun, Some(1_000_000)),
+    ] {
         let mut options = TraceOptions::default();
         options.generations = generations;
         group.bench_function(name, |bencher| bencher.iter(|| trace(&pattern, &options, &budget).unwrap()));
@@ -25,11 +30,16 @@ fn surveys(criterion: &mut Criterion) {
     let (mut group, budget) = (criterion.benchmark_group("survey"), Budget::default());
     let mut options = SurveyOptions::default();
 
-    let soups = Seeds::Soups { count: 2000, width: 16, height: 16, seed: "bench".into(), density: 0.5 };
+    let soups = Seeds::Soups { count: 10_000, width: 16, height: 16, seed: "bench".into(), density: 0.5 };
     let one_core = Budget::default().with_threads(1);
-    group.throughput(Throughput::Elements(2000));
+    group.throughput(Throughput::Elements(10_000));
     group.bench_function("16x16 soups, one core", |bencher| {
         bencher.iter(|| survey(&soups, &options, &one_core).unwrap())
+    });
+    let mut with_census = SurveyOptions::default();
+    with_census.census = true;
+    group.bench_function("16x16 soups with their census, one core", |bencher| {
+        bencher.iter(|| survey(&soups, &with_census, &one_core).unwrap())
     });
 
     options.generations = Some(321);

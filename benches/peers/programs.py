@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -36,6 +37,12 @@ def checked_parent(parent: Board, target: Board) -> str:
     if parent.step() != target:
         raise FailedError("the parent does not step to the target")
     return "a parent"
+
+
+def census_summary(lines: list[str]) -> str:
+    """A short answer that two censuses share only if each apgcode has the same count."""
+    total = sum(int(line.split()[1]) for line in lines)
+    return f"{total} objects, CRC {zlib.crc32(' '.join(sorted(lines)).encode()):08x}"
 
 
 @dataclass
@@ -91,10 +98,9 @@ class Programs:
         prepare(sys.executable, "-c", "import lifelib; lifelib.load_rules('b3s23')")
         return Path(spec.origin).parent
 
-    @cached_property
-    def lifelib_tiles_program(self) -> Path:
-        folder, source = self.lifelib_folder, HERE / "lifelib_tiles.cpp"
-        program = self.builds / f"lifelib_tiles-{version('python-lifelib')}"
+    def lifelib_program(self, name: str) -> Path:
+        folder, source = self.lifelib_folder, HERE / f"{name}.cpp"
+        program = self.builds / f"{name}-{version('python-lifelib')}"
         if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
             self.builds.mkdir(parents=True, exist_ok=True)
             prepare(installed("g++", "g++"), "-std=c++11", "-O3", "-march=native", "-I", folder, source, "-o", program)
@@ -107,4 +113,14 @@ class Programs:
         return Job(command, lambda out: out.split()[-2], seconds=lambda out: float(out.split()[-1]))
 
     def lifelib_tiles(self, pattern: Path, generations: int) -> Job:
-        return Job([self.lifelib_tiles_program, pattern, generations], str.strip)
+        return Job([self.lifelib_program("lifelib_tiles"), pattern, generations], str.strip)
+
+    def efil_census(self, seed: str, soups: int) -> Job:
+        def answer(output: str) -> str:
+            return census_summary([f"{find['apgcode']} {find['count']}" for find in json.loads(output)["census"]])
+
+        options = ("--soups", soups, "--seed", seed, "--census", "--threads", 1, "--json")
+        return Job([self.binary, "survey", *options], answer)
+
+    def lifelib_census(self, seed: str, soups: int) -> Job:
+        return Job([self.lifelib_program("lifelib_census"), seed, soups], lambda out: census_summary(out.splitlines()))

@@ -114,6 +114,17 @@ def survey(p: Programs, name: str, work: str, options: str, *, slow: bool = Fals
     return Row(f"survey/{name}", work, {"efil": lambda: [job]}, slow)
 
 
+def census(p: Programs, soups: int) -> Row:
+    return Row(
+        "census/soups",
+        f"the objects of {soups:,} soups of 16x16, on one thread",
+        {
+            "efil": lambda: [p.efil_census("peers", soups)],
+            "lifelib classifier": lambda: [p.lifelib_census("peers", soups)],
+        },
+    )
+
+
 def all_rows(p: Programs) -> list[Row]:
     soups = "--soups 20000 --size 16x16 --seed peers --rank lifespan"
     return [
@@ -135,4 +146,5 @@ def all_rows(p: Programs) -> list[Row]:
         survey(p, "5x4", "every seed, 321 generations", "--box 5x4 --gens 321"),
         survey(p, "5x5", "every seed, 321 generations", "--box 5x5 --gens 321", slow=True),
         survey(p, "soups", "20,000 soups of 16x16 to their lifespans", soups),
+        census(p, 10_000),
     ]

@@ -32,7 +32,7 @@ pub fn run(
 }
 
 /// `gens`, `max_gens` and `max_population`.
-type Until = (Option<u64>, Option<u64>, Option<u64>);
+pub type Until = (Option<u64>, Option<u64>, Option<u64>);
 
 fn trace_options(until: Until, outline: bool) -> TraceOptions {
     let mut options = TraceOptions::default();
@@ -115,20 +115,27 @@ pub struct SurveyRequest {
     csv: Option<PathBuf>,
     shard: Option<String>,
     checkpoint: Option<PathBuf>,
+    census: bool,
+    symmetry: String,
+    replay: Option<u64>,
 }
 
 #[pyfunction]
 pub fn survey(py: Python<'_>, request: SurveyRequest, limits: Limits) -> PyResult<String> {
     limits.call(py, |budget| {
-        let SurveyRequest { size: (width, height), soups, until, rule, grid, rank, top, csv, shard, checkpoint } =
-            request;
+        let SurveyRequest {
+            size: (width, height), soups, until, rule, grid, rank, top, csv, shard, checkpoint, ..
+        } = request;
         let seeds = match soups {
             Some((count, seed, density)) => Seeds::Soups { count, width, height, seed, density },
             None => Seeds::Box { width, height },
         };
+        let mut options = SurveyOptions::default();
+        (options.census, options.symmetry, options.replay) =
+            (request.census, request.symmetry.parse()?, request.replay);
+        let (width, height) = options.symmetry.size((width, height));
         let setting = Pattern::from_fn(width, height, |_, _| Some(false))?;
         let setting = setting.with_overrides(rule.as_deref(), grid.as_deref())?;
-        let mut options = SurveyOptions::default();
         (options.generations, options.max_generations, options.max_population) = until;
         (options.rule, options.grid, options.rank, options.top) = (setting.rule(), setting.grid(), rank.parse()?, top);
         (options.shard, options.checkpoint) = (shard.map(|shard| shard.parse()).transpose()?, checkpoint);

@@ -5,6 +5,7 @@
 mod atlas;
 mod backward;
 mod call;
+mod census;
 mod constraints;
 mod estimate;
 mod forward;
@@ -18,6 +19,8 @@ mod _native {
     use super::atlas::{atlas, atlas_svg, merge_atlases, save_atlas};
     #[pymodule_export]
     use super::backward::{back, count, eden, merge_counts, nearest};
+    #[pymodule_export]
+    use super::census::census;
     #[pymodule_export]
     use super::constraints::{forced_svg, save_forced};
     #[pymodule_export]

@@ -33,3 +33,14 @@ def test_a_gun_gives_up_with_its_gliders():
 def test_a_trace_has_the_whole_patterns_cycle():
     assert efil.trace("lwss").cycle == efil.Cycle(0, 4, (-2, 0))
     assert efil.trace("r-pentomino").cycle is None
+
+
+def test_a_surveys_census_is_the_same_in_shards_and_can_be_replayed():
+    soups = {"soups": 200, "seed": "a", "symmetry": "D2_+1", "census": True}
+    whole = efil.survey(**soups)
+    assert efil.merge([efil.survey(**soups, shard=(number, 2)) for number in (1, 2)]) == whole
+    assert {found.name for found in whole.census[:2]} == {"block", "blinker"}
+    assert whole.census._repr_html_().count("<svg ") == len(whole.census)
+    rarest = whole.census[-1]
+    soup = efil.survey(**soups, replay=rarest.seeds[0]).top[0].pattern
+    assert rarest.apgcode in [found.apgcode for found in efil.census(soup).objects]

@@ -17,6 +17,6 @@ pub use boards::{StepOptions, step_boards};
 pub use census::{Census, CensusOptions, Object, census};
 pub use generations::parse_generations;
 pub use run::{Run, RunOptions, run};
-pub use survey::{Rank, Seed, Seeds, Survey, SurveyOptions, survey, survey_with_csv};
+pub use survey::{Find, Rank, Seed, Seeds, SoupSymmetry, Survey, SurveyOptions, survey, survey_with_csv};
 pub use trace::{Cycle, Trace, TraceOptions, trace, trace_with};
 pub use universe::{Engine, Universe};

@@ -45,9 +45,15 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Rule> {
         let text = text.trim();
-        let rule = match text.get(..3) {
-            Some(start) if start.eq_ignore_ascii_case("map") => parse_map(&text[3..]),
-            _ => parse_spelling(text),
+        // The further states of these variants only mark cells, so the living ones follow the plain rule.
+        let without = |suffix: &str| {
+            let (plain, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+            (!plain.is_empty() && end.eq_ignore_ascii_case(suffix)).then_some(plain)
+        };
+        let plain = without("History").or_else(|| without("Super")).unwrap_or(text);
+        let rule = match plain.get(..3) {
+            Some(start) if start.eq_ignore_ascii_case("map") => parse_map(&plain[3..]),
+            _ => parse_spelling(plain),
         };
         match rule {
             Ok(rule) if rule.next(0) => Err("B0 rules, with birth on no neighbours, are not supported".into()),

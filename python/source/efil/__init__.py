@@ -18,16 +18,18 @@ Bad input raises `InputError`. A call that runs out of time, memory or reach rai
 
 from . import _native
 from ._atlas import Atlas, Period, Transient, atlas
+from ._census import Census, Object, census
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._estimate import Estimate, estimate
 from ._forced import Forced
-from ._forward import Trace, run, trace
+from ._forward import Cycle, Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
 from ._search import Ancestor, Ancestry, Eden, back, eden, reverse
 from ._step import step
-from ._survey import Seed, Survey, survey
+from ._survey import Find, Seed, Survey, survey
+from ._table import Table
 from ._universe import Universe
 
 __version__: str = _native.VERSION
@@ -36,22 +38,28 @@ __all__ = [
     "Ancestor",
     "Ancestry",
     "Atlas",
+    "Census",
     "CountShard",
+    "Cycle",
     "Eden",
     "Error",
     "Estimate",
+    "Find",
     "Forced",
     "GaveUp",
     "InputError",
+    "Object",
     "Pattern",
     "Period",
     "Seed",
     "Survey",
+    "Table",
     "Trace",
     "Transient",
     "Universe",
     "atlas",
     "back",
+    "census",
     "count",
     "eden",
     "estimate",

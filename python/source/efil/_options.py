@@ -33,6 +33,9 @@ class SurveyRequest(NamedTuple):
     csv: FilePath | None
     shard: str | None
     checkpoint: FilePath | None
+    census: bool
+    symmetry: str
+    replay: int | None
 
 
 class CountRequest(NamedTuple):

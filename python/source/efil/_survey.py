@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _cluster, _native
 from ._errors import InputError, unless_gave_up
-from ._forward import FIGURES, Trace
-from ._options import FilePath, Limits, SurveyRequest, limits, shard_text, until, whole
+from ._forward import FIGURES, Trace, read_cycle
+from ._options import FilePath, Limits, SurveyRequest, limits, optional, shard_text, until, whole
 from ._pattern import Pattern
+from ._table import Table
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -22,6 +23,21 @@ class Seed(Trace):
 
     index: int
     rle: str
+
+
+@dataclass(frozen=True)
+class Find:
+    """`count` objects of one kind in a census. `seeds` are the lowest few indices that make one, for `replay`."""
+
+    apgcode: str
+    name: str | None
+    count: int
+    seeds: list[int]
+
+    @property
+    def pattern(self) -> Pattern | None:
+        """The cells that the apgcode stands for, unless it is that of an object too large to have any."""
+        return Pattern(self.apgcode.encode()) if self.apgcode.startswith("x") else None
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,8 @@ class Survey:
     shard: str | None
     json: str = field(repr=False, compare=False)
     """The result as the command prints it under `--json`."""
+    census: Table[Find] | None = field(default=None, repr=False)
+    """The objects of the settled seeds, the commonest first, if they were asked for."""
 
 
 def survey(
@@ -49,6 +67,9 @@ def survey(
     size: str | tuple[int, int] = (16, 16),
     seed: str | int | None = None,
     density: float = 0.5,
+    symmetry: str = "C1",
+    census: bool = False,
+    replay: int | None = None,
     gens: int | str | None = None,
     max_gens: int | str | None = None,
     max_population: int | str | None = None,
@@ -69,17 +90,31 @@ def survey(
 
     Sizes are "WxH" or `(width, height)`. Without `gens`, each seed runs to its lifespan. `csv` is a file for a row
     a seed. `shard="I/N"` does only a part, for `merge`. `checkpoint` is a folder from which the same call resumes.
-    With a Dask `client`, the work is split into `shards` tasks, and the result is the same.
+    `census` tallies the objects that the seeds settle into, `symmetry` names one of Catagolue's kinds of soup, and
+    `replay` runs only the seed with that index. With a Dask `client`, the work is split into `shards` tasks, and the
+    result is the same.
     """
     if (box is None) == (soups is None) or (soups is None) != (seed is None):
         raise InputError("give either box, or soups and seed")
     drawn = None if soups is None else (whole("soups", soups), str(seed), density)
     end = until(gens, max_gens, max_population)
     request = SurveyRequest(
-        _size(box or size), drawn, end, rule, grid, rank, whole("top", top, 32), csv, shard_text(shard), checkpoint
+        _size(box or size),
+        drawn,
+        end,
+        rule,
+        grid,
+        rank,
+        whole("top", top, 32),
+        csv,
+        shard_text(shard),
+        checkpoint,
+        census,
+        symmetry,
+        optional("replay", replay),
     )
     allowed = limits(threads, timeout, memory)
-    if client is None:
+    if client is None or replay is not None:
         return _survey(request, allowed)
     if csv is not None:
         raise InputError("csv is written by one process, so it excludes client")
@@ -99,11 +134,14 @@ def _size(size: str | tuple[int, int]) -> tuple[int, int]:
 
 
 def read_survey(text: str) -> Survey:
-    def seeds(entries: list[dict[str, Any]]) -> list[Seed]:
-        return [Seed(Pattern(entry["rle"]), *(entry[key] for key in (*FIGURES, "index", "rle"))) for entry in entries]
+    def seed(entry: dict[str, Any]) -> Seed:
+        figures = (entry[key] for key in (*FIGURES, "index", "rle"))
+        return Seed(Pattern(entry["rle"]), *figures, cycle=read_cycle(entry.get("cycle")))
 
     found = json.loads(text)
     totals = {key: found[key] for key in ("seeds", "extinct", "total_final_population", "unsettled", "shard")}
-    result = Survey(**totals, top=seeds(found["top"]), unsettled_seeds=seeds(found["unsettled_seeds"]), json=text)
+    top, unsettled = ([seed(entry) for entry in found[key]] for key in ("top", "unsettled_seeds"))
+    census = None if found.get("census") is None else Table(Find(**entry) for entry in found["census"])
+    result = Survey(**totals, top=top, unsettled_seeds=unsettled, json=text, census=census)
     unless_gave_up(found["gave_up"], f"the result covers only {result.seeds} seeds", result)
     return result

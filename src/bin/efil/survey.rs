@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::forward::{self, Rank, Seed, Seeds, Survey, SurveyOptions};
+use efil::forward::{self, Find, Rank, Seed, Seeds, SoupSymmetry, Survey, SurveyOptions};
 use efil::{Pattern, Result, Shard};
 
 use crate::output::{self, destination, is_standard};
@@ -18,6 +18,7 @@ pub const KEYS: &[&str] = &[
     "unsettled",
     "top",
     "unsettled_seeds",
+    "census",
     "shard",
     "survey",
     "checksum",
@@ -28,14 +29,15 @@ Examples:
   efil survey --box 5x4 --gens 321
   efil survey --box 4x4 --rank lifespan --csv seeds.csv
   efil survey --soups 10000 --size 16x16 --seed first-try --rank lifespan
+  efil survey --soups 100000 --seed first-try --census --symmetry D2_+1
   efil survey --box 6x6 --gens 321 --shard 3/100 --checkpoint state --json > 3.json";
 
-/// Trace every seed in a box, or random soups, and rank them
+/// Trace every seed in a box, or random soups; rank them, and take their census
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("seeds").args(["whole_box", "soups"]).required(true))]
 pub struct Args {
     /// Every seed in a box of this size, of at most 48 cells
-    #[arg(long = "box", value_name = "WxH", value_parser = size, conflicts_with_all = ["size", "seed", "density"])]
+    #[arg(long = "box", value_name = "WxH", value_parser = size, conflicts_with_all = ["size", "seed", "density", "symmetry"])]
     whole_box: Option<(u32, u32)>,
     /// This many random soups
     #[arg(long, value_name = "N", value_parser = count, requires = "seed")]
@@ -49,6 +51,15 @@ pub struct Args {
     /// The chance that a soup's cell lives
     #[arg(long, value_name = "D", default_value_t = 0.5, allow_negative_numbers = true)]
     density: f64,
+    /// Make Catagolue's symmetric soups: C1, C2_4, D2_+1, D4_x4, D8_1, 8x32...
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    symmetry: SoupSymmetry,
+    /// Tally the objects that the seeds settle into
+    #[arg(long, conflicts_with = "gens")]
+    census: bool,
+    /// Run only the seed with this index, to see it and its objects again
+    #[arg(long, value_name = "INDEX", value_parser = count, conflicts_with_all = ["shard", "checkpoint"])]
+    replay: Option<u64>,
     #[command(flatten)]
     until: Until,
     /// peak, final or lifespan
@@ -83,12 +94,14 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         None => Seeds::Box { width, height },
     };
     let (rule, grid) = (session.flags.rule.as_deref(), session.flags.grid.as_deref());
+    let (width, height) = args.symmetry.size((width, height));
     let setting = Pattern::from_fn(width, height, |_, _| Some(false))?.with_overrides(rule, grid)?;
     let mut options = SurveyOptions::default();
     let Until { gens, max_gens, max_population } = args.until;
     (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
     (options.rule, options.grid, options.rank, options.top) = (setting.rule(), setting.grid(), args.rank, args.top);
     (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+    (options.census, options.symmetry, options.replay) = (args.census, args.symmetry, args.replay);
 
     let survey = output::write_if(args.csv.as_deref(), session, |csv| match csv {
         Some(csv) => forward::survey_with_csv(&seeds, &options, &session.budget, csv),
@@ -105,10 +118,13 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
 pub fn print(survey: &Survey, session: &Session) -> Result<()> {
     /// More would push the ranking off the screen.
     const MOST_UNSETTLED_SHOWN: usize = 20;
-    if session.flags.json {
-        return session.print_json(survey);
-    }
     let mut out = session.output();
+    if session.flags.json {
+        // It is written as it is made, since it may list millions of seeds.
+        serde_json::to_writer(&mut out, survey).map_err(std::io::Error::from)?;
+        writeln!(out)?;
+        return Ok(out.flush()?);
+    }
     if let Some(shard) = survey.shard {
         writeln!(out, "Partial: only shard {shard}. `efil merge` joins the shards' --json outputs.")?;
     }
@@ -119,6 +135,7 @@ pub fn print(survey: &Survey, session: &Session) -> Result<()> {
     }
     writeln!(out, "total final population {total_final_population}")?;
     table(&mut out, &survey.top)?;
+    survey.census.iter().try_for_each(|finds| census(&mut out, finds))?;
     let (shown, hidden) = survey.unsettled_seeds.split_at(survey.unsettled_seeds.len().min(MOST_UNSETTLED_SHOWN));
     if !shown.is_empty() {
         writeln!(out, "\nUnsettled, as far as they were run:")?;
@@ -128,6 +145,20 @@ pub fn print(survey: &Survey, session: &Session) -> Result<()> {
         writeln!(out, "and {} more, which --json and --csv list", hidden.len())?;
     }
     Ok(out.flush()?)
+}
+
+fn census(out: &mut impl Write, finds: &[Find]) -> Result<()> {
+    let total: u128 = finds.iter().map(|find| u128::from(find.count)).sum();
+    writeln!(out, "\nCensus: {total} objects of {} kinds. Add --replay INDEX to see one seed again.\n", finds.len())?;
+    let mut table = tabwriter::TabWriter::new(out);
+    writeln!(table, "count\tname\tfirst index\tapgcode")?;
+    for Find { apgcode, name, count, seeds, .. } in finds {
+        // A merged shard may hold any text.
+        let [apgcode, name] = [apgcode, name.as_deref().unwrap_or("-")].map(str::escape_debug);
+        let first = seeds.first().map(u64::to_string).unwrap_or_default();
+        writeln!(table, "{count}\t{name}\t{first}\t{apgcode}")?;
+    }
+    Ok(table.flush()?)
 }
 
 /// Prints the columns that apply to `seeds`, each as wide as it needs to be.

@@ -71,6 +71,11 @@ impl Classifier {
         Ok(Some(objects))
     }
 
+    /// Like [`Classifier::objects`], for cells that are shown to come back after `period`.
+    pub fn settled_objects(&mut self, cells: &[(i64, i64)], period: u64, budget: &Budget) -> Result<Objects> {
+        Ok(self.objects(cells, period, budget)?.expect("the cells come back"))
+    }
+
     pub(super) fn code(&mut self, cells: &Cells, period: u64, shift: (i64, i64), budget: &Budget) -> Result<Coded> {
         self.orientations.code(cells, (period, shift), &mut self.alone, budget)
     }

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use answer::{Census, CensusOptions, Object};
-pub(crate) use classifier::Classifier;
+pub(crate) use classifier::{Classifier, Objects};
 
 use crate::forward::trace::{Cycle, Fate, Island, Plane, Recurrence, TraceOptions, Tracer};
 use crate::pattern::{Point, Rect};

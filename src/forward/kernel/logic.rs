@@ -14,6 +14,17 @@ pub(crate) trait Logic: Sync {
         self.row(west, centre, east)
     }
 
+    /// The row of some `cells` once each of the three is moved by `shift`, given their `row` before.
+    #[inline(always)]
+    fn shifted<S: Simd, B: SimdInt<S>>(
+        &self,
+        _row: Self::Row<B>,
+        cells: [B; 3],
+        shift: impl Fn(B) -> B,
+    ) -> Self::Row<B> {
+        self.row(shift(cells[0]), shift(cells[1]), shift(cells[2]))
+    }
+
     /// The next state of the centre cells of the middle two of four consecutive rows.
     fn next<S: Simd, B: SimdInt<S>>(&self, rows: [Self::Row<B>; 4]) -> [B; 2];
 }

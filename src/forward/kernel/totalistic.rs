@@ -22,6 +22,11 @@ impl<B> Sums<B> {
         let (ones, twos) = add(west, east, centre);
         Sums { centre, ones, twos }
     }
+
+    #[inline(always)]
+    fn shifted(self, shift: impl Fn(B) -> B) -> Sums<B> {
+        Sums { centre: shift(self.centre), ones: shift(self.ones), twos: shift(self.twos) }
+    }
 }
 
 #[inline(always)]
@@ -41,6 +46,11 @@ impl Logic for Life {
     #[inline(always)]
     fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> Sums<B> {
         Sums::new(west, centre, east)
+    }
+
+    #[inline(always)]
+    fn shifted<S: Simd, B: SimdInt<S>>(&self, row: Sums<B>, _: [B; 3], shift: impl Fn(B) -> B) -> Sums<B> {
+        row.shifted(shift)
     }
 
     #[inline(always)]
@@ -96,6 +106,11 @@ impl Logic for Counting {
     #[inline(always)]
     fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> Sums<B> {
         Sums::new(west, centre, east)
+    }
+
+    #[inline(always)]
+    fn shifted<S: Simd, B: SimdInt<S>>(&self, row: Sums<B>, _: [B; 3], shift: impl Fn(B) -> B) -> Sums<B> {
+        row.shifted(shift)
     }
 
     #[inline(always)]

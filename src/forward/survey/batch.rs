@@ -5,10 +5,11 @@
 //! standard position, so that what is remembered, and by which thread, never affects a result.
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::forward::census::{Classifier, Objects};
 use crate::forward::tiles::{SIDE, Tiles};
 use crate::forward::trace::{Fate, Goal, Plane, Trace, Tracer};
 use crate::pattern::{Bitmap, set_bits};
@@ -27,13 +28,34 @@ const MOST_REMEMBERED: u64 = 7 << 20;
 /// A pattern of up to 16x16 cells that touches the top and left edges.
 type Shape = [u16; 16];
 
-/// The fates of the patterns met at each stage, in parts so that threads seldom wait for each other.
-type Memory = Vec<Mutex<FxHashMap<(u8, Shape), Fate>>>;
+/// What became of a seed.
+#[derive(Clone)]
+pub(super) struct Outcome {
+    pub fate: Fate,
+    /// Those of each island, if the seed settled and there is a census.
+    pub objects: Option<Arc<[Objects]>>,
+}
+
+impl From<Fate> for Outcome {
+    fn from(fate: Fate) -> Outcome {
+        Outcome { fate, objects: None }
+    }
+}
+
+impl Outcome {
+    fn preceded_by(&self, populations: &[u64]) -> Outcome {
+        Outcome { fate: self.fate.preceded_by(populations), objects: self.objects.clone() }
+    }
+}
+
+/// The outcomes of the patterns met at each stage, in parts so that threads seldom wait for each other.
+type Memory = Vec<Mutex<FxHashMap<(u8, Shape), Outcome>>>;
 
 /// What the threads of one batch share.
 pub(crate) struct Batch {
     rule: Rule,
     goal: Goal,
+    takes_census: bool,
     symmetries: Vec<Symmetry>,
     memory: Memory,
     /// A part is emptied when it holds this many.
@@ -44,18 +66,31 @@ impl Batch {
     pub fn new(rule: Rule, goal: Goal, budget: &Budget) -> Batch {
         const PARTS: u64 = 256;
         // Half of the memory, in tables that may be less than half full.
-        let entries = (budget.memory() / (5 * size_of::<((u8, Shape), Fate)>() as u64)).min(MOST_REMEMBERED);
+        let entries = (budget.memory() / (5 * size_of::<((u8, Shape), Outcome)>() as u64)).min(MOST_REMEMBERED);
         let memory = (0..PARTS).map(|_| Mutex::default()).collect();
-        Batch { rule, goal, symmetries: rule.symmetries(), memory, part_capacity: (entries / PARTS) as usize }
+        Batch {
+            rule,
+            goal,
+            takes_census: false,
+            symmetries: rule.symmetries(),
+            memory,
+            part_capacity: (entries / PARTS) as usize,
+        }
+    }
+
+    pub(super) fn with_census(self, takes_census: bool) -> Batch {
+        // Each entry then holds a list of objects too.
+        Batch { takes_census, part_capacity: self.part_capacity / (1 + usize::from(takes_census)), ..self }
     }
 
     /// One thread's tools, which keep their memory from seed to seed.
     pub fn runner(&self, budget: Budget) -> Runner<'_> {
         let plane = Plane::new(Tiles::empty(&self.rule), &self.rule);
-        Runner { batch: self, plane, tracer: Tracer::default(), cells: Vec::new(), budget }
+        let classifier = self.takes_census.then(|| Classifier::new(&self.rule));
+        Runner { batch: self, plane, classifier, tracer: Tracer::default(), cells: Vec::new(), budget }
     }
 
-    fn part(&self, shape: &Shape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, Shape), Fate>> {
+    fn part(&self, shape: &Shape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, Shape), Outcome>> {
         let part = (FxBuildHasher.hash_one(shape) >> 32) as usize % self.memory.len();
         self.memory[part].lock().expect("nothing panics while holding a part")
     }
@@ -66,11 +101,42 @@ pub(crate) struct Runner<'a> {
     plane: Plane,
     tracer: Tracer,
     cells: Vec<(i64, i64)>,
-    budget: Budget,
+    /// There is one if there is a census.
+    pub(super) classifier: Option<Classifier>,
+    pub(super) budget: Budget,
 }
 
 impl Runner<'_> {
     pub fn trace(&mut self, seed: &Bitmap) -> Result<Trace> {
+        Ok(self.outcome(seed)?.fate.trace)
+    }
+
+    pub(super) fn goal(&self) -> Goal {
+        self.batch.goal
+    }
+
+    /// The outcome of a seed that had these `populations`, and then these cells as `(x, y, bits)`.
+    pub(super) fn resume(
+        &mut self,
+        populations: &[u64],
+        words: impl Iterator<Item = (i64, i64, u64)>,
+    ) -> Result<Outcome> {
+        self.plane.clear();
+        words.for_each(|(x, y, bits)| self.plane.tiles.flip(x, y, bits));
+        let goal = self.batch.goal.after(populations.len() as u64).expect("the goal is further on");
+        Ok(self.follow(goal)?.preceded_by(populations))
+    }
+
+    fn follow(&mut self, goal: Goal) -> Result<Outcome> {
+        let fate = self.tracer.fate_on_plane(&mut self.plane, goal, &self.budget)?;
+        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.trace.lifespan) else { return Ok(fate.into()) };
+        let (_, islands) = self.plane.islands(&self.budget)?;
+        let objects =
+            islands.iter().map(|island| classifier.settled_objects(&island.cells, island.period, &self.budget));
+        Ok(Outcome { fate, objects: Some(objects.collect::<Result<_>>()?) })
+    }
+
+    pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<Outcome> {
         self.plane.clear();
         // The middle of a tile is where a small seed wakes the fewest.
         let (left, top) = ((SIDE - seed.width() as i64) / 2, (SIDE - seed.height() as i64) / 2);
@@ -78,34 +144,34 @@ impl Runner<'_> {
             (left..).step_by(64).zip(row).for_each(|(x, &bits)| self.plane.tiles.flip(x, y, bits));
         }
         let stage = if seed.width() * seed.height() <= MOST_MERGING_CELLS { 0 } else { STAGES.len() };
-        Ok(self.fate(stage, self.batch.goal)?.trace)
+        self.staged(stage, self.batch.goal)
     }
 
-    /// The fate of what is on the plane.
-    fn fate(&mut self, stage: usize, goal: Goal) -> Result<Fate> {
+    /// The outcome of what is on the plane.
+    fn staged(&mut self, stage: usize, goal: Goal) -> Result<Outcome> {
         let Some((lead, goal)) = STAGES.get(stage).and_then(|&lead| Some((lead, goal.after(lead as u64)?))) else {
-            return self.tracer.fate_on_plane(&mut self.plane, goal, &self.budget);
+            return self.follow(goal);
         };
         let mut populations = [self.plane.tiles.population(); 1 + STAGES[STAGES.len() - 1]];
         self.plane.tiles.advance_counting(&mut populations[1..=lead], &self.budget)?;
         let populations = &populations[..lead];
-        let Some(shape) = self.shape() else { return Ok(self.fate(stage + 1, goal)?.preceded_by(populations)) };
+        let Some(shape) = self.shape() else { return Ok(self.staged(stage + 1, goal)?.preceded_by(populations)) };
         let key = (stage as u8, shape);
-        if let Some(fate) = self.batch.part(&shape).get(&key) {
-            return Ok(fate.preceded_by(populations));
+        if let Some(known) = self.batch.part(&shape).get(&key) {
+            return Ok(known.preceded_by(populations));
         }
         self.plane.clear();
         let left = (SIDE - 16 + i64::from(shape.iter().fold(0, |all, row| all | row).leading_zeros())) / 2;
         let top = (SIDE - shape.iter().rposition(|&row| row != 0).unwrap_or(0) as i64) / 2;
         (top..).zip(shape).for_each(|(y, row)| self.plane.tiles.flip(left, y, row.into()));
-        let later = self.fate(stage + 1, goal)?;
-        let fate = later.preceded_by(populations);
+        let later = self.staged(stage + 1, goal)?;
+        let outcome = later.preceded_by(populations);
         let mut part = self.batch.part(&shape);
         if part.len() >= self.batch.part_capacity {
             part.clear();
         }
         part.insert(key, later);
-        Ok(fate)
+        Ok(outcome)
     }
 
     /// The least image of what is on the plane under the rule's symmetries, if it is small enough.

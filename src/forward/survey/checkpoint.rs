@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::job::Job;
-use super::{Survey, rows};
+use super::answer::Survey;
+use super::question::SurveyQuestion;
+use super::rows;
 use crate::job::{Checkpoint, Mark, Rows};
 use crate::{Budget, Error, Result, Shard};
 
@@ -31,22 +32,22 @@ struct FirstState {
 }
 
 pub(super) struct SavedSurvey {
-    checkpoint: Checkpoint<Job>,
+    checkpoint: Checkpoint<SurveyQuestion>,
     pub rows: Rows,
     /// The file of version 1 from which this run resumed, until a newer state replaces it.
     outdated: Option<PathBuf>,
 }
 
 impl SavedSurvey {
-    /// Opens or starts the checkpoint of `job` in `folder`, and returns what it holds.
+    /// Opens or starts the checkpoint of `question` in `folder`, and returns what it holds.
     pub fn open(
         folder: &Path,
-        job: &Job,
+        question: &SurveyQuestion,
         shard: Shard,
         wants_rows: bool,
         budget: &Budget,
     ) -> Result<(SavedSurvey, Option<State>)> {
-        let checkpoint = Checkpoint::open(Some(folder), job.clone(), shard, budget)?;
+        let checkpoint = Checkpoint::open(Some(folder), question.clone(), shard, budget)?;
         let mut rows = checkpoint.rows()?.expect("there is a folder");
         let outdated = checkpoint.file("survey", "json").filter(|path| !checkpoint.has(STATE) && path.exists());
         let state = match &outdated {
@@ -63,6 +64,11 @@ impl SavedSurvey {
             rows.append(rows::HEADER)?;
         }
         Ok((SavedSurvey { checkpoint, rows, outdated }, state))
+    }
+
+    /// Whether the state that it was opened with is of version 1.
+    pub fn is_outdated(&self) -> bool {
+        self.outdated.is_some()
     }
 
     pub fn keeps_rows(&self) -> bool {
@@ -89,9 +95,9 @@ impl SavedSurvey {
     }
 }
 
-fn read_first_version(path: &Path, checkpoint: &Checkpoint<Job>) -> Result<State> {
+fn read_first_version(path: &Path, checkpoint: &Checkpoint<SurveyQuestion>) -> Result<State> {
     let FirstState { done, row_bytes, result } = serde_json::from_reader(io::BufReader::new(fs::File::open(path)?))
         .map_err(|error| Error::input(format!("this checkpoint is damaged: {error}")))?;
-    checkpoint.check_question(&result.job)?;
+    checkpoint.check_question(&result.question)?;
     Ok(State { done, rows: Mark { bytes: row_bytes, checksum: None }, result })
 }

@@ -2,67 +2,19 @@
 
 use std::io::Write;
 use std::ops::Range;
+use std::sync::Mutex;
 
-use super::batch::{Batch, Runner};
+use super::answer::Survey;
+use super::batch::Batch;
 use super::checkpoint::SavedSurvey;
-use super::job::{Job, Source};
+use super::options::{Seeds, SurveyOptions};
+use super::question::SurveyQuestion;
+use super::rows;
+use super::seed_set::SeedSet;
 use super::tally::Tally;
-use super::{Seeds, Survey, SurveyOptions, rows};
-use crate::forward::trace::{Goal, Trace, Tracer};
+use super::worker::{Crew, Piece, Worker};
 use crate::job::{Part, in_order};
-use crate::pattern::Bitmap;
 use crate::{Budget, Error, Limit, Result, Shard};
-
-/// What some consecutive positions of a shard came to.
-#[derive(Default)]
-struct Piece {
-    /// Each seed that was run, as its index, the seeds that it stands for, and its trace.
-    traces: Vec<(u64, u64, Trace)>,
-    rows: Vec<u8>,
-}
-
-/// One thread's tools.
-struct Worker<'a> {
-    source: &'a Source,
-    goal: Goal,
-    runner: Runner<'a>,
-    tracer: Tracer,
-    seed: Bitmap,
-    class: Vec<u64>,
-    writes_rows: bool,
-    budget: Budget,
-}
-
-impl Worker<'_> {
-    fn run(&mut self, positions: impl Iterator<Item = u64>) -> Result<Piece> {
-        let Worker { source, seed, class, .. } = self;
-        let mut piece = Piece::default();
-        for index in positions.map(|position| source.index(position)) {
-            class.clear();
-            source.class(index, |member| class.push(member));
-            if class.is_empty() {
-                continue;
-            }
-            source.draw(index, seed);
-            let trace = if source.grid.is_plane() {
-                self.runner.trace(seed)?
-            } else {
-                self.tracer.fate_on_board(&source.pattern(seed)?, self.goal, &self.budget)?.trace
-            };
-            piece.traces.push((index, class.len() as u64, trace));
-            if self.writes_rows {
-                let figures = rows::figures(&trace);
-                for &member in &*class {
-                    if member != index {
-                        source.draw(member, seed);
-                    }
-                    rows::write(&mut piece.rows, member, &figures, seed)?;
-                }
-            }
-        }
-        Ok(piece)
-    }
-}
 
 pub(super) fn run(
     seeds: &Seeds,
@@ -70,13 +22,16 @@ pub(super) fn run(
     mut csv: Option<&mut dyn Write>,
     budget: &Budget,
 ) -> Result<Survey> {
-    let job = Job::new(seeds, options)?;
-    let (source, goal, shard) = (Source::new(&job)?, job.until, options.shard.unwrap_or(Shard::WHOLE));
-    let mut tally = Tally::new(job.clone(), options.shard, &source);
+    let question = SurveyQuestion::new(seeds, options)?;
+    let (seeds, shard) = (SeedSet::new(&question)?, options.shard.unwrap_or(Shard::WHOLE));
+    let mut tally = Tally::new(question.clone(), options.shard, &seeds);
     let (mut checkpoint, mut done) = (None, 0);
     if let Some(folder) = &options.checkpoint {
-        let (opened, state) = SavedSurvey::open(folder, &job, shard, csv.is_some(), budget)?;
-        if let Some(state) = state {
+        let (opened, state) = SavedSurvey::open(folder, &question, shard, csv.is_some(), budget)?;
+        if let Some(mut state) = state {
+            if opened.is_outdated() {
+                seeds.add_cycles(&mut state.result.top, question.until, budget)?;
+            }
             tally.absorb(&state.result)?;
             done = state.done;
         }
@@ -85,22 +40,27 @@ pub(super) fn run(
         csv.write_all(rows::HEADER)?;
     }
 
+    // Half of the memory is for the seeds that are remembered, and most of the rest for the lists.
+    let batch = Batch::new(seeds.rule, question.until, budget).with_census(options.census);
+    let for_lists = budget.clone().with_memory(budget.memory() / 2);
+    let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
+    let crew = Crew { question: &question, seeds: &seeds, batch, writes_rows, bar: Mutex::new(tally.bar()) };
+
     // The shard has every Nth position. `done` and the pieces count those alone.
-    let total = shard.share(source.count());
-    let (first, length) = (done.min(total), source.piece_length().min(total / 256).max(1));
+    let total = shard.share(seeds.count());
+    let (first, length) = (done.min(total), piece_length(&seeds, total, budget));
     let span = |piece: u64| -> Range<u64> {
         let start = first + piece * length;
         start..start.saturating_add(length).min(total)
     };
-    let batch = Batch::new(source.rule, goal, budget);
-    let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
     let start = |budget: Budget| {
-        let (runner, tracer, seed) = (batch.runner(budget.clone()), Tracer::default(), source.blank());
-        let mut worker = Worker { source: &source, goal, runner, tracer, seed, class: Vec::new(), writes_rows, budget };
+        let mut worker = Worker::new(&crew, budget);
         move |piece| worker.run(span(piece).map(|nth| shard.unit(nth)))
     };
     let ended = in_order((total - first).div_ceil(length), budget, start, |number, piece: Piece| {
         piece.traces.into_iter().try_for_each(|(index, weight, trace)| tally.add(index, weight, trace))?;
+        tally.finds.absorb(&piece.finds)?;
+        *crew.bar.lock().expect("nothing panics while holding the bar") = tally.bar();
         done = span(number).end;
         if let Some(checkpoint) = &mut checkpoint {
             checkpoint.rows.append(&piece.rows)?;
@@ -111,16 +71,35 @@ pub(super) fn run(
             csv.write_all(&piece.rows)?;
         }
         budget.progress("surveying", done, Some(total));
-        budget.afford(tally.bytes(), "the list of seeds")
+        budget.check().and_then(|()| for_lists.afford(tally.bytes(), "the list of seeds")).or_else(|error| {
+            // A survey that has just ended has not given up.
+            if done == total { Ok(()) } else { Err(error) }
+        })
     });
     // Any other failure may have left a piece half added.
     let gave_up = match ended.as_ref().err().and_then(Error::limit) {
         None | Some(Limit::Reach) => ended.map(|()| None)?,
         limit => limit,
     };
+    drop(crew);
     if let Some(checkpoint) = &mut checkpoint {
         checkpoint.finish(done, tally.survey(), csv)?;
     }
     let survey = Survey { gave_up, ..tally.survey() };
     Ok(Survey { checksum: survey.due_checksum(), ..survey })
+}
+
+/// The positions in a piece: some milliseconds' work under Life, unless that would leave threads idle, or the pieces
+/// that wait their turn could fill much of the memory.
+fn piece_length(seeds: &SeedSet, total: u64, budget: &Budget) -> u64 {
+    /// A trace and a row, for each of the pieces that a thread may run ahead by.
+    const WAITING_BYTES: u64 = 256 * 256;
+    let cells = u64::from(seeds.size.0) * u64::from(seeds.size.1);
+    let usual = match (seeds.are_soups(), seeds.rule == crate::Rule::LIFE && seeds.grid.is_plane()) {
+        (false, _) => 2048,
+        // The arena runs below its pace while the last soups of a piece end.
+        (true, true) => ((128 << 10) / cells).min(512),
+        (true, false) => ((16 << 10) / cells).min(256),
+    };
+    usual.min(total / 128).min(budget.memory() / 4 / budget.threads() as u64 / WAITING_BYTES).max(1)
 }

@@ -5,29 +5,45 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::job::{Job, Source};
-use super::{Rank, Seed, Survey};
+use super::answer::{Seed, Survey};
+use super::finds::{Finds, raise};
+use super::options::Rank;
+use super::question::SurveyQuestion;
+use super::seed_set::SeedSet;
 use crate::forward::trace::Trace;
 use crate::pattern::Bitmap;
-use crate::{Error, Limit, Result, Shard};
+use crate::{Result, Shard};
 
-/// The best comes first, and the lowest index wins a tie.
-type Place = (Reverse<u64>, u64);
+/// A place in the ranking. The best comes first, and the lowest index wins a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place(Reverse<u64>, u64);
+
+impl Place {
+    pub fn of(rank: Rank, index: u64, trace: &Trace) -> Place {
+        let score = match rank {
+            Rank::Peak => trace.peak_population,
+            Rank::Final => trace.final_population,
+            Rank::Lifespan => trace.lifespan.unwrap_or(0),
+        };
+        Place(Reverse(score), index)
+    }
+}
 
 type Likeness = [u8; 32];
 
 pub(super) struct Tally<'a> {
-    source: &'a Source,
-    /// All but the table.
+    seeds: &'a SeedSet,
+    /// All but the table and the census.
     survey: Survey,
     table: BTreeMap<Place, (Seed, Option<Likeness>)>,
     places: FxHashMap<Likeness, Place>,
+    pub finds: Finds,
     seed: Bitmap,
     bytes: u64,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(job: Job, shard: Option<Shard>, source: &'a Source) -> Tally<'a> {
+    pub fn new(question: SurveyQuestion, shard: Option<Shard>, seeds: &'a SeedSet) -> Tally<'a> {
         let (top, unsettled_seeds) = Default::default();
         let survey = Survey {
             seeds: 0,
@@ -38,10 +54,19 @@ impl<'a> Tally<'a> {
             unsettled_seeds,
             shard,
             gave_up: None,
-            job,
+            census: None,
+            question,
             checksum: None,
         };
-        Tally { source, survey, table: BTreeMap::new(), places: FxHashMap::default(), seed: source.blank(), bytes: 0 }
+        Tally {
+            seeds,
+            survey,
+            table: BTreeMap::new(),
+            places: FxHashMap::default(),
+            finds: Finds::default(),
+            seed: seeds.blank(),
+            bytes: 0,
+        }
     }
 
     /// Adds seed `index`, which stands for `weight` seeds.
@@ -62,41 +87,46 @@ impl<'a> Tally<'a> {
         raise(&mut self.survey.extinct, part.extinct)?;
         raise(&mut self.survey.total_final_population, part.total_final_population)?;
         raise(&mut self.survey.unsettled, part.unsettled)?;
+        part.census.iter().flatten().try_for_each(|find| self.finds.add(&find.apgcode, find.count, &find.seeds))?;
         part.top.iter().try_for_each(|seed| self.rank(seed.index, seed.trace))?;
         part.unsettled_seeds.iter().try_for_each(|seed| self.list_unsettled(seed.index, seed.trace))
     }
 
+    /// The place that a seed must beat to enter the table.
+    pub fn bar(&self) -> Place {
+        match self.table.keys().next_back() {
+            _ if self.table.len() < self.survey.question.top => Place(Reverse(0), u64::MAX),
+            last => last.copied().unwrap_or(Place(Reverse(u64::MAX), 0)),
+        }
+    }
+
     /// About the memory that the lists take, with their copy in the result.
     pub fn bytes(&self) -> u64 {
-        self.bytes
+        self.bytes + self.finds.bytes()
     }
 
     pub fn survey(&self) -> Survey {
         let mut survey = self.survey.clone();
         survey.top = self.table.values().map(|(seed, _)| seed.clone()).collect();
+        survey.census = survey.question.census.map(|_| self.finds.list());
         survey.unsettled_seeds.sort_unstable_by_key(|seed| seed.index);
         survey
     }
 
     fn list_unsettled(&mut self, index: u64, trace: Trace) -> Result<()> {
-        self.source.draw(index, &mut self.seed);
+        self.seeds.draw(index, &mut self.seed);
         let seed = self.entry(index, trace)?;
         self.survey.unsettled_seeds.push(seed);
         Ok(())
     }
 
     fn rank(&mut self, index: u64, trace: Trace) -> Result<()> {
-        let score = match self.survey.job.rank {
-            Rank::Peak => trace.peak_population,
-            Rank::Final => trace.final_population,
-            Rank::Lifespan => trace.lifespan.unwrap_or(0),
-        };
-        let (place, room) = ((Reverse(score), index), self.survey.job.top);
-        if self.table.len() >= room && self.table.last_key_value().is_none_or(|(last, _)| *last < place) {
+        let (place, room) = (Place::of(self.survey.question.rank, index, &trace), self.survey.question.top);
+        if place >= self.bar() {
             return Ok(());
         }
-        self.source.draw(index, &mut self.seed);
-        let likeness = self.source.likeness(&self.seed);
+        self.seeds.draw(index, &mut self.seed);
+        let likeness = self.seeds.likeness(&self.seed);
         match likeness.and_then(|likeness| self.places.get(&likeness)) {
             Some(&twin) if twin < place => return Ok(()),
             Some(&twin) => self.remove(twin),
@@ -117,7 +147,8 @@ impl<'a> Tally<'a> {
 
     /// The entry for the seed that was drawn last.
     fn entry(&mut self, index: u64, trace: Trace) -> Result<Seed> {
-        let seed = Seed { index, rle: self.source.pattern(&self.seed)?.to_rle()?, trace };
+        let mut seed = Seed { index, rle: self.seeds.pattern(&self.seed)?.to_rle()?, trace };
+        seed.rle.shrink_to_fit();
         self.bytes += bytes(&seed);
         Ok(seed)
     }
@@ -125,10 +156,4 @@ impl<'a> Tally<'a> {
 
 fn bytes(seed: &Seed) -> u64 {
     3 * (size_of::<Seed>() + seed.rle.len()) as u64
-}
-
-fn raise(total: &mut u64, by: u64) -> Result<()> {
-    let sum = total.checked_add(by).filter(|&sum| sum < u64::MAX);
-    *total = sum.ok_or_else(|| Error::gave_up(Limit::Reach, "a total passes 2^64"))?;
-    Ok(())
 }

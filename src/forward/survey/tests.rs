@@ -1,22 +1,24 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use fastrand::Rng;
 
+use super::batch::Batch;
+use super::question::SurveyQuestion;
 use super::*;
-use crate::forward::{TraceOptions, trace};
+use crate::forward::{CensusOptions, TraceOptions, census, trace};
 use crate::pattern::{Bitmap, Cells};
-use crate::{format, reference};
+use crate::{Grid, Limit, Rule, Shard, format, reference, simd};
 
 fn soups(count: u64, width: u32, height: u32, density: f64) -> Seeds {
     Seeds::Soups { count, width, height, seed: "n_test".into(), density }
 }
 
-fn source(seeds: &Seeds, options: &SurveyOptions) -> Source {
-    Source::new(&Job::new(seeds, options).unwrap()).unwrap()
+fn source(seeds: &Seeds, options: &SurveyOptions) -> SeedSet {
+    SeedSet::new(&SurveyQuestion::new(seeds, options).unwrap()).unwrap()
 }
 
-fn draw(source: &Source, index: u64) -> Bitmap {
+fn draw(source: &SeedSet, index: u64) -> Bitmap {
     let mut seed = source.blank();
     source.draw(index, &mut seed);
     seed
@@ -106,7 +108,7 @@ fn the_generator_never_changes() {
 fn threads_memory_and_shards_change_nothing() {
     let limited = SurveyOptions { max_generations: Some(200), rank: Rank::Lifespan, ..Default::default() };
     for seeds in [Seeds::Box { width: 4, height: 3 }, soups(600, 4, 3, 0.37)] {
-        let (whole, rows) = with_rows(&seeds, &limited, &Budget::default().with_threads(1).with_memory(300_000));
+        let (whole, rows) = with_rows(&seeds, &limited, &Budget::default().with_threads(1).with_memory(600_000));
         assert!(whole.unsettled > 0 && whole.gave_up.is_none());
         assert_eq!(rows.iter().filter(|row| row.contains(",,,1,")).count() as u64, whole.unsettled);
         let (mut shards, mut shard_rows) = (Vec::new(), BTreeSet::new());
@@ -147,4 +149,90 @@ fn a_checkpoint_resumes_to_the_same_result() {
     assert_eq!(with_rows(&seeds, &options, &budget), with_rows(&seeds, &plain, &budget));
     let other = SurveyOptions { generations: Some(51), ..options };
     assert!(survey(&seeds, &other, &budget).unwrap_err().to_string().contains("another survey"));
+}
+
+/// Each apgcode's count and first seeds, from a census of each seed alone.
+fn census_alone(seeds: &SeedSet, limits: &CensusOptions) -> BTreeMap<String, (u64, Vec<u64>)> {
+    let mut all: BTreeMap<String, (u64, Vec<u64>)> = BTreeMap::new();
+    for index in 0..seeds.count() {
+        let found = census(&seeds.pattern(&draw(seeds, index)).unwrap(), limits, &Budget::default()).unwrap();
+        let mut stands_for_its_class = false;
+        seeds.class(index, |_| stands_for_its_class = true);
+        for object in found.objects.into_iter().filter(|_| found.gave_up.is_none()) {
+            let (count, first) = all.entry(object.apgcode).or_default();
+            *count += object.count;
+            first.extend((stands_for_its_class && first.len() < 5).then_some(index));
+        }
+    }
+    all
+}
+
+#[test]
+fn a_census_is_the_sum_of_each_seeds_however_it_is_split() {
+    for (seeds, rule, symmetry) in [
+        (Seeds::Box { width: 4, height: 2 }, "B3/S23", "C1"),
+        (soups(150, 16, 16, 0.5), "B3/S23", "C1"),
+        (soups(60, 16, 16, 0.5), "B3/S23", "D4_+1"),
+        (soups(100, 16, 16, 0.5), "B2-ak3-jnqr4ct/S1c2-i3-a4iq", "C1"),
+        (soups(100, 12, 12, 0.4), "B2/S34H", "C1"),
+    ] {
+        let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().unwrap());
+        let options = SurveyOptions { rule, symmetry, census: true, max_population: Some(3000), ..Default::default() };
+        let whole = survey(&seeds, &options, &Budget::default().with_threads(1)).unwrap();
+        let finds = whole.census.iter().flatten().map(|find| (find.apgcode.clone(), (find.count, find.seeds.clone())));
+        let limits = CensusOptions { max_population: Some(3000), ..Default::default() };
+        assert_eq!(finds.collect::<BTreeMap<_, _>>(), census_alone(&source(&seeds, &options), &limits), "{rule}");
+        let shard = |number| SurveyOptions { shard: Shard::new(number, 2).ok(), ..options.clone() };
+        let shards = [2, 1].map(|number| survey(&seeds, &shard(number), &Budget::default().with_threads(2)).unwrap());
+        assert_eq!(Survey::merge(&shards).unwrap(), whole);
+
+        let rarest = whole.census.unwrap().pop().unwrap();
+        let again = SurveyOptions { replay: Some(rarest.seeds[0]), ..options };
+        let again = survey(&seeds, &again, &Budget::default()).unwrap();
+        assert!(again.seeds == 1 && again.census.unwrap().iter().any(|find| find.apgcode == rarest.apgcode));
+    }
+}
+
+#[test]
+fn the_arena_agrees_with_the_general_tracer_on_every_path() {
+    let (mut random, budget) = (Rng::with_seed(2), Budget::default());
+    for round in 0..14 {
+        let (width, height) = [(16, 16), (70, 9), (7, 40)][round % 3];
+        let mut options = SurveyOptions { max_population: Some(20_000), ..Default::default() };
+        match round {
+            0..3 => {}
+            3 => options = SurveyOptions { generations: Some(1 << 50), ..Default::default() },
+            4 => options = SurveyOptions { generations: Some(777), ..Default::default() },
+            _ => {
+                let (rule, generations) = (reference::random_rule(&mut random), Some(random.u64(64..100)));
+                options = SurveyOptions { rule, generations, ..Default::default() };
+            }
+        }
+        let seeds = soups([200, 40, 40, 30, 40].get(round).map_or(10, |&count| count), width, height, 0.5);
+        let (goal, seeds) = (SurveyQuestion::new(&seeds, &options).unwrap().until, source(&seeds, &options));
+        let batch = Batch::new(options.rule, goal, &budget);
+        let mut runner = batch.runner(budget.clone());
+        let wanted: Vec<_> = (0..seeds.count()).map(|index| runner.trace(&draw(&seeds, index)).unwrap()).collect();
+        for level in simd::levels() {
+            let (mut arena, draw) = (arena::Arena::new(&options.rule, level), |i, seed: &mut _| seeds.draw(i, seed));
+            let outcomes = arena.run(0..seeds.count(), draw, &mut seeds.blank(), &mut runner).unwrap();
+            assert_eq!(outcomes.len(), wanted.len());
+            for (index, outcome) in outcomes {
+                assert_eq!(outcome.fate.trace, wanted[index as usize], "soup {index} of round {round}");
+            }
+        }
+    }
+}
+
+#[test]
+fn symmetric_soups_are_catagolues() {
+    let seeds = Seeds::Soups { count: 1, width: 16, height: 16, seed: "efil-a".into(), density: 0.5 };
+    let rows = include_str!("../../../tests/census/symmetries.tsv").lines().skip(1);
+    for row in rows.map(|row| row.split('\t').collect::<Vec<_>>()) {
+        let options = SurveyOptions { symmetry: row[0].parse().unwrap(), ..Default::default() };
+        let wanted = format::load(row[6], &Default::default()).unwrap();
+        let soup = draw(&source(&seeds, &options), 0).to_cells();
+        let bounds = soup.bounds().unwrap();
+        assert!(soup.translated(-bounds.x, -bounds.y) == *wanted.cells().unwrap(), "{}", row[0]);
+    }
 }

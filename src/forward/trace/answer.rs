@@ -58,12 +58,12 @@ impl Trace {
 
     /// Takes in the populations from generation `first` on.
     pub(super) fn see(&mut self, first: u64, populations: &[u64]) {
-        for (offset, &population) in (0..).zip(populations) {
-            if population > self.peak_population {
-                (self.peak_generation, self.peak_population) = (first + offset, population);
-            }
-            (self.final_generation, self.final_population) = (first + offset, population);
+        let Some((&last, &peak)) = populations.last().zip(populations.iter().max()) else { return };
+        if peak > self.peak_population {
+            let offset = populations.iter().take_while(|&&population| population < peak).count();
+            (self.peak_generation, self.peak_population) = (first + offset as u64, peak);
         }
+        (self.final_generation, self.final_population) = (first + (populations.len() as u64 - 1), last);
     }
 }
 

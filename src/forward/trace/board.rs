@@ -3,6 +3,7 @@
 //! A board's period is a multiple of its population's. So once the population seems periodic, a cycle finder is shown
 //! the board at each such multiple.
 
+use super::answer::Cycle;
 use super::history::{History, RECENT};
 use super::rhythm::Rhythm;
 use super::traced::{Leg, Traced};
@@ -88,9 +89,9 @@ impl Traced for TracedBoard {
         true
     }
 
-    fn recurrence(mut self) -> Result<Recurrence> {
+    fn cycle(mut self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
         self.watch = None;
-        let (generation, period, shift) = self.repeat;
-        Ok(Recurrence::new(generation, cells_from(&self.origin, &self.dense.pattern())?, period, shift))
+        let ((generation, period, shift), cells) = (self.repeat, cells_from(&self.origin, &self.dense.into_pattern())?);
+        Recurrence::new(generation, cells, period, shift).cycle(pattern, lifespan, budget)
     }
 }

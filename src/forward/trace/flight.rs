@@ -5,11 +5,11 @@ use num_integer::Integer;
 use crate::pattern::Rect;
 
 /// Cells further apart than this, along either axis, share no neighbour.
-pub(super) const REACH: i64 = 2;
+pub(crate) const REACH: i64 = 2;
 
 /// An object that repeats every `period` generations, moved by `shift`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Flight {
+pub(crate) struct Flight {
     /// Holds the object throughout its first period.
     pub bounds: Rect,
     pub period: i64,

@@ -26,7 +26,12 @@ impl TraceOptions {
 
     /// The goal for a pattern that starts with `population` cells.
     pub(crate) fn goal(&self, population: u64) -> Result<Goal> {
-        Goal::new(self.generations, self.max_generations, self.max_population, 1_000_000 + 10 * population)
+        Goal::new(
+            self.generations,
+            self.max_generations,
+            self.max_population,
+            population.saturating_mul(10).saturating_add(1_000_000),
+        )
     }
 }
 

@@ -7,17 +7,21 @@ mod fleet;
 mod flight;
 mod goal;
 mod history;
+mod hull;
 mod orbit;
 mod plane;
 mod proof;
 mod rhythm;
+mod streams;
 mod traced;
 mod tracer;
+mod tree;
 mod whole;
 
 pub use answer::{Cycle, Trace};
 use board::TracedBoard;
 pub(crate) use envelope::Island;
+pub(crate) use flight::{Flight, REACH};
 pub(crate) use goal::Goal;
 pub use goal::TraceOptions;
 pub(crate) use orbit::Alone;
@@ -25,9 +29,11 @@ pub(crate) use plane::Plane;
 use traced::Traced;
 use tracer::Observer;
 pub(crate) use tracer::{Fate, Tracer};
+use tree::TracedTree;
 pub(crate) use whole::Recurrence;
 
-use crate::{Budget, Pattern, Result};
+use crate::pattern::Body;
+use crate::{Budget, Limit, Pattern, Result};
 
 /// Follows a pattern's population for some generations, or until it is shown to be periodic for ever.
 ///
@@ -61,10 +67,14 @@ pub fn trace_with(
         (0..).zip(populations).try_for_each(|(offset, &population)| observe(first + offset, population))
     };
     let observer = &mut Observer { see, samples: options.outline.then_some(SAMPLES) };
-    if pattern.grid().is_plane() {
-        follow(pattern, Plane::holding(pattern, budget)?, options, observer, budget)
-    } else {
-        follow(pattern, TracedBoard::new(pattern, budget)?, options, observer, budget)
+    if !pattern.grid().is_plane() {
+        return follow(pattern, TracedBoard::new(pattern, budget)?, options, observer, budget);
+    }
+    match (Plane::holding(pattern, budget), pattern.body()) {
+        (Err(error), Body::Tree(_)) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => {
+            follow(pattern, TracedTree::new(pattern)?, options, observer, budget)
+        }
+        (plane, _) => follow(pattern, plane?, options, observer, budget),
     }
 }
 
@@ -78,7 +88,7 @@ fn follow(
     let goal = options.goal(traced.population())?;
     let Fate { mut trace, recurs, .. } = Tracer::default().follow(&mut traced, goal, observer, budget)?;
     if recurs {
-        match traced.recurrence().and_then(|whole| whole.cycle(pattern, trace.final_generation, budget)) {
+        match traced.cycle(pattern, trace.final_generation, budget) {
             Ok(cycle) => trace.cycle = cycle,
             Err(error) => trace.gave_up = Some(error.limit().ok_or(error)?),
         }

@@ -66,6 +66,11 @@ impl Alone {
         Ok(self.0.cells())
     }
 
+    /// The first `count` generations of `cells`.
+    pub fn phases(&mut self, cells: &[(i64, i64)], count: usize, budget: &Budget) -> Result<Vec<Cells>> {
+        (0..count).map(|age| if age == 0 { self.run(cells, 0, budget) } else { self.next(budget) }).collect()
+    }
+
     /// Goes on by a generation from where [`Alone::run`] ended.
     pub fn next(&mut self, budget: &Budget) -> Result<Cells> {
         self.0.advance(1, budget)?;

@@ -1,13 +1,16 @@
 //! A trace on the plane: running the tiles, and choosing when to try to show that they have settled.
 
+use super::answer::Cycle;
 use super::envelope::Island;
 use super::fleet::Fleet;
 use super::history::{History, RECENT};
 use super::proof::{Attempt, Prover};
 use super::rhythm::Rhythm;
+use super::streams::Streams;
 use super::traced::{Leg, Traced};
 use super::whole::Recurrence;
 use crate::forward::tiles::Tiles;
+use crate::meter::Meter;
 use crate::{Budget, Limit, Pattern, Result, Rule};
 
 /// The first search for a long period. Most soups have settled on a short one by then.
@@ -18,7 +21,9 @@ const FIRST_BLIND_ATTEMPT: u64 = 8192;
 
 pub(crate) struct Plane {
     pub tiles: Tiles,
+    /// At most one of these two holds ships.
     fleet: Fleet,
+    streams: Streams,
     prover: Prover,
     /// The last generation at which the population did not seem to have a short period.
     unsteady_at: u64,
@@ -38,6 +43,7 @@ impl Plane {
         Plane {
             tiles,
             fleet: Fleet::new(rule),
+            streams: Streams::new(rule),
             prover: Prover::new(rule),
             unsteady_at: 0,
             retry_at: 0,
@@ -50,6 +56,7 @@ impl Plane {
 
     /// A plane with `pattern`'s cells, counted from the top left of its box.
     pub fn holding(pattern: &Pattern, budget: &Budget) -> Result<Plane> {
+        let pattern = pattern.clone().expanded_within(&Meter::new(budget, "the pattern's cells"))?;
         Ok(Plane::new(Tiles::new(&*pattern.cells()?, &pattern.rule(), budget)?, &pattern.rule()))
     }
 
@@ -57,6 +64,7 @@ impl Plane {
     pub fn clear(&mut self) {
         self.tiles.clear();
         self.fleet.clear();
+        self.streams.clear();
         self.windows.clear();
         (self.unsteady_at, self.retry_at, self.search_at) = (0, 0, FIRST_SEARCH);
         (self.patient_at, self.is_proved) = (FIRST_BLIND_ATTEMPT, false);
@@ -70,6 +78,7 @@ impl Plane {
         if !self.is_proved {
             start = self.tiles.generation();
             self.fleet.recall(&mut self.tiles, start, budget)?;
+            self.streams.recall(&mut self.tiles, start, u64::MAX);
             let (window, mut history) = (if self.tiles.is_asleep() { 2 } else { WINDOW }, History::default());
             history.restart(self.tiles.population());
             self.prover.watch(&mut self.tiles, window, &mut history, budget)?;
@@ -112,6 +121,33 @@ impl Plane {
         Some(Attempt { window, patience })
     }
 
+    /// Runs on with streams of ships off the plane, and says whether it did. That stops for a while whenever
+    /// they have long ceased to grow, since a proof needs them back.
+    fn run_without_streams(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<bool> {
+        const LEAST_LULL: u64 = 1024;
+        /// Time enough for the proofs that are due to start.
+        const PAUSE: u64 = 64;
+        let now = history.now();
+        if self.streams.is_empty() {
+            let awake = self.tiles.awake() + self.fleet.len() as u64;
+            if !self.windows.is_empty() || !self.streams.is_worth_a_try(now, history.latest(), awake) {
+                return Ok(false);
+            }
+            self.fleet.recall(&mut self.tiles, now, budget)?;
+        } else if now - self.streams.grown_at
+            > (now / 4).min(if leg.needs_proof { leg.most } else { u64::MAX }).max(LEAST_LULL)
+        {
+            self.streams.recall(&mut self.tiles, now, now.saturating_add(PAUSE));
+            (self.unsteady_at, self.search_at) = (now, now);
+            return Ok(false);
+        }
+        let stretch = self.streams.review(&mut self.tiles, now, budget)?.min(leg.most).min(256);
+        history.extend(stretch, |populations| {
+            self.tiles.advance_counting(populations, budget).map(|()| self.streams.add_to(populations, now))
+        })?;
+        Ok(true)
+    }
+
     /// Whether a proof costs less than running to the end: about as much as 5 tile steps a cell, and 200 more.
     fn pays(&self, history: &History, leg: Leg) -> bool {
         leg.most.saturating_mul(self.tiles.awake() + self.fleet.len() as u64) > 5 * history.latest() + 200
@@ -124,6 +160,9 @@ impl Traced for Plane {
     }
 
     fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
+        if self.run_without_streams(history, leg, budget)? {
+            return Ok(None);
+        }
         let now = history.now();
         let attempt = if leg.needs_proof || self.pays(history, leg) { self.attempt(history, leg) } else { None };
         if let Some(mut attempt) = attempt.filter(|_| leg.most >= 2) {
@@ -149,10 +188,12 @@ impl Traced for Plane {
         !self.is_proved || self.prover.moves_as_one()
     }
 
-    fn recurrence(mut self) -> Result<Recurrence> {
-        Ok(match self.is_proved {
+    fn cycle(mut self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
+        let whole = match self.is_proved {
             true => Recurrence::of_islands(self.prover.start, &self.prover.take_islands()),
             false => Recurrence::new(self.tiles.generation(), self.tiles.cells(), 2, (0, 0)),
-        })
+        };
+        drop(self);
+        whole.cycle(pattern, lifespan, budget)
     }
 }

@@ -38,7 +38,13 @@ impl Rhythm {
 
     /// The first generation from which the rhythm holds, given the `populations` from generation 0 up to `start`.
     pub fn onset(&self, populations: &[u64]) -> u64 {
-        (0..self.start).rfind(|&at| populations[at as usize] != self.at(at)).map_or(0, |last_off| last_off + 1)
+        let before = &populations[..self.start as usize];
+        let holding = match &self.parts[..] {
+            // Most do, and then it takes no division.
+            [only] => before.iter().rev().zip(only.iter().rev().cycle()).take_while(|(a, b)| a == b).count(),
+            _ => (0..self.start).rev().take_while(|&at| before[at as usize] == self.at(at)).count(),
+        };
+        self.start - holding as u64
     }
 
     /// The least period, unless it is 2^64 or more.

@@ -228,6 +228,57 @@ fn ships_that_fly_alone_still_meet_what_is_in_their_way() {
 }
 
 #[test]
+fn streams_that_are_off_the_plane_still_meet_what_is_in_their_way() {
+    const GUN: &str = "gosper-glider-gun";
+    let mirrored_gun = load(GUN).transformed(Symmetry::FLIP_Y).unwrap().to_rle().unwrap();
+    let cases = [
+        vec![(GUN, 0, 0)],
+        vec![("simkin-glider-gun", 0, 0)],
+        // Side by side, and crossing.
+        vec![(GUN, 0, 0), (GUN, 47, -3), (&mirrored_gun, -40, 300)],
+        // A block far down the lane.
+        vec![(GUN, 0, 0), (BLOCK, 1514, 1500)],
+        // A ship that is faster than the stream crosses it from behind, and one that is slower from the side.
+        vec![(GUN, 0, 0), ("o2bo$4bo$o3bo$b4o!", -2700, 700)],
+        vec![(GUN, 0, 0), (LOAFER, 1900, 900)],
+        // The gun is shot, and its stream flies on.
+        vec![(GUN, 0, 0), (GLIDER, -1200, -1215)],
+    ];
+    for (number, parts) in cases.iter().enumerate() {
+        let (pattern, mut seen) = (together(parts), Vec::new());
+        let observe = |_, population| {
+            seen.push(population);
+            Ok(())
+        };
+        trace_with(&pattern, &until(Some(9000)), &Budget::default(), observe).unwrap();
+        assert!(seen == series(&pattern, 9000), "case {number}");
+    }
+    let shot = together(&cases[6]);
+    confirm(&shot, settle(&shot), 100);
+}
+
+#[test]
+fn a_guns_work_does_not_grow_with_its_stream() {
+    let (gun, budget) = (load("gosper-glider-gun"), Budget::default());
+    let mut plane = Plane::holding(&gun, &budget).unwrap();
+    let fate = Tracer::default().fate_on_plane(&mut plane, Goal::Generation(60_000), &budget).unwrap();
+    assert_eq!(fate.trace.final_population, 36 + 5 * 60_000 / 30);
+    assert!(plane.tiles.population() < 300, "{}", plane.tiles.population());
+}
+
+#[test]
+fn a_tree_that_is_too_large_to_expand_is_traced() {
+    let far = |text| load(text).union(&load(text).translated(crate::BigInt::from(1) << 80, 0).unwrap()).unwrap();
+    let found = trace(&far("r-pentomino"), &until(Some(200)), &Budget::default()).unwrap();
+    let doubled: Vec<u64> = series(&load("r-pentomino"), 200).iter().map(|population| 2 * population).collect();
+    assert_eq!(found, summary(&doubled));
+    for text in [LIGHTWEIGHT, "4o!", "diehard"] {
+        let (found, alone) = (settle(&far(text)), settle(&load(text)));
+        assert_eq!((found.lifespan, found.period, found.cycle), (alone.lifespan, alone.period, alone.cycle), "{text}");
+    }
+}
+
+#[test]
 fn a_settled_pattern_goes_any_distance() {
     let pattern = together(&[(PENTADECATHLON, 0, 0), (LIGHTWEIGHT, -30, 0)]);
     let found = trace(&pattern, &until(Some(u64::MAX)), &Budget::default()).unwrap();

@@ -1,9 +1,9 @@
 //! What a trace needs of a running pattern, whatever its grid.
 
+use super::answer::Cycle;
 use super::history::History;
 use super::rhythm::Rhythm;
-use super::whole::Recurrence;
-use crate::{Budget, Result};
+use crate::{Budget, Pattern, Result};
 
 /// What a running pattern is asked for next.
 #[derive(Clone, Copy)]
@@ -23,6 +23,6 @@ pub(super) trait Traced {
     /// Whether the pattern, which has been shown to settle, recurs as a whole.
     fn recurs(&self) -> bool;
 
-    /// How it does, if it [`Traced::recurs`].
-    fn recurrence(self) -> Result<Recurrence>;
+    /// Its cycle, if it [`Traced::recurs`]. It began as `pattern`, and its population has this `lifespan`.
+    fn cycle(self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>>;
 }

@@ -23,7 +23,7 @@ pub(super) struct Observer<'a> {
 pub(crate) struct Fate {
     /// It has no cycle, since finding one's start takes a second run.
     pub trace: Trace,
-    /// Whether the pattern was shown to recur as a whole.
+    /// Whether the pattern was shown to settle, and may recur as a whole.
     pub recurs: bool,
     /// Kept only for a lifespan of 0, when the rhythm may have begun before the trace did.
     rhythm: Option<Arc<Rhythm>>,
@@ -49,11 +49,28 @@ impl Fate {
         Fate { trace, recurs: self.recurs, rhythm: None }
     }
 
-    /// `populations` run from generation 0 at least to the rhythm's start.
+    /// The fate of a pattern that was to be followed as far as these `populations` go.
+    pub fn ending(populations: &[u64]) -> Fate {
+        let mut trace = Trace::starting(populations[0]);
+        trace.see(0, populations);
+        Fate { trace, recurs: false, rhythm: None }
+    }
+
+    /// The fate of a pattern that has these `populations`, short of `goal`, and then those of `lap` again and again.
+    pub fn repeating(populations: &[u64], lap: Vec<u64>, recurs: bool, goal: Goal, budget: &Budget) -> Result<Fate> {
+        let rhythm = Rhythm::new(populations.len() as u64, vec![lap]);
+        let Goal::Generation(end) = goal else { return Ok(Fate::settled(populations, rhythm, recurs)) };
+        let mut fate = Fate::ending(populations);
+        coast(&rhythm, end, &mut fate.trace, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)?;
+        Ok(fate)
+    }
+
+    /// `populations` run from generation 0 at least to the one before the rhythm's start.
     fn settled(populations: &[u64], rhythm: Rhythm, recurs: bool) -> Fate {
         let (lifespan, period) = (rhythm.onset(populations), rhythm.period());
         let mut trace = Trace::starting(populations[0]);
-        trace.see(0, &populations[..=lifespan as usize]);
+        trace.see(0, &populations[..lifespan as usize]);
+        trace.see(lifespan, &[rhythm.at(lifespan)]);
         let rhythm = (lifespan == 0).then(|| Arc::new(rhythm));
         Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, rhythm }
     }

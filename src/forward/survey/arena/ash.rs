@@ -1,0 +1,123 @@
+//! The objects of a soup that is asleep.
+//!
+//! The cells of its two generations fall into islands that are out of each other's reach. Nearly every island fits in
+//! one window round its first cell, and that window is the key under which its objects are remembered.
+
+use rustc_hash::FxHashMap;
+
+use super::field::{Field, TILE, Window, first_cell, tiles_of};
+use super::sweep::Parity;
+use crate::forward::census::{Classifier, Objects};
+use crate::pattern::{Rect, set_bits};
+use crate::{Budget, Result};
+
+/// Where a window has the cell that it is put round. An island lies mostly below its first cell.
+const CENTRE: (i64, i64) = (7, 3);
+
+/// The cells of a window that have others within reach outside it.
+const RIM: Window = {
+    let mut rim = [0xc003; 16];
+    (rim[0], rim[1], rim[14], rim[15]) = (!0, !0, !0, !0);
+    rim
+};
+
+/// In about 2 MB.
+const MOST_KNOWN: usize = 28_000;
+
+#[derive(Default)]
+pub(super) struct Ash {
+    known: FxHashMap<Window, Objects>,
+}
+
+impl Ash {
+    /// The objects of each island of a slot, whose cells are all in `area`. They are erased.
+    pub fn objects(
+        &mut self,
+        field: &mut Field,
+        slot: usize,
+        area: Rect,
+        classifier: &mut Classifier,
+        budget: &Budget,
+    ) -> Result<Vec<Objects>> {
+        let (mut objects, (strips, tiles)) = (Vec::with_capacity(32), tiles_of(area));
+        for strip in strips {
+            for down in set_bits(tiles) {
+                while let Some((x, y)) = first_cell(field.tile(slot, Parity::Even, strip, down)) {
+                    let first = (TILE.0 * strip as i64 + x, TILE.1 * i64::from(down) + y);
+                    objects.push(self.take_island(field, slot, first, classifier, budget)?);
+                }
+            }
+        }
+        Ok(objects)
+    }
+
+    fn take_island(
+        &mut self,
+        field: &mut Field,
+        slot: usize,
+        first: (i64, i64),
+        classifier: &mut Classifier,
+        budget: &Budget,
+    ) -> Result<Objects> {
+        let (live, rim) = take_round(field, slot, first);
+        let fits = rim == [0; 16];
+        if let Some(known) = self.known.get(&live).filter(|_| fits) {
+            return Ok(known.clone());
+        }
+        let (mut cells, mut waiting): (Vec<_>, Vec<_>) =
+            (cells_round(first, live).collect(), cells_round(first, rim).collect());
+        while let Some(cell) = waiting.pop() {
+            let (live, rim) = take_round(field, slot, cell);
+            cells.extend(cells_round(cell, live));
+            waiting.extend(cells_round(cell, rim));
+        }
+        let objects = classifier.settled_objects(&cells, 2, budget)?;
+        if fits {
+            if self.known.len() >= MOST_KNOWN {
+                self.known.clear();
+            }
+            self.known.insert(live, objects.clone());
+        }
+        Ok(objects)
+    }
+}
+
+/// Erases what is joined to `cell` within the window round it. Gives the cells of that which live in the even
+/// generation, and those of either generation from which the island may go on outside.
+fn take_round(field: &mut Field, slot: usize, cell: (i64, i64)) -> (Window, Window) {
+    let (x, y) = (cell.0 - CENTRE.0, cell.1 - CENTRE.1);
+    let even = field.window(slot, Parity::Even, x, y);
+    let either = zip(even, field.window(slot, Parity::Odd, x, y), |even, odd| even | odd);
+    let mut centre = [0; 16];
+    centre[CENTRE.1 as usize] = 1 << CENTRE.0;
+    let grow = |joined: Window| zip(spread(spread(joined)), either, |near, either| near & either);
+    let mut joined = grow(grow(centre));
+    loop {
+        let more = grow(joined);
+        if std::mem::replace(&mut joined, more) == more {
+            break;
+        }
+    }
+    field.erase(slot, Parity::Even, x, y, &joined);
+    field.erase(slot, Parity::Odd, x, y, &joined);
+    (zip(joined, even, |joined, even| joined & even), zip(joined, RIM, |joined, rim| joined & rim))
+}
+
+#[inline]
+fn zip(a: Window, b: Window, combine: impl Fn(u16, u16) -> u16) -> Window {
+    std::array::from_fn(|row| combine(a[row], b[row]))
+}
+
+/// The cells of a window and their neighbours.
+#[inline]
+fn spread(cells: Window) -> Window {
+    let wide = cells.map(|row| row | row << 1 | row >> 1);
+    let above = std::array::from_fn(|row| if row > 0 { wide[row - 1] } else { 0 });
+    let below = std::array::from_fn(|row| if row < 15 { wide[row + 1] } else { 0 });
+    zip(wide, zip(above, below, |above, below| above | below), |own, others| own | others)
+}
+
+fn cells_round((x, y): (i64, i64), window: Window) -> impl Iterator<Item = (i64, i64)> {
+    let rows = (y - CENTRE.1..).zip(window);
+    rows.flat_map(move |(y, row)| set_bits(row.into()).map(move |bit| (x - CENTRE.0 + i64::from(bit), y)))
+}

@@ -1,0 +1,230 @@
+//! The cells of the soups that are running: a fixed piece of the plane for each, in tiles that sleep.
+//!
+//! Between runs every soup is at an even generation, and the odd one before it is kept too. As in
+//! [`crate::forward::tiles`], a tile is due only if something that it reads differs from two generations before.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u16x16, u32x8};
+
+use super::sweep::{ARRAY, Due, Ledger, PADDING, Parity, SIDE, SLOTS, STRIDE, Tile, Words, place, sweep};
+use crate::forward::kernel::{Kernel, Logic, with_logic};
+use crate::pattern::{Rect, set_bits};
+use crate::{Rule, Symmetry};
+
+/// A tile's columns and rows.
+pub(super) const TILE: (i64, i64) = (14, 16);
+
+/// A soup's piece of the plane.
+pub(super) const AREA: Rect = Rect { x: 0, y: 0, width: TILE.0 * SIDE as i64, height: TILE.1 * SIDE as i64 };
+
+/// The generations of one [`Field::run`].
+pub(super) const RUN: usize = 16;
+
+/// 16 rows of 16 cells, with bit 0 on the left.
+pub(super) type Window = [u16; 16];
+
+pub(super) struct Field {
+    level: Level,
+    kernel: Kernel,
+    /// The [`Words`] begin at `start`, which is aligned.
+    words: Vec<u16>,
+    start: usize,
+    ledger: Box<Ledger>,
+}
+
+impl Field {
+    /// The most memory that it touches.
+    pub const BYTES: u64 = (8 * SLOTS * SIDE * STRIDE + size_of::<Ledger>()) as u64;
+
+    pub fn new(rule: &Rule, level: Level) -> Field {
+        let (kernel, words) = (Kernel::new(&rule.transformed(Symmetry::TRANSPOSE)), vec![0; 4 * ARRAY + 32]);
+        Field { level, kernel, start: words.as_ptr().align_offset(64).min(32), words, ledger: Ledger::new() }
+    }
+
+    /// Goes on by [`RUN`] generations, and gives each one's population in each slot.
+    /// No tile that is due may be within three of the edge.
+    pub fn run(&mut self) -> [[u32; RUN]; SLOTS] {
+        let words = self.words[self.start..].first_chunk_mut().expect("there is room to align the words");
+        with_logic!(&self.kernel, self.level, |simd, logic| run_with(simd, logic, words, &mut self.ledger))
+    }
+
+    /// The first word of a row in a strip, where the generation of `parity` is kept.
+    #[inline]
+    fn word(&self, slot: usize, parity: Parity, strip: i64, row: i64) -> usize {
+        self.start + place(parity, (slot * SIDE + strip as usize) * SIDE) + row as usize
+    }
+
+    #[inline]
+    fn rows(&self, at: usize) -> &Window {
+        self.words[at..].first_chunk().expect("a spare strip follows the last")
+    }
+
+    /// The 16x16 cells from `(x, y)`.
+    #[inline]
+    pub fn window(&self, slot: usize, parity: Parity, x: i64, y: i64) -> Window {
+        let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
+        let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
+        let [first, second, third] = [0, 1, 2].map(|strip| self.rows(at + strip * STRIDE));
+        std::array::from_fn(|row| {
+            let [first, second, third] = [first, second, third].map(|rows| rows[row] >> spare);
+            first >> skipped | second << (14 - skipped) | ((third << 15) * u16::from(skipped == 13))
+        })
+    }
+
+    /// Kills the cells of a window from `(x, y)`, in a soup that will not be run again.
+    #[inline]
+    pub fn erase(&mut self, slot: usize, parity: Parity, x: i64, y: i64, cells: &Window) {
+        let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
+        let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
+        let parts = [
+            cells.map(|bits| bits << skipped),
+            cells.map(|bits| bits >> (14 - skipped)),
+            cells.map(|bits| (bits >> 15) * u16::from(skipped == 13)),
+        ];
+        for (strip, part) in parts.iter().enumerate() {
+            let rows = &mut self.words[at + strip * STRIDE..][..16];
+            rows.iter_mut().zip(part).for_each(|(row, bits)| *row &= !(bits << spare));
+        }
+    }
+
+    /// Flips the cell `(x + i, y)` for each set bit `i`. That wakes nothing.
+    pub fn flip(&mut self, slot: usize, parity: Parity, x: i64, y: i64, bits: u64) {
+        let (x, y) = (x - parity as i64, y - parity as i64);
+        let (mut at, mut rest) = (self.word(slot, parity, x / TILE.0, y), u128::from(bits) << (x % TILE.0));
+        let total = &mut self.ledger.totals[parity as usize][slot][y as usize % 16];
+        while rest != 0 {
+            self.words[at] ^= (rest as u16 & 0x3fff) << (2 * parity as u32);
+            let count = self.words[at].count_ones() as u16;
+            *total = *total - std::mem::replace(&mut self.words[at + ARRAY], count) + count;
+            (at, rest) = (at + STRIDE, rest >> TILE.0);
+        }
+    }
+
+    /// Makes the step from `parity` work out all that cells in `area` bear on.
+    pub fn wake(&mut self, slot: usize, parity: Parity, area: Rect) {
+        let (due, (strips, tiles)) = (&mut self.ledger.due[parity as usize], tiles_of(area.grown(2)));
+        for strip in strips.map(|strip| slot * SIDE + strip) {
+            for down in set_bits(tiles & !due.marks[strip]) {
+                due.list[PADDING + due.len] = (strip * SIDE + down as usize) as Tile;
+                due.len += 1;
+            }
+            due.marks[strip] |= tiles;
+        }
+    }
+
+    /// For each strip, a bit for each tile that is due. Only its cells can differ in the next generation from the last.
+    #[inline]
+    pub fn due(&self, slot: usize) -> &[u64] {
+        &self.ledger.due[0].marks[slot * SIDE..][..SIDE]
+    }
+
+    /// Makes `seen` hold the tiles that are due, which are all within a run of it, and says whether there are any.
+    pub fn note_due(&self, slot: usize, seen: &mut Rect) -> bool {
+        let (mut strips, mut tiles) = (0u64, 0);
+        for strip in tiles_of(seen.grown(RUN as i64 + 2)).0 {
+            let due = self.due(slot)[strip];
+            (strips, tiles) = (strips | u64::from(due != 0) << strip, tiles | due);
+        }
+        if tiles == 0 {
+            return false;
+        }
+        let span = |bits: u64, size: i64| (size * i64::from(bits.trailing_zeros()), size * i64::from(bits.ilog2() + 1));
+        let ((x, right), (y, bottom)) = (span(strips, TILE.0), span(tiles, TILE.1));
+        *seen = seen.union(&Rect { x, y, width: right - x, height: bottom - y });
+        true
+    }
+
+    pub fn is_empty(&self, slot: usize, parity: Parity, area: Rect) -> bool {
+        (area.y..area.bottom()).step_by(16).all(|y| {
+            (area.x..area.right()).step_by(16).all(|x| {
+                let (window, height) = (self.window(slot, parity, x, y), (area.bottom() - y).min(16) as u16);
+                let columns = (0..).zip(window).fold(0, |all, (row, bits)| all | if row < height { bits } else { 0 });
+                columns << (16 - (area.right() - x).min(16)) == 0
+            })
+        })
+    }
+
+    /// Whether a tile, though due, has nothing in it or near it to change.
+    pub fn stays_empty(&self, slot: usize, strip: usize, down: u32) -> bool {
+        let read =
+            Rect { x: TILE.0 * strip as i64, y: TILE.1 * i64::from(down), width: TILE.0 + 2, height: TILE.1 + 2 };
+        *self.tile(slot, Parity::Odd, strip, down) == [0; 16] && self.is_empty(slot, Parity::Even, read)
+    }
+
+    /// The cells of a slot, which are all in `area`, as `(x, y, bits)`.
+    pub fn words(&self, slot: usize, area: Rect) -> impl Iterator<Item = (i64, i64, u64)> {
+        let (strips, tiles) = tiles_of(area);
+        let tiles = strips.flat_map(move |strip| set_bits(tiles).map(move |down| (strip, down)));
+        let tiles = tiles.map(move |(strip, down)| (strip, down, self.tile(slot, Parity::Even, strip, down)));
+        tiles.filter(|(.., rows)| **rows != [0; 16]).flat_map(|(strip, down, rows)| {
+            (TILE.1 * i64::from(down)..).zip(rows).map(move |(y, &bits)| (TILE.0 * strip as i64, y, bits.into()))
+        })
+    }
+
+    /// A tile's rows as they are kept.
+    #[inline]
+    pub fn tile(&self, slot: usize, parity: Parity, strip: usize, down: u32) -> &Window {
+        self.rows(self.word(slot, parity, strip as i64, TILE.1 * i64::from(down)))
+    }
+
+    /// Empties a slot, all of whose cells are in `area`.
+    pub fn clear(&mut self, slot: usize, area: Rect) {
+        let (strips, tiles) = tiles_of(area.grown(1));
+        let (top, height) = (16 * tiles.trailing_zeros() as usize, 16 * tiles.count_ones() as usize);
+        for strip in strips {
+            let at = self.word(slot, Parity::Even, strip as i64, top as i64);
+            (0..4).for_each(|array| self.words[at + array * ARRAY..][..height].fill(0));
+        }
+        self.ledger.totals.iter_mut().for_each(|totals| totals[slot] = [0; 16]);
+        if self.due(slot).iter().fold(0, |any, marks| any | marks) != 0 {
+            let Due { list, len, marks } = &mut self.ledger.due[0];
+            let list = &mut list[PADDING..];
+            marks[slot * SIDE..][..SIDE].fill(0);
+            for index in 0..std::mem::take(len) {
+                list[*len] = list[index];
+                *len += usize::from(usize::from(list[index]) / (SIDE * SIDE) != slot);
+            }
+        }
+    }
+}
+
+/// The first live cell of some rows, in reading order.
+#[inline]
+pub(super) fn first_cell(rows: &Window) -> Option<(i64, i64)> {
+    if *rows == [0; 16] {
+        return None;
+    }
+    let occupied = (0..16).fold(0u16, |all, y| all | u16::from(rows[y] != 0) << y);
+    let y = occupied.trailing_zeros() as usize % 16;
+    Some((rows[y].trailing_zeros().into(), y as i64))
+}
+
+/// The strips of the even tiles that hold part of `area`, and a bit for each such tile in a strip.
+#[inline]
+pub(super) fn tiles_of(area: Rect) -> (RangeInclusive<usize>, u64) {
+    let index = |at: i64, size: i64| (at / size).clamp(0, SIDE as i64 - 1) as usize;
+    let (top, bottom) = (index(area.y, TILE.1), index(area.bottom() - 1, TILE.1));
+    (index(area.x, TILE.0)..=index(area.right() - 1, TILE.0), u64::MAX << top & u64::MAX >> (SIDE - 1 - bottom))
+}
+
+#[inline(always)]
+fn run_with<S: Simd, L: Logic>(simd: S, logic: &L, words: &mut Words, ledger: &mut Ledger) -> [[u32; RUN]; SLOTS] {
+    let mut populations = [[0; RUN]; SLOTS];
+    for generation in (0..RUN).step_by(2) {
+        sweep::<S, L, true>(simd, logic, words, ledger);
+        sweep::<S, L, false>(simd, logic, words, ledger);
+        for (slot, populations) in populations.iter_mut().enumerate() {
+            populations[generation] = sum(simd, &ledger.totals[Parity::Odd as usize][slot]);
+            populations[generation + 1] = sum(simd, &ledger.totals[Parity::Even as usize][slot]);
+        }
+    }
+    populations
+}
+
+#[inline(always)]
+fn sum<S: Simd>(simd: S, lanes: &[u16; 16]) -> u32 {
+    let pairs: u32x8<S> = u16x16::from_slice(simd, lanes).bitcast();
+    ((pairs & 0xffff) + (pairs >> 16)).reduce_sum()
+}

@@ -1,0 +1,172 @@
+//! An engine for soups on the plane, which runs several at once to where they have settled.
+//!
+//! It is built for the usual soup, which stays within a few hundred cells, throws out gliders, and ends as still lifes
+//! and blinkers. Such a soup has settled once its tiles all sleep and its ships are seen to miss everything. Any other
+//! is handed to the general tracer as it stands, so what the arena leaves undone costs time and never an answer.
+
+mod ash;
+mod field;
+mod ships;
+mod sweep;
+
+use fearless_simd::Level;
+
+use self::ash::Ash;
+use self::field::{AREA, Field, RUN, TILE};
+use self::ships::{Designs, Escaped};
+use self::sweep::{Parity, SLOTS};
+use super::batch::{Outcome, Runner};
+use crate::forward::recurrence::CycleFinder;
+use crate::forward::trace::{Fate, Goal};
+use crate::pattern::{Bitmap, Rect};
+use crate::{Budget, Result, Rule};
+
+/// Smaller seeds gain more from being remembered, and larger ones would soon reach the edge.
+const LEAST_CELLS: u32 = 37;
+const LONGEST_SIDE: u32 = 256;
+
+/// A soup is handed over once a tile this near the edge is due. That leaves room for a run, and to put a ship back.
+const GUARD: i64 = 5 * TILE.1;
+
+/// A soup is handed over at this generation, which bounds the populations kept. Few in a million get so far.
+const LAST_GENERATION: u64 = 1 << 15;
+
+/// A soup is handed over if its population comes back after this long while tiles are awake. That is mostly an
+/// oscillator of a period above 2. In less time it would mostly be a glider that is still leaving.
+const STEADY: u64 = 192;
+
+pub(super) struct Arena {
+    field: Field,
+    soups: [Soup; SLOTS],
+    designs: Designs,
+    ash: Ash,
+}
+
+struct Soup {
+    /// `None` if the slot is free.
+    index: Option<u64>,
+    /// From generation 0 to now.
+    populations: Vec<u64>,
+    /// Holds each tile that was due between two runs. No cell has lived further than a run from it.
+    seen: Rect,
+    escaped: Escaped,
+    /// It keeps one run's populations, and their generation.
+    steady: CycleFinder<([u32; RUN], u64)>,
+}
+
+impl Arena {
+    /// Whether it suits soups of this size that go so far, and one thread's `budget`.
+    pub fn suits((width, height): (u32, u32), goal: Goal, budget: &Budget) -> bool {
+        let is_far = goal.last_generation() >= 4 * RUN as u64;
+        is_far
+            && width.max(height) <= LONGEST_SIDE
+            && width * height >= LEAST_CELLS
+            && budget.memory() >= 2 * Field::BYTES
+    }
+
+    pub fn new(rule: &Rule, level: Level) -> Arena {
+        let soup = |_| Soup {
+            index: None,
+            populations: Vec::new(),
+            seen: Rect::default(),
+            escaped: Escaped::default(),
+            steady: CycleFinder::new(0),
+        };
+        let (field, designs) = (Field::new(rule, level), Designs::new(rule));
+        Arena { field, soups: std::array::from_fn(soup), designs, ash: Ash::default() }
+    }
+
+    /// The outcome of each soup of `indices`, which `draw` puts into `seed`, in the order in which they end.
+    pub fn run(
+        &mut self,
+        mut indices: impl Iterator<Item = u64>,
+        draw: impl Fn(u64, &mut Bitmap),
+        seed: &mut Bitmap,
+        runner: &mut Runner,
+    ) -> Result<Vec<(u64, Outcome)>> {
+        let mut outcomes = Vec::new();
+        loop {
+            for slot in 0..SLOTS {
+                if self.soups[slot].index.is_none()
+                    && let Some(index) = indices.next()
+                {
+                    draw(index, seed);
+                    self.start(slot, index, seed);
+                }
+            }
+            if self.soups.iter().all(|soup| soup.index.is_none()) {
+                return Ok(outcomes);
+            }
+            runner.budget.check()?;
+            for (slot, populations) in self.field.run().iter().enumerate() {
+                if let Some(index) = self.soups[slot].index
+                    && let Some(outcome) = self.review(slot, populations, runner)?
+                {
+                    outcomes.push((index, outcome));
+                    self.field.clear(slot, self.soups[slot].seen.grown(RUN as i64));
+                    self.soups[slot].index = None;
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, slot: usize, index: u64, seed: &Bitmap) {
+        // Slots start at different heights, or their busy rows would all compete for the same sets of the cache.
+        let lift = TILE.1 * (3 * slot as i64 / 2 - 5);
+        let (width, height) = (seed.width() as i64, seed.height() as i64);
+        let area = Rect { x: (AREA.width - width) / 2, y: (AREA.height - height) / 2 + lift, width, height };
+        let mut population = 0;
+        for (y, row) in (area.y..).zip((0..seed.height()).map(|y| seed.row(y))) {
+            for (x, &bits) in (area.x..).step_by(64).zip(row) {
+                self.field.flip(slot, Parity::Even, x, y, bits);
+                population += u64::from(bits.count_ones());
+            }
+        }
+        // The empty generation before is no parent, so two steps must work out everything.
+        self.field.wake(slot, Parity::Even, area);
+        self.field.wake(slot, Parity::Odd, area);
+        let soup = &mut self.soups[slot];
+        soup.populations.clear();
+        soup.populations.push(population);
+        soup.escaped.clear();
+        (soup.index, soup.seen, soup.steady) = (Some(index), area.grown(2), CycleFinder::new(STEADY));
+    }
+
+    /// Takes in a run's populations, and gives the soup's outcome if the arena is done with it.
+    fn review(&mut self, slot: usize, latest: &[u32; RUN], runner: &mut Runner) -> Result<Option<Outcome>> {
+        let Arena { field, soups, designs, ash } = self;
+        let Soup { populations, seen, escaped, steady, .. } = &mut soups[slot];
+        populations.extend(latest.iter().zip(escaped.populations()).map(|(&cells, ships)| u64::from(cells + ships)));
+        let now = populations.len() as u64 - 1;
+        let (last, most) = match runner.goal() {
+            Goal::Generation(end) if end <= now => return Ok(Some(Fate::ending(&populations[..=end as usize]).into())),
+            Goal::Generation(_) => (LAST_GENERATION, u64::MAX),
+            // The general tracer is left the time to make its own proof.
+            Goal::Lifespan { max_generations, max_population } => {
+                (LAST_GENERATION.min(max_generations / 2), max_population)
+            }
+        };
+
+        let is_asleep = !field.note_due(slot, seen);
+        let is_undisturbed = escaped.fly(field, slot, seen);
+        if is_asleep && is_undisturbed && populations[now as usize] <= most && escaped.miss_all(field, slot, *seen) {
+            // The populations of the coming run, which repeat for ever.
+            let coming = (0..RUN).map(|at| u64::from(latest[RUN - 2 + at % 2] + escaped.populations()[at]));
+            let may_recur = escaped.is_empty() || latest[RUN - 1] == 0;
+            let fate = Fate::repeating(populations, coming.collect(), may_recur, runner.goal(), &runner.budget)?;
+            let Some(classifier) = &mut runner.classifier else { return Ok(Some(fate.into())) };
+            let mut objects = ash.objects(field, slot, seen.grown(RUN as i64), classifier, &runner.budget)?;
+            escaped.add_objects(&mut objects, classifier, &runner.budget)?;
+            return Ok(Some(Outcome { fate, objects: Some(objects.into()) }));
+        }
+
+        let is_back = |(kept, then): &([u32; RUN], u64)| (kept == latest && now - then >= STEADY).then_some(());
+        let is_steady = !is_asleep && steady.look(now, is_back, || (*latest, now)).is_some();
+        if is_steady || now >= last || populations[now as usize] > most || AREA.union(&seen.grown(GUARD)) != AREA {
+            let words = field.words(slot, seen.grown(RUN as i64)).chain(escaped.words());
+            return runner.resume(&populations[..now as usize], words).map(Some);
+        }
+        escaped.search(field, slot, *seen, designs, &runner.budget)?;
+        Ok(None)
+    }
+}

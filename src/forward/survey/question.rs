@@ -1,0 +1,84 @@
+//! What a survey asks, as it is stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::options::{Rank, Seeds, SurveyOptions};
+use super::symmetry::SoupSymmetry;
+use crate::forward::census::require_plane;
+use crate::forward::trace::Goal;
+use crate::job::Question;
+use crate::{Error, Result};
+
+/// Changes whenever stored results would mean something else, or shards would be dealt otherwise.
+/// A question with no census, symmetry or replay is still of version 1.
+pub(super) const VERSION: u32 = 2;
+
+/// Everything that a result depends on. Shards and checkpoints store it, and must agree on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SurveyQuestion {
+    pub version: u32,
+    pub seeds: Seeds,
+    pub rule: String,
+    pub grid: String,
+    pub(super) until: Goal,
+    pub rank: Rank,
+    pub top: usize,
+    pub census: Option<bool>,
+    pub symmetry: Option<String>,
+    pub replay: Option<u64>,
+}
+
+impl SurveyQuestion {
+    pub fn new(seeds: &Seeds, options: &SurveyOptions) -> Result<SurveyQuestion> {
+        let (width, height) = options.symmetry.size(seeds.size());
+        let max_population = 100_000 + u64::from(width) * u64::from(height);
+        let until = Goal::new(options.generations, options.max_generations, options.max_population, max_population)?;
+        if options.rank == Rank::Lifespan && options.generations.is_some() {
+            return Err(Error::invalid("ranking by lifespan needs each seed to run until it settles: drop --gens"));
+        }
+        if options.census {
+            require_plane(options.grid)?;
+            if options.generations.is_some() {
+                return Err(Error::invalid("a census needs each seed to run until it settles: drop --gens"));
+            }
+        }
+        if options.replay.is_some() && options.shard.is_some() {
+            return Err(Error::invalid("one seed cannot be split: --replay excludes --shard"));
+        }
+        let symmetry = (options.symmetry != SoupSymmetry::default()).then(|| options.symmetry.to_string());
+        let is_new = options.census || symmetry.is_some() || options.replay.is_some();
+        Ok(SurveyQuestion {
+            version: if is_new { VERSION } else { 1 },
+            seeds: seeds.clone(),
+            rule: options.rule.to_string(),
+            grid: options.grid.to_string(),
+            until,
+            rank: options.rank,
+            top: options.top,
+            census: options.census.then_some(true),
+            symmetry,
+            replay: options.replay,
+        })
+    }
+}
+
+impl Question for SurveyQuestion {
+    const COMMAND: &'static str = "survey";
+    const CHECKPOINT_VERSION: u32 = 2;
+
+    fn difference(&self, other: &SurveyQuestion) -> Option<&'static str> {
+        let differences = [
+            (self.census != other.census, "whether there is a census"),
+            (self.symmetry != other.symmetry, "the symmetry"),
+            (self.replay != other.replay, "the seed to replay"),
+            (self.version != other.version, "the format's version"),
+            (self.seeds != other.seeds, "the seeds"),
+            (self.rule != other.rule, "the rule"),
+            (self.grid != other.grid, "the grid"),
+            (self.until != other.until, "the generations or their limits"),
+            (self.rank != other.rank, "the ranking"),
+            (self.top != other.top, "the length of the table"),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    }
+}

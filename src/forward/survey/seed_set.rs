@@ -1,0 +1,171 @@
+//! The seeds that a survey's question stands for, checked.
+
+use sha2::{Digest, Sha256};
+
+use super::answer::Seed;
+use super::boxes::{Boxed, MOST_CELLS};
+use super::options::Seeds;
+use super::question::{SurveyQuestion, VERSION};
+use super::soups;
+use super::symmetry::{SIDE, SoupSymmetry};
+use crate::forward::trace::{Cycle, Goal, TraceOptions, trace};
+use crate::pattern::{Bitmap, Point, Rect};
+use crate::{Budget, Error, Grid, Limit, Pattern, Result, Rule, Symmetry};
+
+const LONGEST_SOUP_SIDE: u32 = 4096;
+
+/// A survey's seeds, by index.
+pub(super) struct SeedSet {
+    pub rule: Rule,
+    pub grid: Grid,
+    kind: Kind,
+    pub size: (u32, u32),
+    /// The one seed that is run, if only one is.
+    replay: Option<u64>,
+    /// Seeds are alike up to these and translation. `None` if even their place on the grid matters.
+    symmetries: Option<Vec<Symmetry>>,
+}
+
+enum Kind {
+    Boxed(Boxed),
+    Soups { count: u64, text: String, density: f64, symmetry: Option<SoupSymmetry> },
+}
+
+impl SeedSet {
+    pub fn new(question: &SurveyQuestion) -> Result<SeedSet> {
+        if !(1..=VERSION).contains(&question.version) {
+            return Err(Error::invalid(format!(
+                "the survey has format {}, and this efil reads up to {VERSION}",
+                question.version
+            )));
+        }
+        let (rule, grid): (Rule, Grid) = (question.rule.parse()?, question.grid.parse()?);
+        let symmetry: Option<SoupSymmetry> = question.symmetry.as_deref().map(str::parse).transpose()?;
+        if symmetry.is_some() && !matches!(question.seeds, Seeds::Soups { width: SIDE, height: SIDE, .. }) {
+            return Err(Error::invalid(
+                "a symmetry makes its soups from those of 16x16, so it excludes --size and --box",
+            ));
+        }
+        let (width, height) = symmetry.unwrap_or_default().size(question.seeds.size());
+        if width == 0 || height == 0 {
+            return Err(Error::invalid("a seed is at least 1x1"));
+        }
+        let exceeds = |side: u32, room: Option<u64>| room.is_some_and(|room| u64::from(side) > room);
+        if exceeds(width, grid.width()) || exceeds(height, grid.height()) {
+            return Err(Error::invalid(format!("seeds of {width}x{height} do not fit on the grid {grid}")));
+        }
+        let keeps_grid = |symmetry: &Symmetry| !symmetry.transpose || grid.width() == grid.height();
+        let symmetries: Option<Vec<_>> = (grid.is_plane() || grid.is_plain_torus())
+            .then(|| rule.symmetries().into_iter().filter(keeps_grid).collect());
+        let kind = match &question.seeds {
+            Seeds::Box { .. } if u64::from(width) * u64::from(height) > MOST_CELLS => {
+                let cause = format!("a box has at most {MOST_CELLS} cells; sample {width}x{height} with soups instead");
+                return Err(Error::invalid(cause));
+            }
+            Seeds::Box { .. } => Kind::Boxed(Boxed::new(width, height, symmetries.as_deref())),
+            Seeds::Soups { .. } if width.max(height) > LONGEST_SOUP_SIDE => {
+                return Err(Error::invalid(format!("a soup's sides are at most {LONGEST_SOUP_SIDE}")));
+            }
+            Seeds::Soups { density, .. } if !(0.0..=1.0).contains(density) => {
+                return Err(Error::invalid(format!("a density is from 0 to 1, and not {density}")));
+            }
+            Seeds::Soups { count, seed, density, .. } => {
+                Kind::Soups { count: *count, text: seed.clone(), density: *density, symmetry }
+            }
+        };
+        let all = SeedSet { rule, grid, kind, size: (width, height), symmetries, replay: None };
+        match question.replay {
+            Some(index) if index >= all.count() => {
+                Err(Error::invalid(format!("there is no seed {index}: there are {}, counted from 0", all.count())))
+            }
+            replay => Ok(SeedSet { replay, ..all }),
+        }
+    }
+
+    pub fn are_soups(&self) -> bool {
+        matches!(self.kind, Kind::Soups { .. })
+    }
+
+    pub fn count(&self) -> u64 {
+        match &self.kind {
+            _ if self.replay.is_some() => 1,
+            Kind::Boxed(boxed) => boxed.count(),
+            Kind::Soups { count, .. } => *count,
+        }
+    }
+
+    /// The index of the seed that is visited at `position`.
+    pub fn index(&self, position: u64) -> u64 {
+        self.replay
+            .unwrap_or_else(|| if let Kind::Boxed(boxed) = &self.kind { boxed.index(position) } else { position })
+    }
+
+    /// Calls `visit` with the index of each seed that seed `index` is run for: none, if another is run for it.
+    pub fn class(&self, index: u64, mut visit: impl FnMut(u64)) {
+        if let (Kind::Boxed(boxed), None) = (&self.kind, self.replay) {
+            boxed.class(index, visit)
+        } else {
+            visit(index)
+        }
+    }
+
+    /// Room for [`SeedSet::draw`].
+    pub fn blank(&self) -> Bitmap {
+        Bitmap::new(self.size.0 as usize, self.size.1 as usize)
+    }
+
+    pub fn draw(&self, index: u64, seed: &mut Bitmap) {
+        match &self.kind {
+            Kind::Boxed(boxed) => boxed.draw(index, seed),
+            Kind::Soups { text, density, symmetry: None, .. } => soups::draw(text, index, *density, seed),
+            Kind::Soups { text, density, symmetry: Some(symmetry), .. } => {
+                let mut square = Bitmap::new(SIDE as usize, SIDE as usize);
+                soups::draw(text, index, *density, &mut square);
+                symmetry.arrange(&square, seed);
+            }
+        }
+    }
+
+    /// The seed under the survey's rule, in the middle of its grid.
+    pub fn pattern(&self, seed: &Bitmap) -> Result<Pattern> {
+        let frame = Rect::sized(self.size.0.into(), self.size.1.into());
+        Pattern::new(seed.to_cells(), &Point::default(), frame).with_rule(self.rule).with_grid(self.grid)
+    }
+
+    /// The cycle of seed `index`, which was shown to settle within `goal`.
+    pub fn cycle(&self, index: u64, goal: Goal, budget: &Budget) -> Result<Option<Cycle>> {
+        let mut seed = self.blank();
+        self.draw(index, &mut seed);
+        // The same proof may come later on another engine.
+        let (max_generations, max_population) =
+            (Some(goal.last_generation().saturating_mul(2).max(1024)), Some(u64::MAX));
+        let options = TraceOptions { max_generations, max_population, ..TraceOptions::default() };
+        let found = trace(&self.pattern(&seed)?, &options, budget)?;
+        match found.gave_up {
+            None | Some(Limit::Reach) => Ok(found.cycle),
+            Some(limit) => Err(Error::gave_up(limit, "no answer yet")),
+        }
+    }
+
+    /// Works out the cycles of `listed` seeds that were stored without.
+    pub fn add_cycles(&self, listed: &mut [Seed], goal: Goal, budget: &Budget) -> Result<()> {
+        for seed in listed.iter_mut().filter(|seed| seed.trace.lifespan.is_some() && seed.trace.cycle.is_none()) {
+            seed.trace.cycle = self.cycle(seed.index, goal, budget)?;
+        }
+        Ok(())
+    }
+
+    /// A digest that seeds share only if they are alike. `None` in a box, where no two seeds that are run are.
+    pub fn likeness(&self, seed: &Bitmap) -> Option<[u8; 32]> {
+        let Kind::Soups { .. } = self.kind else { return None };
+        let cells = match &self.symmetries {
+            Some(symmetries) => seed.to_cells().canonical(symmetries).cells,
+            None => seed.to_cells(),
+        };
+        let mut digest = Sha256::new();
+        cells
+            .words()
+            .for_each(|(x, y, word)| digest.update([x as u64, y as u64, word].map(u64::to_le_bytes).as_flattened()));
+        Some(digest.finalize().into())
+    }
+}
