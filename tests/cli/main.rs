@@ -8,6 +8,7 @@ mod docs;
 mod formats;
 mod jobs;
 mod populations;
+mod released_interface;
 mod run;
 mod safety;
 mod search;

@@ -12,7 +12,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use efil::backward::{
-    self, Ancestor, Ancestry, BackOptions, Count, CountOptions, Eden, EdenOptions, PopulationCount, Scope, Status, Verdict,
+    self, Ancestor, Ancestry, BackOptions, Count, CountOptions, Eden, EdenOptions, PopulationCount, Scope, Status,
+    Verdict,
 };
 use efil::format::{self, Format, ReadOptions};
 use efil::forward::{self, Engine, Rank, Run, RunOptions, Seed, Seeds, Survey, SurveyOptions, Trace, TraceOptions};
