@@ -2,6 +2,7 @@
 
 mod count;
 mod dense;
+mod estimate;
 mod formats;
 mod run;
 mod search;
@@ -17,6 +18,7 @@ fn main() {
         tiles::benchmarks,
         run::benchmarks,
         count::benchmarks,
+        estimate::benchmarks,
         search::benchmarks,
     ] {
         benchmarks(&mut criterion);

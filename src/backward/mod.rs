@@ -6,6 +6,7 @@ mod count;
 mod eden;
 mod estimate;
 mod problem;
+mod sample;
 mod sat;
 mod search;
 
@@ -14,4 +15,5 @@ pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
 pub use estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
 pub use problem::{Constraints, Scope, SymmetryGroup};
+pub use sample::Uniformity;
 pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};

@@ -5,6 +5,7 @@ mod census;
 mod common;
 mod count;
 mod docs;
+mod estimate;
 mod formats;
 mod jobs;
 mod populations;

@@ -82,7 +82,6 @@ impl<'a> Phases<'a> {
     }
 
     /// Calls `follow` with a guide in which each lake's phase is drawn by its chance.
-    #[expect(dead_code)]
     pub(crate) fn with_random_guide<T>(&self, random: &mut Rng, follow: impl FnOnce(Guide) -> T) -> T {
         let mut slots = self.slots[0].clone();
         for &site in self.lakes.iter().filter(|lake| random.f64() < lake.doubt).flat_map(|lake| &lake.sites) {

@@ -14,6 +14,7 @@ use super::patch::is_orphan;
 use super::patchwork::{self, Drawn};
 use super::runs::Reading;
 use super::tiled::Tiled;
+use super::tiling::Tiling;
 use super::whole::Whole;
 use crate::backward::belief::{Graph, Phases};
 use crate::backward::problem::{Problem, Site};
@@ -25,7 +26,7 @@ use crate::{Budget, Error, Limit, Result, simd};
 const ROUNDS: [(f64, f64); 4] = [(1e6, 0.0), (8e6, 0.02), (5e7, 0.5), (1.2e8, 0.0)];
 
 /// The effort on tiles: in an early round, in the last, and in the last for each cell if that is more.
-const TILED_EFFORT: (f64, f64, f64) = (8e6, 1e8, 200.0);
+const TILED_EFFORT: (f64, f64, f64) = (8e6, 1.5e8, 200.0);
 /// Tiles get a turn after whole sweeps have failed if there are at least this many.
 const FEWEST_TILES: usize = 6;
 /// The width of the beam that shows a large board to have a parent.
@@ -97,9 +98,11 @@ impl Findings {
         if let Some(whole) = &whole {
             self.sweep_whole(whole, phases.graph(), budget)?;
         }
-        if matches!(self.verdict, Verdict::Open) {
+        if matches!(self.verdict, Verdict::Open)
+            && (whole.is_none() || Tiling::new(phases.graph()).len() >= FEWEST_TILES)
+        {
             let tiled = Tiled::new(phases, simd::best(), budget)?;
-            if (whole.is_none() || tiled.tiles() >= FEWEST_TILES) && self.sweep_tiles(&tiled, phases, budget)? {
+            if self.sweep_tiles(&tiled, phases, budget)? {
                 return self.refine(|effort, random| tiled.read(effort, random, budget), budget);
             }
         }
@@ -135,10 +138,16 @@ impl Findings {
 
     /// Returns whether there is a reading.
     fn sweep_tiles(&mut self, tiled: &Tiled, phases: &Phases, budget: &Budget) -> Result<bool> {
+        let (problem, (early, least, each_cell)) = (phases.graph().problem, TILED_EFFORT);
+        let last = least.max(each_cell * problem.area() as f64).max(tiled.least_effort());
+        let first = if tiled.least_effort() <= early { early } else { last };
+        let read = |effort, random: &mut Rng| tiled.read(effort, random, budget);
         // Tiles that each have parents need not have one together, so no figure is given until one has been drawn.
-        let problem = phases.graph().problem;
-        budget.afford(phases.bytes() + patchwork::bytes(problem.area()), "drawing a parent of this board")?;
-        match patchwork::draw(phases.guides()[0], WITNESS_WIDTH, simd::best(), &mut self.random, budget)? {
+        let mut random = self.random.fork();
+        let witness = || patchwork::draw(phases.guides()[0], WITNESS_WIDTH, simd::best(), &mut random, budget);
+        let (drawn, reading) = rayon::join(witness, || self.round(first, read));
+        let pending = std::mem::replace(&mut self.verdict, Verdict::Open);
+        match drawn? {
             Drawn::Parent(live) => {
                 assert_eq!(problem.mismatches(&live), 0, "a drawn parent does not step to the target")
             }
@@ -148,12 +157,11 @@ impl Findings {
                 return Ok(false);
             }
         }
-        let (early, least, each_cell) = TILED_EFFORT;
-        let read = |effort, random: &mut Rng| tiled.read(effort, random, budget);
-        if tiled.least_effort() <= early && self.round(early, read)?.is_some_and(|reading| reading.is_final) {
-            return Ok(true);
+        self.verdict = pending;
+        if !reading?.is_some_and(|reading| reading.is_final) && first < last {
+            self.round(last, read)?;
         }
-        Ok(self.round(least.max(each_cell * problem.area() as f64).max(tiled.least_effort()), read)?.is_some())
+        Ok(matches!(self.verdict, Verdict::Read(_)))
     }
 
     /// Has the solver list every parent, if there are so few that it can.

@@ -8,7 +8,7 @@
 //! | `beam`, `history` | One sweep, whose total is right on average; the paths that it took |
 //! | `runs` | The mean and spread of independent sweeps |
 //! | `tiling`, `whole`, `tiled` | Orders of cells; sweeps over a whole board; sweeps over each tile of a large one |
-//! | `patchwork`, `patch` | A parent of a large board; the solver, for repairs and proofs |
+//! | `patch`, `patchwork`, `drawer` | The solver, for repairs and proofs; a parent of a large board; a parent of any board |
 //! | `course` | Which of these to use, and for how long |
 //! | `request`, `answer`, `chances` | The library's interface |
 
@@ -16,6 +16,7 @@ mod answer;
 mod beam;
 mod chances;
 mod course;
+mod drawer;
 mod factors;
 mod history;
 mod patch;
@@ -29,7 +30,10 @@ mod whole;
 
 pub use answer::{Estimate, EstimateStatus};
 pub use chances::Chances;
+pub(crate) use drawer::Drawer;
+pub(crate) use patchwork::Drawn;
 pub use request::{EstimateOptions, estimate};
+pub(crate) use runs::each;
 
 #[cfg(test)]
 mod tests;

@@ -43,7 +43,7 @@ const WIDEST: usize = 1024;
 const TABLE_BYTES: u64 = 4 << 20;
 
 /// How a draw ended.
-pub(super) enum Drawn {
+pub(crate) enum Drawn {
     /// The live cells.
     Parent(Vec<Site>),
     /// A part of the board was proved to have no parent.

@@ -15,6 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::beam::{BYTES_PER_PARTICLE, Sweep};
 use super::factors::{BYTES_PER_BLOCK, Tables, base};
+use super::patchwork;
 use super::plan::{BYTES_PER_STEP, Order};
 use super::runs::{Mean, Reading, each, student};
 use super::tiling::{Sheet, TILE, Tiling};
@@ -26,7 +27,7 @@ const REACH: i64 = 6;
 const WINDOW: usize = ((TILE + 2 * REACH + 4) * (TILE + 2 * REACH + 4)) as usize;
 
 /// Effort widens a window's sweeps from the least to the most, and otherwise adds to their number.
-const SWEEPS: (usize, usize) = (4, 8);
+const SWEEPS: (usize, usize) = (2, 8);
 const WIDTHS: (usize, usize) = (128, 1 << 12);
 /// A window whose mean has a greater relative error is swept again, with a wider beam.
 const MOST_ERROR: f64 = 0.4;
@@ -56,8 +57,10 @@ struct Correction {
 impl<'a> Tiled<'a> {
     pub(super) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Self> {
         let each_tile = (WINDOW * (BYTES_PER_BLOCK + BYTES_PER_STEP)) as u64 + WIDTHS.1 as u64 * BYTES_PER_PARTICLE;
-        budget.afford(phases.bytes() + each_tile, "sweeping the tiles of this board")?;
-        let at_once = ((budget.memory() - phases.bytes()) / each_tile) as usize;
+        // There is room to draw a parent meanwhile.
+        let taken = phases.bytes() + patchwork::bytes(phases.graph().problem.area());
+        budget.afford(taken + each_tile, "sweeping the tiles of this board")?;
+        let at_once = ((budget.memory() - taken) / each_tile) as usize;
         let mut tiled =
             Self { phases, tiling: Tiling::new(phases.graph()), kinds: Vec::new(), base: base(phases), at_once, level };
         let keys = each(tiled.tiling.len(), usize::MAX, &mut Rng::with_seed(0), |tile, _| {
@@ -88,10 +91,6 @@ impl<'a> Tiled<'a> {
         let cells =
             with.iter().map(|&((x, y), site)| (x - left, y - top, self.tiling.tile_of(site) == tile, guide.key(site)));
         FxBuildHasher.hash_one((cells.collect::<Vec<_>>(), without.len()))
-    }
-
-    pub(super) fn tiles(&self) -> usize {
-        self.tiling.len()
     }
 
     /// The effort below which [`Tiled::read`] gets no quicker.
@@ -179,7 +178,7 @@ impl<'a> Tiled<'a> {
             if mean.is_some() || width == WIDTHS.1 {
                 return Ok(mean);
             }
-            (width, sweeps) = ((4 * width).min(WIDTHS.1), sweeps.max(2 * SWEEPS.0));
+            (width, sweeps) = ((4 * width).min(WIDTHS.1), sweeps.max(SWEEPS.1 / 2));
         }
     }
 }

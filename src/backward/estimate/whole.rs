@@ -97,7 +97,6 @@ impl<'a> Whole<'a> {
     }
 
     /// The live ones among the open cells of a parent, unless the sweep died.
-    #[expect(dead_code)]
     pub(super) fn draw(&self, width: usize, random: &mut Rng, budget: &Budget) -> Result<Option<Vec<Site>>> {
         let states = self.trace(self.traceable(width), random, budget)?.map(|(_, history)| history.draw(random));
         Ok(states.map(|states| self.sites().zip(states).filter_map(|(site, live)| live.then_some(site)).collect()))

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::backward::constrained::Forced;
 use crate::backward::problem::{Problem, Site, Target};
+use crate::backward::sample::Uniformity;
 use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 
@@ -105,6 +106,8 @@ pub struct Ancestry {
     /// The region, with `?` where there is no clue, if a puzzle was asked for. It is serialized as rows of text.
     #[serde(serialize_with = "rows")]
     pub clues: Option<Pattern>,
+    /// How evenly the parents were drawn, if they are random and there is one.
+    pub uniform: Option<Uniformity>,
     /// What cut the search short, if the status is unknown or a list is incomplete.
     pub gave_up: Option<Limit>,
     /// What is known so far, in words, if the search gave up.
@@ -128,6 +131,7 @@ impl Ancestry {
             deepest: None,
             forced: None,
             clues: None,
+            uniform: None,
             gave_up: None,
             known: None,
         }

@@ -25,6 +25,7 @@ mod polish;
 mod prior;
 mod prover;
 mod race;
+mod random;
 mod stepwise;
 mod tuning;
 
@@ -79,6 +80,9 @@ pub fn back_each(
     found: impl FnMut(Ancestor) -> Result<()>,
 ) -> Result<Ancestry> {
     options.check()?;
+    if options.random {
+        return random::each(pattern, options, budget, found);
+    }
     if options.is_particular() {
         return particular::each(pattern, options, back, budget, found);
     }

@@ -26,6 +26,8 @@ pub struct BackOptions {
     pub forced: bool,
     /// Make a puzzle whose only solution is the ancestor, for [`Ancestry::clues`](super::Ancestry::clues).
     pub clues: bool,
+    /// Draw one parent at random, or `limit` independent ones. Of the constraints, only given cells are allowed.
+    pub random: bool,
     /// Decides whatever is left to chance.
     pub seed: u64,
 }
@@ -42,6 +44,7 @@ impl Default for BackOptions {
             constraints: Constraints::default(),
             forced: false,
             clues: false,
+            random: false,
             seed: 0,
         }
     }

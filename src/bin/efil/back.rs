@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Scope, Status};
+use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Scope, Status, Uniformity};
 use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
@@ -15,13 +15,14 @@ use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest", "forced", "clues"];
+pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest", "forced", "clues", "uniform"];
 
 const EXAMPLES: &str = "\
 Examples:
   efil back glider                             A parent
   efil back glider --gens 3 -o story.gif       An ancestor, turning into the glider
   efil back block --grid torus:5x5 --all       Every parent on a small torus
+  efil back glider --random --limit 10         Ten parents, each as likely as any other
   efil back beehive --fewest                   The parent with the fewest cells
   efil back beehive --symmetry C2              A parent that a half turn leaves as it is
   efil back block --max-population 3 --forced  What all parents of three cells share
@@ -63,6 +64,9 @@ pub struct Args {
     /// Make a puzzle: a grid for --given under which one ancestor is the only one, and every clue is needed
     #[arg(long, conflicts_with_all = ["limit", "all", "closest"])]
     clues: bool,
+    /// Draw a parent uniformly at random, or --limit independent ones
+    #[arg(long, conflicts_with_all = ["all", "fewest", "closest", "forced", "clues"])]
+    random: bool,
     /// Decides whatever is left to chance
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -86,6 +90,7 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
     (options.limit, options.all, options.fewest, options.closest) = (args.limit, args.all, args.fewest, args.closest);
     (options.forced, options.clues, options.seed) = (args.forced, args.clues, args.seed);
+    options.random = args.random;
     options.constraints = args.constraints.load(session)?;
 
     // A list can be longer than memory, so even its JSON is printed as it comes.
@@ -191,6 +196,9 @@ fn remark(
         (Status::None, _) => session.note(format_args!("there is no {kind}")),
         (Status::Closest, Some(miss)) => {
             session.note(format_args!("a near miss: {} cell(s) wrong, {proved} optimal", miss.mismatches));
+        }
+        (Status::Found, _) if ancestry.uniform == Some(Uniformity::Approximate) => {
+            session.note("approximate: this board is beyond exact sampling, so the draws are only nearly uniform");
         }
         (Status::Found, Some(ancestor)) if args.fewest => {
             session.note(format_args!("{} live cell(s), {proved} optimal{within}", ancestor.population));

@@ -1,0 +1,152 @@
+//! Chooses how to draw parents, and draws them.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use serde::Serialize;
+
+use super::bounds::Bounds;
+use super::strip::Strip;
+use crate::backward::belief::{Graph, Phases};
+use crate::backward::estimate::{Drawer, Drawn, each};
+use crate::backward::problem::{Problem, Site};
+use crate::backward::sat::for_each_ancestor;
+use crate::{Budget, Error, Limit, Result, simd};
+
+/// Seconds on one core for a strip's tables: so few that nothing else is tried first, and the most without a timeout.
+/// With one, they may take half of it.
+const QUICK: f64 = 0.3;
+const PATIENCE: f64 = 20.0;
+
+/// A strip serves if candidates with this many lines in all give so many parents.
+const TRIAL: (usize, usize) = (1 << 20, 3);
+
+/// The solver lists up to this many parents, if beliefs suggest that there are under 2 to the second number.
+const LISTED: (usize, f64) = (1 << 15, 16.0);
+
+/// The most parents that are drawn before any is handed over, for each thread, and the most cells in them.
+const BATCH: (usize, usize) = (64, 1 << 14);
+
+/// How evenly random parents are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Uniformity {
+    /// Every parent is equally likely.
+    Exact,
+    /// The board is beyond exact methods, and some parents are likelier than others.
+    Approximate,
+}
+
+/// Hands `count` independent parents to `found`, as their live cells in order, or none if it is proved that there is none.
+/// The problem is one generation deep, and its only constraint is given cells.
+pub(crate) fn draw_each(
+    problem: &Problem,
+    count: u64,
+    seed: u64,
+    budget: &Budget,
+    found: &mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
+) -> Result<()> {
+    let mut draws = Draws { problem, count, done: 0, random: Rng::with_seed(seed), budget, found };
+    let patience = budget.remaining().map_or(PATIENCE, |remaining| remaining.as_secs_f64() / 2.0);
+    let mut strip = Strip::best(problem, patience);
+    if draws.try_strip(strip.take_if(|strip| strip.seconds() <= QUICK))? {
+        return Ok(());
+    }
+    let graph = budget.install(|| Graph::new(problem, budget))?;
+    if graph.is_contradictory() {
+        return Ok(());
+    }
+    let phases = budget.install(|| Phases::new(&graph, simd::best(), budget))?;
+    if phases.kikuchi() < LISTED.1 && draws.try_list()? || draws.try_strip(strip)? {
+        return Ok(());
+    }
+    let drawer = Drawer::new(&phases, simd::best(), budget)?;
+    draws.hand_over(Uniformity::Approximate, drawer.at_once(), |random| match drawer.draw(random, budget)? {
+        Drawn::Parent(live) => Ok(Some(live)),
+        Drawn::Orphan => Ok(None),
+        Drawn::Stuck => Err(Error::gave_up(Limit::Reach, "random sweeps find no parent here; a search may find one")),
+    })
+}
+
+struct Draws<'a> {
+    problem: &'a Problem,
+    count: u64,
+    done: u64,
+    random: Rng,
+    budget: &'a Budget,
+    found: &'a mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
+}
+
+impl Draws<'_> {
+    /// Returns whether the strip served.
+    fn try_strip(&mut self, strip: Option<Strip>) -> Result<bool> {
+        let budget = self.budget;
+        let bounds = strip.map(|strip| Bounds::new(strip, simd::best(), budget)).transpose()?;
+        let Some(bounds) = bounds.flatten() else { return Ok(false) };
+        if bounds.is_empty() {
+            return Ok(true);
+        }
+        // The trial's parents are not used, and the seed has no say in the choice of method.
+        let (mut random, mut parents) = (Rng::with_seed(0), 0);
+        for _ in 0..(TRIAL.0 / bounds.lines()).max(4 * TRIAL.1) {
+            budget.check()?;
+            parents += usize::from(bounds.attempt(&mut random).is_some());
+            if parents == TRIAL.1 {
+                break;
+            }
+        }
+        if parents < TRIAL.1 {
+            return Ok(false);
+        }
+        let draw = |random: &mut Rng| {
+            loop {
+                budget.check()?;
+                if let Some(parent) = bounds.attempt(random) {
+                    return Ok(Some(parent));
+                }
+            }
+        };
+        self.hand_over(Uniformity::Exact, usize::MAX, draw).map(|()| true)
+    }
+
+    /// Returns whether the parents were few enough to list.
+    fn try_list(&mut self) -> Result<bool> {
+        let (mut parents, mut bytes) = (Vec::new(), 0);
+        let flow = for_each_ancestor(self.problem, None, self.budget, |live| {
+            parents.push(live.to_vec());
+            bytes += (size_of_val(live) + size_of::<Vec<Site>>()) as u64;
+            let is_long = parents.len() > LISTED.0 || bytes > self.budget.memory() / 4;
+            if is_long { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if flow.is_break() {
+            return Ok(false);
+        }
+        parents.sort_unstable();
+        self.hand_over(Uniformity::Exact, usize::MAX, |random| Ok(random.choice(&parents).cloned())).map(|()| true)
+    }
+
+    /// `draw` gives `None` if there is no parent.
+    fn hand_over(
+        &mut self,
+        uniformity: Uniformity,
+        at_once: usize,
+        draw: impl Fn(&mut Rng) -> Result<Option<Vec<Site>>> + Sync,
+    ) -> Result<()> {
+        let (budget, mut batch) = (self.budget, 1);
+        while self.done < self.count {
+            budget.check()?;
+            let size = (self.count - self.done).min((batch * budget.threads().min(at_once)) as u64) as usize;
+            // A draw that fails ends the list, but not before those ahead of it are handed over.
+            let drawn = budget.install(|| each(size, at_once, &mut self.random, |_, random| Ok(draw(random))))?;
+            for parent in drawn {
+                let Some(parent) = parent? else { return Ok(()) };
+                (self.found)(&parent, uniformity)?;
+                self.done += 1;
+                budget.progress("parents", self.done, Some(self.count));
+            }
+            batch = (2 * batch).min(BATCH.0).min(BATCH.1.div_ceil(self.problem.area().max(1)));
+        }
+        Ok(())
+    }
+}
