@@ -38,12 +38,18 @@ pub struct CountRequest {
 }
 
 #[pyfunction]
-pub fn count(py: Python<'_>, pattern: &NativePattern, request: CountRequest, limits: Limits) -> PyResult<String> {
+pub fn count(
+    py: Python<'_>,
+    pattern: &NativePattern,
+    constraints: ConstraintRequest,
+    request: CountRequest,
+    limits: Limits,
+) -> PyResult<String> {
     limits.call(py, |budget| {
         let mut options = CountOptions::default();
         (options.scope, options.by_population) = (scope(request.reach)?, request.by_population);
         options.shard = request.shard.map(|shard| shard.parse()).transpose()?;
-        options.checkpoint = request.checkpoint;
+        (options.checkpoint, options.constraints) = (request.checkpoint, constraints.parse()?);
         json(&backward::count(&pattern.0, &options, budget)?)
     })
 }

@@ -52,6 +52,44 @@ fn a_count_is_the_number_of_parents_listed() {
 }
 
 #[test]
+fn constraints_narrow_a_count() {
+    let scratch = Scratch::new();
+    scratch.write("dead.cells", "???\n?.?\n???\n");
+    // Of the 140 parents of a live cell, 56 are three of its neighbours, and 28 itself and two.
+    for (flags, count) in [
+        ("--given dead.cells", 56),
+        ("--max-overlap 0", 56),
+        ("--max-population 3", 84),
+        ("--symmetry C2", 4),
+        ("--symmetry left-right --given dead.cells", 6),
+        ("--symmetry D4+ --max-population 2", 0),
+    ] {
+        assert_eq!(scratch.efil(&format!("count o! --window {flags}")).exits(0).out, format!("{count}\n"), "{flags}");
+    }
+    efil("count blinker --symmetry C4").refuses("square");
+}
+
+#[test]
+fn stored_work_records_its_constraints() {
+    let (scratch, job) = (Scratch::new(), "count blinker --grid torus:5x5");
+    for flags in ["--max-population 6", "--max-overlap 1", "--symmetry C2", "--given o!"] {
+        let shard = |flags, number| scratch.efil(&format!("{job} {flags} --shard {number}/2 --json")).exits(0).out;
+        let whole = scratch.efil(&format!("{job} {flags}")).exits(0).out;
+        assert_eq!(scratch.pipe(shard(flags, 1) + &shard(flags, 2), "merge -").exits(0).out, whole);
+        scratch.pipe(shard(flags, 1) + &shard("", 2), "merge -").refuses("mismatched");
+        scratch.efil(&format!("{job} --checkpoint saved")).exits(0);
+        scratch.efil(&format!("{job} {flags} --checkpoint saved")).refuses("another problem");
+    }
+}
+
+#[test]
+fn a_board_beyond_reach_is_sent_to_estimate() {
+    for flags in ["--grid torus:11x11", "--grid torus:1000x1000", "--grid K12*,12", "--margin 9"] {
+        assert!(efil(&format!("count glider {flags}")).exits(3).err.contains("`efil estimate`"), "{flags}");
+    }
+}
+
+#[test]
 fn populations_follow_the_count_as_a_table() {
     // A live cell comes from 3 of its 8 neighbours, or from itself and 2 or 3 of them.
     assert_eq!(efil("count o! --window --by-population").exits(0).out, "140\npopulation\tparents\n3\t84\n4\t56\n");
@@ -86,9 +124,9 @@ fn flags_that_make_no_sense_are_refused() {
 fn giving_up_says_which_limit_and_never_gives_a_count() {
     for (flags, limit, known) in [
         ("--grid torus:60x60", "reach", "up to 10"),
-        ("--grid torus:8x3000", "reach", "days"),
+        ("--grid torus:9x3000", "reach", "days"),
         ("--grid walled:14x14 --memory 1M", "memory", "14 cells wide"),
-        ("--grid torus:9x9 --timeout 0.05", "time", "time"),
+        ("--grid torus:10x10 --timeout 0.05", "time", "time"),
     ] {
         let ran = efil(&format!("count glider {flags} --json")).exits(3);
         assert_eq!((&ran.json()["gave_up"], &ran.json()["count"]), (&json!(limit), &Value::Null));

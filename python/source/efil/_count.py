@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
+from ._constraints import Constraints, constraints
 from ._options import CountRequest, FilePath, Limits, limits, optional, shard_text
 from ._pattern import Pattern, PatternLike
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
     class _Options(TypedDict, total=False):
         window: bool
         margin: int | None
+        given: PatternLike | None
+        symmetry: str | None
+        max_population: int | None
+        max_overlap: int | None
         checkpoint: FilePath | None
         client: Client | None
         shards: int | None
@@ -58,6 +63,10 @@ def count(
     *,
     window: bool = False,
     margin: int | None = None,
+    given: PatternLike | None = None,
+    symmetry: str | None = None,
+    max_population: int | None = None,
+    max_overlap: int | None = None,
     by_population: bool = False,
     shard: str | tuple[int, int] | None = None,
     checkpoint: FilePath | None = None,
@@ -72,10 +81,12 @@ def count(
     """The exact number of parents; with `by_population`, a dict from live cells to parents.
 
     On the plane, parents lie within `margin` (default 1) of the box, or with `window` need only match inside it.
+    `given`, `symmetry`, `max_population` and `max_overlap` count only the parents that meet them.
     `checkpoint` is a folder from which the same call resumes. On a torus, `shard="I/N"` counts only a part, for
     `merge`, and a Dask `client` splits the work into `shards` tasks.
     """
-    work = partial(_count, Pattern(pattern, rule=rule, grid=grid))
+    wanted = constraints(given, symmetry, max_population, max_overlap)
+    work = partial(_count, Pattern(pattern, rule=rule, grid=grid), wanted)
     request = CountRequest((window, optional("margin", margin, 32)), by_population, shard_text(shard), checkpoint)
     allowed = limits(threads, timeout, memory)
     if client is not None:
@@ -87,8 +98,8 @@ def count(
     return CountShard(_number(json.loads(text)), request.shard, text)
 
 
-def _count(pattern: Pattern, request: CountRequest, allowed: Limits) -> str:
-    return _native.count(pattern._native, request, allowed)
+def _count(pattern: Pattern, wanted: Constraints, request: CountRequest, allowed: Limits) -> str:
+    return _native.count(pattern._native, wanted, request, allowed)
 
 
 def _number(entry: dict[str, Any]) -> int:

@@ -7,7 +7,7 @@ use super::counting::{Counting, Tally, is_torus};
 use super::frontier::{self, Frontier, Trial};
 use super::listing::Listing;
 use super::strip::Strip;
-use super::{open, ring};
+use super::{open, prospect, ring};
 use crate::backward::problem::Edges;
 use crate::{Error, Limit, Result, Shard};
 
@@ -32,6 +32,15 @@ const FIRST_WALK: f64 = 0.4;
 const FIRST_LISTING: f64 = 1.5;
 const LAST_LISTING: f64 = 5.0;
 
+/// On a board that seems to have a vast count, the solver gets only this long to find a first parent.
+const GLANCE: f64 = 0.3;
+
+/// What progress is called while the solver runs beside another engine, and when it is the last hope.
+const LISTING: &str = "listing parents";
+const LAST_HOPE: &str = "too wide to sweep (`efil estimate` approximates), so listing parents";
+
+const TOO_FOLDED: &str = "even with that symmetry, this board has too many states to sweep";
+
 pub(super) enum Sweep {
     /// Planning showed that there is no parent.
     Needless,
@@ -50,11 +59,20 @@ impl Sweep {
                 return Ok(plan.map_or(Sweep::Needless, |plan| Sweep::Ring(Box::new(plan))));
             }
             Edges::Plain { wraps: [false, false] } if (1..=open::MAX_WIDTH).contains(&width) => {
-                let plans = Strip::orientations(job.problem, 1).into_iter().map(|strip| open::Plan::new(strip, job));
+                let serves =
+                    |strip: &Strip| job.problem.symmetry().is_none() || strip.can_fold() && job.meter.is_idle();
+                let strips = Strip::orientations(job.problem, 1).into_iter().filter(serves);
+                let Some(strips) = strips.map(Strip::folded).collect::<Option<Vec<_>>>() else {
+                    return Ok(Sweep::Needless);
+                };
+                let plans = strips.into_iter().map(|strip| open::Plan::new(strip, job));
                 let plans = plans.collect::<Result<Vec<_>>>()?.into_iter();
                 let best = plans.min_by(|a, b| a.seconds(job).total_cmp(&b.seconds(job)));
-                return Ok(Sweep::Open(Box::new(best.expect("a board has a longer side"))));
+                return best
+                    .map(|plan| Sweep::Open(Box::new(plan)))
+                    .ok_or_else(|| Error::gave_up(Limit::Reach, TOO_FOLDED));
             }
+            _ if job.problem.symmetry().is_some() => TOO_FOLDED.into(),
             Edges::Plain { wraps: [false, false] } => format!(
                 "these parents are {width} cells across their shorter side, and with this memory a sweep takes up to {}",
                 open::widest(job.budget)
@@ -110,7 +128,10 @@ impl Sweep {
 fn suits_ring(job: &Counting) -> bool {
     let board = job.problem.board();
     let (shorter, longer) = (board.width.min(board.height) as usize, board.width.max(board.height) as usize);
-    is_torus(job.problem) && shorter <= ring::MAX_WIDTH && longer >= ring::MIN_HEIGHT
+    is_torus(job.problem)
+        && job.problem.symmetry().is_none()
+        && shorter <= ring::MAX_WIDTH
+        && longer >= ring::MIN_HEIGHT
 }
 
 /// The most seconds that an engine may be expected to take.
@@ -136,19 +157,19 @@ pub(super) fn count(job: &Counting) -> Result<Tally> {
         return Ok(tally);
     }
     let Error::GaveUp { limit, known } = obstacle else { return Err(obstacle) };
-    let advice =
-        "A wider board is counted only if it has few parents, and --timeout gives the solver longer to list them";
+    let advice = "`efil estimate` approximates the count on any board. An exact count of a wider one needs few parents, and \
+         --timeout gives the solver longer to list them";
     Err(Error::gave_up(limit, format_args!("{known}; {}. {advice}", listing.known())))
 }
 
 /// Runs the sweep, unless another engine is quicker.
 fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<Tally> {
     let seconds = sweep.seconds(job);
-    if seconds < QUICK || job.checkpoint.has(ring::STATE) || job.checkpoint.has(open::STATE) {
+    if seconds < QUICK || [ring::STATE, ring::BAND_STATE, open::STATE].iter().any(|state| job.checkpoint.has(state)) {
         return sweep.run(job);
     }
-    // A ring's sweep is pruned, so the frontier could not beat it.
-    if let Sweep::Open(_) = sweep
+    // A ring's sweep is pruned, so the frontier could beat it only by keeping to a limit on live cells.
+    if (matches!(sweep, Sweep::Open(_)) || job.problem.max_population().or(job.problem.max_overlap()).is_some())
         && let Some(frontier) = Frontier::new(job)?
         && let Some(tally) = frontier.count_whole(seconds)?
     {
@@ -159,15 +180,18 @@ fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<T
 }
 
 fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
+    let is_vast = job.budget.remaining().is_none() && prospect::seems_vast(job.problem);
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
         if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_WALK)? } {
             return Ok(Some(tally));
         }
-        if let Some(tally) = listing.attempt(job, FIRST_LISTING)? {
-            return Ok(Some(tally));
-        }
+    }
+    if let Some(tally) = listing.attempt(job, LAST_HOPE, if is_vast { GLANCE } else { FIRST_LISTING })? {
+        return Ok(Some(tally));
+    }
+    if let Some(frontier) = &frontier {
         match frontier.try_out(patience(job))? {
             Trial::Counted(tally) => return Ok(Some(tally)),
             Trial::Estimated(seconds) if seconds <= patience(job) => {
@@ -179,13 +203,21 @@ fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<T
             Trial::Estimated(_) | Trial::TooLarge => {}
         }
     }
+    if is_vast && !listing.has_parent() {
+        let has_orphan = listing.refutes(&prospect::suspects(job.problem), job, FIRST_LISTING + LAST_LISTING)?;
+        return Ok(has_orphan.then(|| job.no_parents()));
+    }
     // A little past the deadline, so that running out of time is reported as that.
-    listing.attempt(job, job.budget.remaining().map_or(LAST_LISTING, |remaining| remaining.as_secs_f64() + 1.0))
+    listing.attempt(
+        job,
+        LAST_HOPE,
+        job.budget.remaining().map_or(LAST_LISTING, |remaining| remaining.as_secs_f64() + 1.0),
+    )
 }
 
 /// Gives the solver its share of a rival's `seconds`, or of the time left.
 fn try_solver(seconds: f64, job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
     let remaining = job.budget.remaining().map_or(f64::INFINITY, |remaining| remaining.as_secs_f64());
     let share = (seconds * SOLVER_SHARE).min(remaining / 2.0);
-    if share < SOLVER_SECONDS.0 { Ok(None) } else { listing.attempt(job, share.min(SOLVER_SECONDS.1)) }
+    if share < SOLVER_SECONDS.0 { Ok(None) } else { listing.attempt(job, LISTING, share.min(SOLVER_SECONDS.1)) }
 }

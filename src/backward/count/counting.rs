@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::meter::Meter;
 use crate::backward::problem::{Edges, Problem};
 use crate::job::{Checkpoint, Question};
 use crate::{Budget, Result, Shard, simd};
@@ -22,6 +23,7 @@ pub(super) struct Counting<'a> {
     /// The number of free cells.
     pub cells: usize,
     pub by_population: bool,
+    pub meter: Meter,
     pub shard: Shard,
     pub checkpoint: Checkpoint<Fingerprint>,
     pub budget: &'a Budget,
@@ -39,7 +41,8 @@ impl<'a> Counting<'a> {
         let checkpoint = Checkpoint::open(folder, Fingerprint::of(problem, by_population), shard, budget)?;
         checkpoint.claim()?;
         let cells = (problem.free().width * problem.free().height) as usize;
-        Ok(Self { problem, cells, by_population, shard, checkpoint, budget, level: simd::best() })
+        let meter = Meter::new(problem, cells, by_population);
+        Ok(Self { problem, cells, by_population, meter, shard, checkpoint, budget, level: simd::best() })
     }
 
     /// The length of a tally.
@@ -74,6 +77,7 @@ impl Fingerprint {
         ));
         hash.update(problem.fates().map(u8::from));
         hash.update(problem.sites().map(|site| problem.want(site) as u8).collect::<Vec<_>>());
+        hash.update(problem.constraint_bytes());
         Self(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }
@@ -84,6 +88,6 @@ impl Question for Fingerprint {
     const CHECKPOINT_VERSION: u32 = VERSION;
 
     fn difference(&self, other: &Self) -> Option<&'static str> {
-        (self != other).then_some("the target, rule, grid or flags")
+        (self != other).then_some("the target, rule, grid, constraints or other flags")
     }
 }

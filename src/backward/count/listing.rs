@@ -6,84 +6,94 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::counting::{Counting, Tally};
-use crate::backward::problem::{Problem, Site, Want};
+use super::variations;
+use crate::backward::problem::Site;
 use crate::backward::sat::for_each_ancestor;
-use crate::{Limit, Result};
+use crate::{Budget, Limit, Result};
 
 /// More than the solver ever lists.
 const PARENTS_PER_SECOND: f64 = 1e5;
+
+/// The numbers, in the list, of the parents whose variations are counted.
+const VARIED: [u64; 4] = [1, 300, 3000, 30_000];
+
+/// Variations are counted until there are this many bits of them, which would take the solver months to list.
+const ENOUGH_BITS: f64 = 40.0;
+
+/// The most time for one parent's variations.
+const VARYING: Duration = Duration::from_millis(200);
 
 /// What has been learnt about a count by listing parents.
 #[derive(Default)]
 pub(super) struct Listing {
     /// The most parents that one attempt listed.
     listed: u64,
-    /// Some parent has this many cells that can each be changed, whatever is done with the others.
-    loose_cells: usize,
+    /// The count is at least 2 to this power, if any parent was listed.
+    bits: f64,
 }
 
 impl Listing {
-    /// Lists all parents, unless that cannot be done in `seconds`.
-    pub(super) fn attempt(&mut self, job: &Counting, seconds: f64) -> Result<Option<Tally>> {
-        let is_hopeless = |loose_cells: usize| loose_cells as f64 > (seconds * PARENTS_PER_SECOND).log2();
-        if is_hopeless(self.loose_cells) {
+    /// Lists all parents, unless that cannot be done in `seconds`. Meanwhile it reports `task` as its progress.
+    pub(super) fn attempt(&mut self, job: &Counting, task: &str, seconds: f64) -> Result<Option<Tally>> {
+        let is_hopeless = |bits: f64| bits > (seconds * PARENTS_PER_SECOND).log2();
+        if is_hopeless(self.bits) {
             return Ok(None);
         }
-        let budget = job.budget.quiet().with_timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         let (mut tally, mut listed) = (vec![0u64; job.entries()], 0u64);
-        job.budget.progress("listing parents", 0, None);
-        let outcome = for_each_ancestor(job.problem, None, &budget, |live| {
+        job.budget.progress(task, 0, None);
+        let outcome = for_each_ancestor(job.problem, None, &limited(job, seconds), |live| {
             tally[if job.by_population { live.len() } else { 0 }] += 1;
             listed += 1;
-            job.budget.progress("listing parents", listed, None);
-            if listed.is_power_of_two() {
-                self.loose_cells = self.loose_cells.max(loose_cells(job.problem, live));
+            job.budget.progress(task, listed, None);
+            if listed > self.listed && VARIED.contains(&listed) {
+                let budget = job.budget.quiet().with_timeout(VARYING);
+                self.bits = self.bits.max(variations::bits(job.problem, live, ENOUGH_BITS, &budget));
             }
-            if is_hopeless(self.loose_cells) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if is_hopeless(self.bits) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.listed = self.listed.max(listed);
+        Ok(self.finished(outcome, job)?.then(|| tally.into_iter().map(BigUint::from).collect()))
+    }
+
+    /// Whether the solver shows, within `seconds`, that nothing gives just these wanted cells.
+    pub(super) fn refutes(&self, sites: &[Site], job: &Counting, seconds: f64) -> Result<bool> {
+        if sites.is_empty() {
+            return Ok(false);
+        }
+        let (mut easier, budget) = (job.problem.restricted(sites), limited(job, seconds));
+        // The solver would make a variable of every other cell.
+        let seen = job.problem.past(sites);
+        for site in job.problem.sites().filter(|&site| job.problem.is_free(site) && seen.binary_search(&site).is_err())
+        {
+            easier.pin(site, false);
+        }
+        self.finished(for_each_ancestor(&easier, None, &budget, |_| ControlFlow::Break(())), job)
+    }
+
+    pub(super) fn has_parent(&self) -> bool {
+        self.listed > 0
+    }
+
+    /// Whether the solver came to the end of its list. Fails only if the whole count must stop.
+    fn finished(&self, outcome: Result<ControlFlow<()>>, job: &Counting) -> Result<bool> {
         match outcome {
-            Ok(flow) => Ok(flow.is_continue().then(|| tally.into_iter().map(BigUint::from).collect())),
-            Err(error) if error.limit() == Some(Limit::Memory) => Ok(None),
-            Err(error) if error.limit() == Some(Limit::Time) && job.budget.check().is_ok() => Ok(None),
+            Ok(flow) => Ok(flow.is_continue()),
+            Err(error) if error.limit() == Some(Limit::Memory) => Ok(false),
+            Err(error) if error.limit() == Some(Limit::Time) && job.budget.check().is_ok() => Ok(false),
             Err(error) => Err(error.knowing(self.known())),
         }
     }
 
     /// A lower bound on the count, in words.
     pub(super) fn known(&self) -> String {
-        match (self.listed, self.loose_cells) {
+        match (self.listed, self.bits as u32) {
             (0, _) => "the solver has found no parent yet, nor shown that there is none".into(),
-            (listed, loose) if loose > listed.ilog2() as usize => format!("the count is at least 2^{loose}"),
+            (listed, bits) if bits > listed.ilog2() => format!("the count is at least 2^{bits}"),
             (listed, _) => format!("the count is at least {listed}"),
         }
     }
 }
 
-/// Counts cells of a parent that can be changed one at a time, and of which no wanted cell sees two.
-fn loose_cells(problem: &Problem, live: &[Site]) -> usize {
-    let mut is_live = vec![false; problem.area()];
-    live.iter().for_each(|&site| is_live[site as usize] = true);
-    let wanted = || problem.sites().filter(|&site| problem.want(site) != Want::Any);
-    let mut is_loose: Vec<bool> = problem.sites().map(|site| problem.is_free(site)).collect();
-    for site in wanted() {
-        let block = problem.block(site);
-        let cells = |test: &dyn Fn(Site) -> bool| {
-            block.iter().rfold(0, |bits, near| 2 * bits + usize::from(near.is_some_and(test)))
-        };
-        let now = cells(&|near| is_live[near as usize]);
-        for &changed in block.iter().flatten() {
-            is_loose[changed as usize] &=
-                problem.want(site).allows(problem.fates()[now ^ cells(&|near| near == changed)]);
-        }
-    }
-    for site in wanted() {
-        let mut first = None;
-        for near in problem.block(site).into_iter().flatten() {
-            if is_loose[near as usize] && *first.get_or_insert(near) != near {
-                is_loose[near as usize] = false;
-            }
-        }
-    }
-    is_loose.into_iter().filter(|&is_loose| is_loose).count()
+fn limited(job: &Counting, seconds: f64) -> Budget {
+    job.budget.quiet().with_timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }

@@ -14,17 +14,20 @@ mod choice;
 mod counting;
 mod frontier;
 mod listing;
+mod meter;
 mod open;
+mod prospect;
 mod residues;
 mod ring;
 mod strip;
+mod variations;
 
 use std::path::PathBuf;
 
 use self::answer::SavedTally;
 pub use self::answer::{Count, PopulationCount, merge_counts};
 use self::counting::{Counting, is_torus};
-use super::problem::{Scope, Target};
+use super::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Pattern, Result, Shard};
 
 /// The name of a finished count in a checkpoint.
@@ -36,6 +39,8 @@ const ANSWER: &str = "answer";
 pub struct CountOptions {
     /// Where parents may lie on the plane. The default is a margin of 1.
     pub scope: Scope,
+    /// Which parents are counted. The default is all.
+    pub constraints: Constraints,
     /// Whether to count the parents with each number of live cells as well.
     pub by_population: bool,
     /// On a torus, counts only this part of the parents. [`merge_counts`] adds up the parts.
@@ -46,7 +51,7 @@ pub struct CountOptions {
 
 /// Counts the patterns that step to `pattern`, exactly.
 ///
-/// Gives up within seconds on a board that is too large for the budget's memory, or that would take
+/// Gives up at once on a board that is too large for the budget's memory, or that would take
 /// over a day when the budget has no timeout.
 ///
 /// ```
@@ -61,7 +66,7 @@ pub struct CountOptions {
 /// ```
 pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Result<Count> {
     let target = Target::new(pattern, 1)?;
-    let problem = target.problem(options.scope, budget)?;
+    let problem = options.constraints.pose(&target, options.scope, budget)?;
     if options.shard.is_some() && !is_torus(&problem) {
         return Err(Error::invalid("only a count on a finite torus with no shift splits into shards"));
     }
@@ -77,7 +82,7 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
         None => budget.install(|| choice::count(&job))?,
     };
     job.checkpoint.save(ANSWER, &SavedTally::new(&tally))?;
-    for state in [ring::STATE, open::STATE, frontier::PARTS, frontier::WALK] {
+    for state in [ring::STATE, ring::BAND_STATE, open::STATE, frontier::PARTS, frontier::WALK] {
         job.checkpoint.discard(state);
     }
     let count = Count::new(tally, options.by_population, target.margin(options.scope));

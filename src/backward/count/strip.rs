@@ -3,7 +3,7 @@
 //! Bit `x` of a parent's row is its cell in column `x`. The rows run across the shorter side, so the
 //! board, and its rule with it, may be transposed.
 
-use crate::backward::problem::{Fates, Problem, Want};
+use crate::backward::problem::{Fates, Problem, Site, SymmetryGroup, Want};
 
 /// A row of the target. On a torus bit `x` is column `x`. Otherwise it is column `x - 1`, since the
 /// cells just outside the parents' rectangle may have to stay dead.
@@ -15,13 +15,46 @@ pub(super) struct Wanted {
     pub(super) live: u32,
 }
 
-#[derive(PartialEq, Eq)]
+/// What the constraints say of one row of a parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct ParentRow {
+    pub(super) given: Wanted,
+    /// The cells that count towards a limit on the overlap.
+    pub(super) overlap: u32,
+}
+
+impl ParentRow {
+    #[inline(always)]
+    pub(super) fn allows(self, row: usize) -> bool {
+        row as u32 & self.given.care == self.given.live
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Strip {
     /// The cells in a parent's row.
     pub(super) width: usize,
     /// Unless the edges are joined, these include a row on each side of the parents' rectangle.
     pub(super) rows: Vec<Wanted>,
+    /// One for each of `rows`.
+    pub(super) parents: Vec<ParentRow>,
+    /// If parents must have a symmetry that exchanges the strip's ends, and no other.
+    pub(super) fold: Option<Fold>,
     fates: Fates,
+}
+
+/// How the lower half of a symmetric parent follows from the upper.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fold {
+    Flip,
+    HalfTurn,
+}
+
+impl Fold {
+    /// The image of a row of `width` cells.
+    pub(super) fn image(self, row: u32, width: usize) -> u32 {
+        if self == Fold::HalfTurn { row.reverse_bits() >> (32 - width) } else { row }
+    }
 }
 
 impl Strip {
@@ -30,20 +63,35 @@ impl Strip {
         let free = problem.free();
         let strip = |transposed: bool| {
             let (width, height) = if transposed { (free.height, free.width) } else { (free.width, free.height) };
-            let want = |column: i64, row: i64| {
-                let (x, y) = if transposed { (row, column) } else { (column, row) };
-                problem.site(free.x + x, free.y + y).map_or(Want::Any, |site| problem.want(site))
-            };
-            let row = |row| {
-                let bits = |test: fn(Want) -> bool| {
-                    (-border..width + border).rfold(0, |bits, column| 2 * bits + u32::from(test(want(column, row))))
+            let bits = |row: i64, border: i64, test: &dyn Fn(Site) -> bool| {
+                let site = |column| {
+                    let (x, y) = if transposed { (row, column) } else { (column, row) };
+                    problem.site(free.x + x, free.y + y)
                 };
-                Wanted { care: bits(|want| want != Want::Any), live: bits(|want| want == Want::Live) }
+                (-border..width + border).rfold(0, |bits, column| 2 * bits + u32::from(site(column).is_some_and(test)))
+            };
+            let row = |row| Wanted {
+                care: bits(row, border, &|site| problem.want(site) != Want::Any),
+                live: bits(row, border, &|site| problem.want(site) == Want::Live),
+            };
+            let parent = |row| ParentRow {
+                given: Wanted {
+                    care: bits(row, 0, &|site| problem.given(site).is_some()),
+                    live: bits(row, 0, &|site| problem.given(site) == Some(true)),
+                },
+                overlap: problem.max_overlap().map_or(0, |_| bits(row, 0, &|site| problem.overlaps(site))),
             };
             let fates = rearranged(problem.fates(), |x, y| if transposed { (y, x) } else { (x, y) });
+            let fold = match (problem.symmetry(), transposed) {
+                (Some(SymmetryGroup::C2), _) => Some(Fold::HalfTurn),
+                (Some(SymmetryGroup::TopBottom), false) | (Some(SymmetryGroup::LeftRight), true) => Some(Fold::Flip),
+                _ => None,
+            };
             (width <= height).then(|| Strip {
                 width: width as usize,
                 rows: (-border..height + border).map(row).collect(),
+                parents: (-border..height + border).map(parent).collect(),
+                fold,
                 fates,
             })
         };
@@ -52,7 +100,33 @@ impl Strip {
 
     pub(super) fn upside_down(&self) -> Strip {
         let rows = self.rows.iter().rev().copied().collect();
-        Strip { width: self.width, rows, fates: rearranged(&self.fates, |x, y| (x, 2 - y)) }
+        let parents = self.parents.iter().rev().copied().collect();
+        Strip { width: self.width, rows, parents, fold: self.fold, fates: rearranged(&self.fates, |x, y| (x, 2 - y)) }
+    }
+
+    /// Whether the rule has the fold's symmetry, so that the child of a folded parent has it too.
+    pub(super) fn can_fold(&self) -> bool {
+        self.fold.is_some_and(|fold| self.rule_is_symmetric(fold == Fold::HalfTurn, true))
+    }
+
+    /// With open edges, the strip in which each row also wants what its image does. `None` if they disagree.
+    pub(super) fn folded(self) -> Option<Strip> {
+        let Some(fold) = self.fold else { return Some(self) };
+        let both = |(row, other): (&Wanted, &Wanted)| {
+            let [care, live] = [other.care, other.live].map(|bits| fold.image(bits, self.width + 2));
+            ((row.live ^ live) & row.care & care == 0)
+                .then_some(Wanted { care: row.care | care, live: row.live | live })
+        };
+        let rows = self.rows.iter().zip(self.rows.iter().rev()).map(both).collect::<Option<_>>()?;
+        Some(Strip { rows, ..self })
+    }
+
+    /// With open edges, whether three rows of a parent give a wanted row.
+    pub(super) fn gives(&self, wanted: Wanted, rows: [usize; 3]) -> bool {
+        (0..self.width + 2).filter(|position| wanted.care >> position & 1 == 1).all(|position| {
+            let [above, middle, below] = rows.map(|row| row << 2 >> position & 7);
+            self.next(above, middle, below) == (wanted.live >> position & 1 == 1)
+        })
     }
 
     /// The next state of the middle one of three cells in three rows.
@@ -70,11 +144,12 @@ impl Strip {
     pub(super) fn likely_bits(&self) -> f64 {
         let live_share = live_share(&self.fates);
         let inside = |bits: u32| f64::from((bits >> 1 & ((1 << self.width) - 1)).count_ones());
-        let row_bits = |row: &Wanted| {
+        let row_bits = |(row, parent): (&Wanted, &ParentRow)| {
             let (live, dead) = (inside(row.live), inside(row.care & !row.live));
-            (self.width as f64 + live * live_share.log2() + dead * (1.0 - live_share).log2()).max(0.0)
+            let free = self.width as f64 - f64::from(parent.given.care.count_ones());
+            (free + live * live_share.log2() + dead * (1.0 - live_share).log2()).max(0.0)
         };
-        self.rows[1..self.rows.len() - 1].iter().map(row_bits).sum()
+        self.rows[1..self.rows.len() - 1].iter().zip(&self.parents[1..]).map(row_bits).sum()
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use efil::backward::{self, Count, CountOptions, Scope};
 use efil::{Result, Shard};
 
+use crate::constraints::ConstraintFlags;
 use crate::input::PatternInput;
 use crate::session::{Outcome, Session};
 
@@ -17,9 +18,10 @@ Examples:
   efil count glider --grid torus:6x6     Whole boards that step to this one
   efil count block --margin 2            Patterns within two cells of the box that become a block and nothing else
   efil count block --window              Patches that give a block inside the box, whatever happens outside
+  efil count pulsar --symmetry D8        Only the parents with all the symmetries of a square
 
 Any board is within reach whose shorter side is up to 10 on a torus, or about 15 (with its margin) elsewhere.
-A wider board is counted if it has few parents.";
+A wider board is counted if it has few parents; `efil estimate` serves any size.";
 
 /// Count a pattern's parents, exactly
 #[derive(clap::Args)]
@@ -42,13 +44,17 @@ pub struct Args {
     /// Keep progress in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    constraints: ConstraintFlags,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = CountOptions::default();
     options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
     (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
-    print(&backward::count(&args.source.load(session)?, &options, &session.budget)?, session)
+    let pattern = args.source.load(session)?;
+    options.constraints = args.constraints.load(session)?;
+    print(&backward::count(&pattern, &options, &session.budget)?, session)
 }
 
 /// Prints the count on a line of its own, and under it any table of populations.

@@ -7,6 +7,7 @@
 //! them never merge. So nothing is lost by fixing such cells and counting each part by itself, in
 //! little memory and on a thread of its own. A part is split again whenever it grows too large.
 
+mod counters;
 mod route;
 mod sieve;
 mod states;
@@ -31,6 +32,9 @@ const STATES_PER_PART: usize = 1 << 18;
 /// A frontier that cannot be split reaches this many states in a second or two. One that passes it
 /// seldom stops growing, so it goes on only if the user has set a timeout.
 const STATES_WITHOUT_TIMEOUT: usize = 1 << 25;
+
+/// A sweep counts all the parents of a board this wide, so the symmetric ones may fill the memory even without one.
+const NARROW: i64 = 16;
 
 /// An estimate samples this many parts, or as many as take this many seconds.
 const SAMPLES: usize = 64;
@@ -95,6 +99,9 @@ impl<'a> Frontier<'a> {
                 }
             }
             estimates.push(estimate);
+            if estimate / SAMPLES as f64 > seconds * self.job.budget.threads() as f64 {
+                break;
+            }
         }
         let mean = estimates.iter().sum::<f64>() / estimates.len() as f64;
         Ok(Trial::Estimated(mean / self.job.budget.threads() as f64))
@@ -137,12 +144,14 @@ impl<'a> Frontier<'a> {
     }
 
     fn limits(&self, walks_at_once: usize, can_split: bool, seconds: f64) -> Limits {
+        let (problem, free) = (self.job.problem, self.job.problem.free());
+        let is_narrow_and_symmetric = problem.symmetry().is_some() && free.width.min(free.height) <= NARROW;
         let states = match (can_split, self.job.budget.remaining()) {
             (true, _) => STATES_PER_PART,
-            (false, None) => STATES_WITHOUT_TIMEOUT,
-            (false, Some(_)) => usize::MAX,
+            (false, None) if !is_narrow_and_symmetric => STATES_WITHOUT_TIMEOUT,
+            (false, _) => usize::MAX,
         };
         let bytes = (self.job.budget.memory() - Route::bytes(self.job)) / walks_at_once as u64;
-        Limits { states, bytes, seconds }
+        Limits { states, bytes, seconds, foresees: states == STATES_WITHOUT_TIMEOUT }
     }
 }

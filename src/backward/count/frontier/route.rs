@@ -1,15 +1,17 @@
 //! An order in which to choose a problem's free cells.
 
+use super::counters::Counters;
 use super::states::Key;
 use crate::Result;
-use crate::backward::count::counting::Counting;
+use crate::backward::count::counting::{Counting, is_torus};
 use crate::backward::count::strip::live_share;
-use crate::backward::problem::{Edges, Problem, Site, Want};
+use crate::backward::problem::{Problem, Site, Want};
 
-/// Marks a cell that is not free.
-pub(super) const NEVER: u32 = u32::MAX;
+/// These mark cells that no step chooses, since they are given or are not free.
+pub(super) const DEAD: u32 = u32::MAX;
+pub(super) const LIVE: u32 = u32::MAX - 1;
 
-/// Steps count from 0, and each chooses one cell.
+/// Steps count from 0. Each chooses one cell, and with it the cells that the symmetry makes equal to it.
 pub(super) struct Route<'a> {
     pub(super) job: &'a Counting<'a>,
     /// For each cell of the board, the step that chooses it.
@@ -20,78 +22,101 @@ pub(super) struct Route<'a> {
     pub(super) touches: Vec<(u32, Site)>,
     /// The steps whose cells stay on the frontier for half of the route, as where edges are joined.
     pub(super) lasting: Vec<u32>,
-    /// The lowest bits of a key hold the population, if that is wanted.
-    pub(super) population_bits: u32,
+    /// The lowest bits of a key.
+    pub(super) counters: Counters,
 }
 
 impl<'a> Route<'a> {
     /// By rows or by columns, whichever has the narrower frontier. `None` if that does not fit a key.
     pub(super) fn new(job: &'a Counting<'a>) -> Result<Option<Self>> {
+        let free = job.problem.free();
+        if !job.problem.has_constraints()
+            && free.width.min(free.height) > Key::BITS.into()
+            && wanted(job).count() >= job.cells
+        {
+            return Ok(None);
+        }
         let (by_rows, by_columns) = (Self::ordered(job, false)?, Self::ordered(job, true)?);
         let widths = [by_rows.width(), by_columns.width()];
         let costs = [false, true].map(|by_columns| opening(job.problem, by_columns).1);
         let mut route = if (widths[0], costs[0]) <= (widths[1], costs[1]) { by_rows } else { by_columns };
-        if widths[0].min(widths[1]) + route.population_bits >= Key::BITS {
+        if widths[0].min(widths[1]) + route.counters.bits() >= Key::BITS {
             return Ok(None);
         }
         for site in wanted(job) {
-            let steps = route.block(site).into_iter().filter(|&step| step != NEVER);
+            let steps = route.block(site).into_iter().filter(|&step| step < LIVE);
             route.touches.extend(steps.map(|step| (step, site)));
         }
         route.touches.sort_unstable();
         route.touches.dedup();
-        let lasts = |&step: &u32| 2 * (route.needed_until[step as usize] - step) as usize >= job.cells;
-        route.lasting = (0..job.cells as u32).filter(lasts).collect();
+        let lasts = |&step: &u32| 2 * (route.needed_until[step as usize] - step) as usize >= route.len();
+        route.lasting = (0..route.len() as u32).filter(lasts).collect();
         Ok(Some(route))
     }
 
     /// The most memory that [`Route::new`] takes.
     pub(super) fn bytes(job: &Counting) -> u64 {
-        (job.problem.area() * (16 + 18 * size_of::<(u32, Site)>())) as u64
+        (job.problem.area() * (32 + 18 * size_of::<(u32, Site)>())) as u64
     }
 
     fn ordered(job: &'a Counting<'a>, by_columns: bool) -> Result<Self> {
         let (problem, free) = (job.problem, job.problem.free());
         let (lines, length) = if by_columns { (free.width, free.height) } else { (free.height, free.width) };
         let first = opening(problem, by_columns).0;
-        let step = |site| {
-            let (x, y) = problem.position(site);
-            let (line, along) = if by_columns { (x - free.x, y - free.y) } else { (y - free.y, x - free.x) };
-            let step = (line + lines - first) % lines.max(1) * length + along;
-            if problem.is_free(site) { step as u32 } else { NEVER }
-        };
+        let (mut steps, mut leaders) = (vec![DEAD; problem.area()], Vec::new());
+        for (line, along) in (0..lines).flat_map(|line| (0..length).map(move |along| ((line + first) % lines, along))) {
+            let (x, y) = if by_columns { (line, along) } else { (along, line) };
+            let site = problem.site(free.x + x, free.y + y).expect("the free cells are on the board");
+            if let Some(live) = problem.given(site) {
+                steps[site as usize] = if live { LIVE } else { DEAD };
+            } else if steps[site as usize] == DEAD {
+                problem.orbit(site).for_each(|image| steps[image as usize] = leaders.len() as u32);
+                leaders.push(site);
+            }
+        }
         let mut route = Self {
             job,
-            steps: problem.sites().map(step).collect(),
-            needed_until: (0..job.cells as u32).collect(),
+            steps,
+            needed_until: (0..leaders.len() as u32).collect(),
             touches: Vec::new(),
             lasting: Vec::new(),
-            population_bits: usize::BITS - (job.entries() - 1).leading_zeros(),
+            counters: Counters::new(job, &leaders),
         };
         for site in wanted(job) {
             job.budget.check()?;
-            let steps = route.block(site).into_iter().filter(|&step| step != NEVER);
+            let steps = route.block(site).into_iter().filter(|&step| step < LIVE);
             let last = steps.clone().max().unwrap_or(0);
             steps.for_each(|step| route.needed_until[step as usize] = route.needed_until[step as usize].max(last));
         }
         Ok(route)
     }
 
+    /// The number of steps.
+    pub(super) fn len(&self) -> usize {
+        self.needed_until.len()
+    }
+
     /// The steps that choose the cells of a block.
     pub(super) fn block(&self, site: Site) -> [u32; 9] {
-        self.job.problem.block(site).map(|near| near.map_or(NEVER, |near| self.steps[near as usize]))
+        self.job.problem.block(site).map(|near| near.map_or(DEAD, |near| self.steps[near as usize]))
     }
 
     /// The most cells on the frontier at once.
-    fn width(&self) -> u32 {
+    pub(super) fn width(&self) -> u32 {
         let mut leaving = vec![0; self.needed_until.len()];
         self.needed_until.iter().for_each(|&step| leaving[step as usize] += 1);
         leaving.iter().fold((0, 0), |(now, most), leaving| (now + 1 - leaving, most.max(now + 1))).1
     }
 
-    /// Whether some wanted cell sees only cells that are always dead, and must be live.
+    /// Whether the cells that no step chooses already break a limit, or give some wanted cell the wrong state.
     pub(super) fn is_blocked(&self) -> bool {
-        wanted(self.job).any(|site| self.job.problem.want(site) == Want::Live && self.block(site) == [NEVER; 9])
+        let problem = self.job.problem;
+        let is_wrong = |site: Site| {
+            let block = self.block(site);
+            let cells = block.iter().rfold(0, |cells, &step| 2 * cells + usize::from(step == LIVE));
+            block.iter().all(|&step| step >= LIVE) && !problem.want(site).allows(problem.fates()[cells])
+        };
+        self.counters.is_exceeded() || wanted(self.job).any(is_wrong)
     }
 }
 
@@ -104,7 +129,8 @@ fn wanted<'a>(job: &'a Counting) -> impl Iterator<Item = Site> + 'a {
 fn opening(problem: &Problem, by_columns: bool) -> (i64, f64) {
     /// Later lines matter little, since the states that they add soon merge.
     const HORIZON: usize = 12;
-    if !matches!(problem.edges(), Edges::Plain { wraps: [true, true] }) {
+    // A symmetry folds the torus at its first line.
+    if !is_torus(problem) || problem.symmetry().is_some() {
         return (0, 0.0);
     }
     let (board, live_share) = (problem.board(), live_share(problem.fates()));

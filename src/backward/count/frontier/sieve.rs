@@ -19,8 +19,8 @@ pub(super) const EITHER: u8 = 3;
 /// Where a cell of a block gets its state.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
-    /// It is always dead.
-    Dead,
+    /// It is given, or is not free and so is dead.
+    Fixed(bool),
     /// It is this bit of the key.
     Key(u32),
     /// It is the new cell.
@@ -34,8 +34,8 @@ type Verdicts = Rc<[u8; 512]>;
 
 pub(super) struct Sieve<'a> {
     fates: &'a Fates,
-    /// By the wanted state and by which cells are new and later; `None` if anything goes.
-    verdicts: FxHashMap<(bool, usize, usize), Option<Verdicts>>,
+    /// By the wanted state and by which cells are new, later and always live; `None` if anything goes.
+    verdicts: FxHashMap<(bool, [usize; 3]), Option<Verdicts>>,
 }
 
 impl<'a> Sieve<'a> {
@@ -73,18 +73,18 @@ impl<'a> Sieve<'a> {
 
     fn verdicts(&mut self, want: Want, block: &[Origin; 9]) -> Option<Verdicts> {
         let cells = |kind| block.iter().rfold(0, |bits, &source| 2 * bits + usize::from(source == kind));
-        let (new, later) = (cells(Origin::New), cells(Origin::Later));
+        let [new, later, live] = [Origin::New, Origin::Later, Origin::Fixed(true)].map(cells);
         let tabulate = || {
             let mut possible = [false; 512];
             (0..512).filter(|&cells| want.allows(self.fates[cells])).for_each(|cells| possible[cells & !later] = true);
             let verdict = |cells: usize| {
-                let known = cells & !(new | later);
+                let known = cells & !(new | later) | live;
                 u8::from(possible[known]) | u8::from(possible[known | new]) << 1
             };
             let verdicts: [u8; 512] = std::array::from_fn(verdict);
             verdicts.iter().any(|&verdict| verdict != EITHER).then(|| Rc::new(verdicts))
         };
-        self.verdicts.entry((want == Want::Live, new, later)).or_insert_with(tabulate).clone()
+        self.verdicts.entry((want == Want::Live, [new, later, live])).or_insert_with(tabulate).clone()
     }
 }
 

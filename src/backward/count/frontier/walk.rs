@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::route::{NEVER, Route};
+use super::route::{DEAD, LIVE, Route};
 use super::sieve::{EITHER, Origin, Sieve};
 use super::states::States;
 use crate::Result;
@@ -30,6 +30,8 @@ pub(super) struct Limits {
     pub(super) bytes: u64,
     /// For the time so far and the time that seems to remain.
     pub(super) seconds: f64,
+    /// Whether to stop as soon as the states are on course to pass their limit.
+    pub(super) foresees: bool,
 }
 
 pub(super) struct Walk {
@@ -65,10 +67,25 @@ impl Position {
     }
 }
 
+/// A low guess at the states once `lacking` more cells are on the frontier, from the states of each step so far.
+fn foresee(lengths: &[usize], lacking: usize) -> usize {
+    /// With fewer states, going on costs little and tells more.
+    const LEAST_STATES: usize = 1 << 20;
+    const STEPS: usize = 8;
+    /// The share of the recent rate that is taken to last.
+    const CAUTION: f64 = 0.75;
+    match lengths.last_chunk::<{ STEPS + 1 }>() {
+        Some(&[then, .., now]) if now >= LEAST_STATES => {
+            (now as f64 * (now as f64 / then as f64).powf(CAUTION * lacking as f64 / STEPS as f64)) as usize
+        }
+        _ => 0,
+    }
+}
+
 impl Route<'_> {
     /// Counts the parents in which the first lasting cells are as `fixed` says.
     pub(super) fn walk(&self, fixed: &[bool], limits: Limits) -> Result<Walk> {
-        let Counting { problem, budget, cells, by_population, checkpoint, .. } = self.job;
+        let Counting { problem, budget, checkpoint, .. } = self.job;
         let (mut at, mut states) = (Position::default(), States::start());
         if fixed.is_empty()
             && let Some((saved, mut source)) = checkpoint.load_with(WALK)?
@@ -76,7 +93,8 @@ impl Route<'_> {
             (at, states) = (saved, States::read(&mut source)?);
         }
         let (mut sieve, mut spare, mut choices) = (Sieve::new(problem.fates()), States::default(), Vec::new());
-        while (at.step as usize) < *cells {
+        let (mut lengths, width) = (Vec::new(), self.width() as usize);
+        while (at.step as usize) < self.len() {
             if fixed.is_empty() {
                 self.report(&at, &states)?
             } else {
@@ -85,16 +103,23 @@ impl Route<'_> {
             let state = self.lasting.binary_search(&at.step).ok().and_then(|index| fixed.get(index));
             let allowed = state.map_or(EITHER, |&live| 1 << u8::from(live));
             sieve.choose(&self.blocks(&at), allowed, states.keys(), &mut choices);
+            self.counters.bar(at.step, states.keys(), &mut choices);
             let length: usize = choices.iter().map(|choice| usize::from(choice - choice / 2)).sum();
-            let is_large = length > limits.states || length as u64 * states.bytes_each() > limits.bytes;
-            if at.project(length, states.limbs(), *cells) > limits.seconds || is_large || length == 0 {
+            lengths.push(length);
+            let foreseen = if limits.foresees && fixed.is_empty() {
+                foresee(&lengths, width.saturating_sub(at.frontier.len() + 1))
+            } else {
+                0
+            };
+            let is_large = length.max(foreseen) > limits.states || length as u64 * states.bytes_each() > limits.bytes;
+            if at.project(length, states.limbs(), self.len()) > limits.seconds || is_large || length == 0 {
                 return Ok(Walk { tally: (length == 0).then(|| self.job.no_parents()), seconds: at.seconds });
             }
 
             let rank = |&step: &u32| Reverse(self.needed_until[step as usize]);
             let index = at.frontier.partition_point(|other| rank(other) < rank(&at.step));
             at.frontier.insert(index, at.step);
-            states.add_cell(self.bit(index), &choices, length, (*by_population).into(), &mut spare);
+            states.add_cell(self.bit(index), &choices, length, self.counters.bonus(at.step), &mut spare);
             std::mem::swap(&mut states, &mut spare);
             while at.frontier.pop_if(|other| self.needed_until[*other as usize] == at.step).is_some() {
                 states.drop_cell(self.bit(at.frontier.len()), &mut spare);
@@ -103,31 +128,31 @@ impl Route<'_> {
             at.step += 1;
         }
         let mut tally = self.job.no_parents();
-        states.iter().for_each(|(population, ways)| tally[population as usize] = ways);
+        states.iter().for_each(|(key, ways)| tally[self.counters.entry(key)] += ways);
         Ok(Walk { tally: Some(tally), seconds: at.seconds })
     }
 
     /// Shows progress, checks the budget, and saves the walk if that is due or the budget is spent.
     fn report(&self, at: &Position, states: &States) -> Result<()> {
-        let Counting { budget, cells, checkpoint, .. } = self.job;
-        budget.progress("sweeping a frontier", at.step.into(), Some(*cells as u64));
+        let Counting { budget, checkpoint, .. } = self.job;
+        budget.progress("sweeping a frontier", at.step.into(), Some(self.len() as u64));
         let outcome = budget.check();
         if outcome.is_err() || checkpoint.is_due(states.bytes()) {
             checkpoint.save_with(WALK, at, |sink| states.write(sink))?;
         }
-        outcome.map_err(|error| checkpoint.stopped(error, f64::from(at.step) / *cells as f64))
+        outcome.map_err(|error| checkpoint.stopped(error, f64::from(at.step) / self.len() as f64))
     }
 
     /// The key's bit for a place on the frontier.
     fn bit(&self, index: usize) -> u32 {
-        self.population_bits + index as u32
+        self.counters.bits() + index as u32
     }
 
     /// The wanted cells that see the next step's cell.
     fn blocks(&self, at: &Position) -> Vec<(Want, [Origin; 9])> {
         let source = |step: u32| match at.frontier.iter().position(|&kept| kept == step) {
             Some(index) => Origin::Key(self.bit(index)),
-            None if step == NEVER => Origin::Dead,
+            None if step == DEAD || step == LIVE => Origin::Fixed(step == LIVE),
             None if step == at.step => Origin::New,
             None => Origin::Later,
         };

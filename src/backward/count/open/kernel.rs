@@ -23,9 +23,6 @@ type Allowed = [[Lanes; 8]; 8];
 /// Column `x` of the target has position `x + 1`. From this position on, all lanes see the same cells.
 const UNIFORM: usize = 4;
 
-/// Looking for all zeros does not pay in vectors shorter than this.
-const WORTH_SKIPPING: usize = 16;
-
 /// [`Allowed`] for each wanted state (dead, live, either), position and three middle cells.
 pub(super) struct Masks(Vec<Allowed>);
 
@@ -64,6 +61,8 @@ fn around(row: usize, position: usize) -> usize {
 pub(super) struct Step<'a> {
     pub(super) masks: &'a Masks,
     pub(super) wanted: Wanted,
+    /// The given cells of the row below. Most rows that break them are skipped.
+    pub(super) given: Wanted,
     pub(super) middle: usize,
 }
 
@@ -102,8 +101,8 @@ impl Step<'_> {
             }
             for x in (2..changed + 1).rev() {
                 let (to, from) = scratch[4 << x..16 << x].split_at_mut(4 << x);
-                let any = sum_out(simd, &allowed[x + 2][below >> x & 7], from, to);
-                if 4 << x >= WORTH_SKIPPING && any.reduce_max() == 0 {
+                let is_barred = ((below as u32 ^ self.given.live) & self.given.care) >> x != 0;
+                if is_barred || sum_out(simd, &allowed[x + 2][below >> x & 7], from, to).reduce_max() == 0 {
                     let end = (below + (1 << x)).min(belows.len());
                     belows[below..end].fill(Lanes::default());
                     below = end;

@@ -13,8 +13,9 @@ use rayon::prelude::*;
 
 use super::entry::Entry;
 use super::kernel::{LANES, Lanes, Masks, Step};
+use crate::backward::count::meter::Meter;
 use crate::backward::count::residues::{Multiplier, Scale};
-use crate::backward::count::strip::Wanted;
+use crate::backward::count::strip::{ParentRow, Wanted};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
 
@@ -42,9 +43,11 @@ pub(super) struct Advance<'a> {
     pub(super) wanted: Wanted,
     /// Only rows below this number may follow.
     pub(super) belows: usize,
+    pub(super) below: ParentRow,
+    pub(super) meter: Meter,
     /// How often the ways are halved first.
     pub(super) halvings: u32,
-    /// For residues, the multiplier for each population of the new row. Without them, entries are bounds.
+    /// For residues, the multiplier for each degree of the new row. Without them, entries are bounds.
     pub(super) weights: Option<&'a [Multiplier]>,
     pub(super) level: Level,
 }
@@ -88,7 +91,7 @@ impl<T: Entry> Matrix<T> {
             match advance.weights {
                 None => store(band, &space.belows, |_| T::round_up),
                 Some(weights) => store(band, &space.belows, |below| {
-                    let weight = weights[below.count_ones() as usize];
+                    let weight = weights[advance.meter.degree(below, advance.below.overlap)];
                     move |ways| T::narrow(weight.times(ways))
                 }),
             }
@@ -122,6 +125,28 @@ impl<T: Entry> Matrix<T> {
             Some(sum_of_products((0..SIDE * SIDE).map(|at| pair(at / SIDE, at % SIDE))))
         };
         (0..self.tiles.len()).into_par_iter().filter_map(join_tiles).sum()
+    }
+
+    /// The ways to reach the pairs, upper row first, that pass `test`. `value` reads an entry.
+    pub(super) fn sum_where(
+        &self,
+        test: impl Fn(usize, usize) -> bool + Sync,
+        value: impl Fn(T) -> u64 + Sync,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        let sum_band = |(number, band): (usize, &[Tile<T>])| {
+            let mut sum = 0u128;
+            for (tile, first) in
+                band.iter().zip((0..).step_by(SIDE)).filter_map(|(tile, at)| Some((tile.as_ref()?, at)))
+            {
+                let pairs = (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE));
+                for (a, b) in pairs.filter(|&(a, b)| test(first + a, number * SIDE + b)) {
+                    sum += u128::from(value(tile[b / LANES][a][b % LANES]));
+                }
+            }
+            budget.check().map(|()| BigUint::from(sum))
+        };
+        self.tiles.par_chunks(self.side).enumerate().map(sum_band).sum()
     }
 
     /// Runs `work` on each band that is not all zeros, with the band's first middle row.
@@ -190,7 +215,7 @@ impl Workspace {
 
     /// Apart from [`Workspace::step`], so that the kernel is not compiled again for each kind of entry.
     fn run_kernel(&mut self, middle: usize, group: usize, advance: &Advance) {
-        let step = Step { masks: advance.masks, wanted: advance.wanted, middle };
+        let step = Step { masks: advance.masks, wanted: advance.wanted, given: advance.below.given, middle };
         let belows = &mut self.belows[group][..advance.belows];
         dispatch!(advance.level, simd => {
             if advance.halvings > 0 {
@@ -200,6 +225,10 @@ impl Workspace {
             }
             step.run(simd, &self.aboves, &mut self.scratch, belows);
         });
+        if advance.below.given.care != 0 {
+            let barred = belows.iter_mut().enumerate().filter(|&(below, _)| !advance.below.allows(below));
+            barred.for_each(|(_, ways)| *ways = Lanes::default());
+        }
     }
 }
 

@@ -8,8 +8,8 @@
 //! A pass may also come from both ends and meet in the middle, where its numbers are half as long. If
 //! the lower half mirrors the upper, one sweep serves for both.
 //!
-//! Counting by population gives each live cell the weight 2^d, where the count has at most d bits:
-//! the weighted sum's digits in base 2^d are then the tally.
+//! Where degrees matter, a parent of degree k weighs 2^(k d), where the count has at most d bits:
+//! the weighted sum's digits in base 2^d are then the parents of each degree.
 
 mod entry;
 mod kernel;
@@ -48,11 +48,11 @@ impl Plan {
             Some(bits) => bits,
             None => {
                 let of = self.likely_passes(job);
-                let pass = Pass { plan: self, job, prime: None, cell_bits: 0, number: 0, of };
+                let pass = Pass { plan: self, job, prime: None, degree_bits: 0, number: 0, of };
                 let (bound, is_exact) = pass.run()?;
                 if bound.is_zero() {
                     return Ok(job.no_parents());
-                } else if is_exact && !job.by_population {
+                } else if is_exact && job.meter.is_idle() {
                     return Ok(vec![bound]);
                 }
                 bound.bits()
@@ -61,7 +61,7 @@ impl Plan {
         progress.bits = Some(bits);
         let sum = self.weighted_sum(bits, &mut progress, job)?;
         let digit = (BigUint::one() << bits) - 1u32;
-        Ok((0..job.entries() as u64).map(|entry| &sum >> (entry * bits) & &digit).collect())
+        Ok(job.meter.add_up((0..).map(|degree: u64| &sum >> (degree * bits) & &digit), job.no_parents()))
     }
 
     fn weighted_sum(&self, bits: u64, progress: &mut Progress, job: &Counting) -> Result<BigUint> {
@@ -69,15 +69,15 @@ impl Plan {
         let used: Vec<_> = progress.residues.iter().map(|&(prime, _)| prime).collect();
         let unused = residues::primes_below(self.prime_bits()).filter(|prime| !used.contains(prime));
         let too_few = || Error::gave_up(Limit::Memory, "this count is too long for the small residues that fit");
-        let primes = residues::covering(bits * job.entries() as u64, used.iter().copied().chain(unused));
+        let primes = residues::covering(bits * (job.meter.highest + 1) as u64, used.iter().copied().chain(unused));
         let primes = primes.ok_or_else(too_few)?;
         let affordable = job.budget.memory() / self.bytes(job);
         let at_once = if self.strip.width <= WIDEST_SOLO { job.budget.threads().min(affordable as usize) } else { 1 };
-        let cell_bits = if job.by_population { bits } else { 0 };
+        let degree_bits = if job.meter.is_idle() { 0 } else { bits };
         for wave in primes[used.len().min(primes.len())..].chunks(at_once) {
             let (number, of) = (progress.residues.len(), primes.len());
             let residue = |&prime: &u64| {
-                let (sum, _) = Pass { plan: self, job, prime: Some(prime), cell_bits, number, of }.run()?;
+                let (sum, _) = Pass { plan: self, job, prime: Some(prime), degree_bits, number, of }.run()?;
                 Ok((prime, residues::remainder(&sum, prime)))
             };
             if self.strip.width > WIDEST_SOLO {

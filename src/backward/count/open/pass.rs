@@ -22,8 +22,8 @@ pub(super) struct Pass<'a> {
     pub(super) job: &'a Counting<'a>,
     /// Without one, the ways are halved and rounded up as needed.
     pub(super) prime: Option<u64>,
-    /// A live cell weighs `2^cell_bits`.
-    pub(super) cell_bits: u64,
+    /// Each unit of degree weighs `2^degree_bits`.
+    pub(super) degree_bits: u64,
     /// For progress: the passes done, and in all.
     pub(super) number: usize,
     pub(super) of: usize,
@@ -85,6 +85,14 @@ impl Pass<'_> {
                 let sum = upper.join_across(&self.next_row::<T>(&down, &mut at), self.job.budget);
                 (sum.map_err(|error| self.stopped(error, rows))?, at)
             }
+            Meeting::Fold(fold) => {
+                let image = |row: usize| fold.image(row as u32, strip.width) as usize;
+                let closes = |upper: usize, lower: usize| match strip.rows.len() % 2 {
+                    0 => lower == image(upper),
+                    _ => lower == image(lower) && strip.gives(strip.rows[rows], [upper, lower, image(upper)]),
+                };
+                (upper.sum_where(closes, value, self.job.budget)?, Position::default())
+            }
             Meeting::Middle => {
                 let strip = &strip.upside_down();
                 let (masks, rows_left) = (&Masks::new(strip), strip.rows.len() - rows);
@@ -125,7 +133,7 @@ impl Pass<'_> {
     }
 
     fn next_row<'a, T: Entry>(&self, leg: &Leg<'a>, at: &mut Position) -> Advance<'a> {
-        let Strip { width, rows, .. } = leg.strip;
+        let Strip { width, rows, parents, .. } = leg.strip;
         // Rounding up takes one more bit.
         let growth = width + usize::from(T::EXACT_BITS < 64);
         Advance {
@@ -133,6 +141,8 @@ impl Pass<'_> {
             wanted: rows[at.rows_done],
             // The two rows past the rectangle are dead.
             belows: if at.rows_done + 2 < rows.len() { 1 << width } else { 1 },
+            below: parents.get(at.rows_done + 1).copied().unwrap_or_default(),
+            meter: self.job.meter,
             halvings: if self.prime.is_some() { 0 } else { at.scale.make_room(at.largest, growth) },
             weights: leg.weights,
             level: self.job.level,
@@ -150,10 +160,11 @@ impl Pass<'_> {
         self.job.checkpoint.stopped(error, done as f64 / total as f64)
     }
 
-    /// The weight of a row with each population, modulo the prime.
+    /// The weight of a row with each degree, modulo the prime.
     fn weights(&self) -> Option<Vec<Multiplier>> {
         let prime = self.prime?;
-        let weight = |population| Multiplier::new(2u64.powm(self.cell_bits * population, &prime), prime);
-        Some((0..=self.plan.strip.width.max(MIN_WIDTH) as u64).map(weight).collect())
+        let weight = |degree| Multiplier::new(2u64.powm(self.degree_bits * degree, &prime), prime);
+        let highest = self.job.meter.degree((1 << self.plan.strip.width.max(MIN_WIDTH)) - 1, u32::MAX);
+        Some((0..=highest as u64).map(weight).collect())
     }
 }

@@ -4,7 +4,7 @@ use super::entry;
 use super::kernel::Masks;
 use super::matrix::{self, MIN_WIDTH};
 use crate::backward::count::counting::Counting;
-use crate::backward::count::strip::Strip;
+use crate::backward::count::strip::{Fold, Strip};
 use crate::{Budget, Result};
 
 /// Wider than this, a matrix of bytes passes a terabyte.
@@ -37,6 +37,8 @@ pub(super) enum Meeting {
     Middle,
     /// In the middle, with its own mirror image.
     Mirror,
+    /// In the middle, from where a symmetric parent is its own image.
+    Fold(Fold),
 }
 
 /// The widest rectangle whose sweep fits in the budget's memory.
@@ -55,7 +57,9 @@ impl Plan {
         let what = format_args!("a sweep {} cells wide", strip.width);
         job.budget.afford(bytes(strip.width, entry_bytes, job.budget), what)?;
         let mut plan = Self { masks: Masks::new(&strip), strip, entry_bytes, meeting: Meeting::Bottom };
-        if !job.by_population {
+        if let Some(fold) = plan.strip.fold {
+            plan.meeting = Meeting::Fold(fold);
+        } else if job.meter.is_idle() {
             // The guess at the count's length is rough, and meeting costs only memory.
             let may_pay = (0.7..2.2).contains(&(plan.likely_bits() / f64::from(plan.prime_bits())));
             if plan.strip == plan.strip.upside_down() {
@@ -76,8 +80,12 @@ impl Plan {
         (8 * self.entry_bytes).min(64 - self.strip.width.max(MIN_WIDTH)) as u32
     }
 
+    fn is_halved(&self) -> bool {
+        matches!(self.meeting, Meeting::Mirror | Meeting::Fold(_))
+    }
+
     pub(super) fn swept_rows(&self) -> usize {
-        self.strip.rows.len() / if self.meeting == Meeting::Mirror { 2 } else { 1 }
+        self.strip.rows.len() / if self.is_halved() { 2 } else { 1 }
     }
 
     pub(in crate::backward::count) fn likely_bits(&self) -> f64 {
@@ -87,7 +95,7 @@ impl Plan {
     pub(super) fn likely_passes(&self, job: &Counting) -> usize {
         let halves = if self.meeting == Meeting::Bottom { 1 } else { 2 };
         let exact_bits = halves * entry::exact_bits(self.entry_bytes).min(self.prime_bits());
-        let bits = self.likely_bits().max(1.0) * job.entries() as f64;
+        let bits = self.likely_bits().max(1.0) * (job.meter.highest + 1) as f64;
         if bits < exact_bits.into() { 1 } else { 1 + (bits / f64::from(self.prime_bits())).ceil() as usize }
     }
 
@@ -95,7 +103,7 @@ impl Plan {
         let width = self.strip.width.max(MIN_WIDTH);
         let row = (width + OVERHEAD_COLUMNS) as f64 * 4f64.powi(width as i32) * SECONDS_PER_PAIR_AND_COLUMN;
         // The first rows and the last reach few pairs.
-        let rows = self.swept_rows().saturating_sub(if self.meeting == Meeting::Mirror { 1 } else { 3 }).max(1);
+        let rows = self.swept_rows().saturating_sub(if self.is_halved() { 1 } else { 3 }).max(1);
         self.likely_passes(job) as f64 * rows as f64 * (row + SECONDS_PER_ROW) / job.budget.threads() as f64
     }
 }

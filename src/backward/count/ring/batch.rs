@@ -1,17 +1,19 @@
-//! Sweeps a batch of starts once round the torus.
+//! Sweeps a batch of lanes once round the torus.
 //!
-//! Each pair of rows has a cache line of eight words, and each start has a field of bits in one of
+//! Each pair of rows has a cache line of eight words, and each lane has a field of bits in one of
 //! those words. The fields are known to be wide enough, so plain additions of words serve them all.
-//! From one start, two rows on either side reach few pairs, each in one way: those are listed one
-//! by one, and only the rows between them run their circuits.
+//! From one start, the two rows below the cut and the band above it have few paths: those are listed
+//! one by one, and only the rows between them run their circuits.
 
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, SimdBase, SimdFrom, u64x8};
 
 use super::circuit::{Block, Circuit, Places};
-use super::cut::Start;
-use super::relation::Relation;
+use super::cut::{Lane, RowMap};
+use super::prune::Pairs;
+use super::relation::{Relation, members};
+use crate::backward::count::meter::Meter;
 use crate::backward::count::residues::Scale;
 use crate::backward::count::strip::Wanted;
 use crate::simd::dispatch;
@@ -40,7 +42,7 @@ impl Arithmetic {
         }
     }
 
-    pub(super) fn starts_per_batch(self) -> usize {
+    pub(super) fn lanes_per_batch(self) -> usize {
         WORDS * (64 / self.field_bits()) as usize
     }
 }
@@ -54,19 +56,31 @@ pub(super) fn residue_bits(width: usize) -> u32 {
 pub(super) struct CutTorus {
     pub(super) upward: Relation,
     pub(super) downward: Relation,
-    /// The two rows after the cut, then the two before it, nearest first.
-    pub(super) beside: [Wanted; 4],
+    /// The two rows after the cut.
+    pub(super) opening: [Wanted; 2],
+    /// The rows before the cut, nearest first.
+    pub(super) band: Vec<BandRow>,
+    /// The cells that overlap the target in the upper and the lower row at the cut.
+    pub(super) overlaps: [u32; 2],
+    pub(super) maps: Vec<RowMap>,
     /// The pairs before the first circuit.
     pub(super) first: Places,
     pub(super) circuits: Vec<Arc<Circuit>>,
     /// The pairs after the last circuit.
     pub(super) last: Places,
-    pub(super) by_population: bool,
+    pub(super) meter: Meter,
     pub(super) level: Level,
 }
 
-/// One thread's memory. Counting by population keeps a layer of ways for each number of live cells
-/// in the rows that have been summed over.
+pub(super) struct BandRow {
+    pub(super) wanted: Wanted,
+    /// The pairs of the row above and this one.
+    pub(super) pairs: Pairs,
+    /// The cells that overlap the target in the row above.
+    pub(super) overlap: u32,
+}
+
+/// One thread's memory. It has a layer of ways for each degree of the rows that have been summed over.
 pub(super) struct Workspace {
     ways: Vec<Line>,
     next: Vec<Line>,
@@ -82,13 +96,17 @@ pub(super) enum Bound {
 }
 
 impl CutTorus {
-    fn layers_per_row(&self) -> usize {
-        if self.by_population { self.upward.width } else { 0 }
+    /// The layers after `circuit`, from those before it.
+    fn grown(&self, layers: usize, circuit: &Circuit) -> usize {
+        (layers + circuit.growth).min(self.meter.degrees())
     }
 
     fn most_lines(&self) -> usize {
-        let lines = self.circuits.iter().zip(1..).map(|(row, y)| row.outputs * (1 + y * self.layers_per_row()));
-        lines.fold(self.first.len, usize::max)
+        let next = |(layers, most): (usize, usize), circuit: &Arc<Circuit>| {
+            let layers = self.grown(layers, circuit);
+            (layers, most.max(layers * circuit.outputs))
+        };
+        self.circuits.iter().fold((1, self.first.len), next).1
     }
 
     fn most_slots(&self) -> usize {
@@ -129,14 +147,15 @@ impl CutTorus {
             return Ok(Bound::Ways { bits: seen.ilog2() + 1 });
         }
         let paths: u128 = ways.iter().map(|&ways| u128::from(ways)).sum();
-        // The two rows at the cut close each path in at most 4^width ways.
-        Ok(Bound::Count { bits: u64::from(u128::BITS - paths.leading_zeros()) + scale.total + 2 * width as u64 })
+        // Each path is closed by as many rows as the band has.
+        let closing = (self.band.len() * width) as u64;
+        Ok(Bound::Count { bits: u64::from(u128::BITS - paths.leading_zeros()) + scale.total + closing })
     }
 
-    /// Adds the parents through `starts` to `totals`: by population, or all to its only entry.
+    /// Adds the parents through the starts of `lanes` to `totals`, by degree.
     pub(super) fn sweep(
         &self,
-        starts: &[Start],
+        lanes: &[Lane],
         arithmetic: Arithmetic,
         space: &mut Workspace,
         totals: &mut [u128],
@@ -145,24 +164,25 @@ impl CutTorus {
         let bits = arithmetic.field_bits();
         let field = |index: usize| (index % WORDS, (index / WORDS) as u32 * bits);
         space.ways[..self.first.len].fill(Line::default());
-        for (index, start) in starts.iter().enumerate() {
-            let (word, shift) = field(index);
-            let (upper, lower) = (start.upper.into(), start.lower.into());
-            two_rows_on(&self.downward, &self.beside[..2], upper, lower, |third, fourth| {
-                if let Some(place) = self.first.get(third, fourth) {
-                    space.ways[place].0[word] |= 1 << shift;
-                }
+        for (index, lane) in lanes.iter().enumerate() {
+            let ((word, shift), [upper, lower]) = (field(index), lane.pair.map(usize::from));
+            self.downward.for_each(self.opening[0], lower, upper, |third| {
+                self.downward.for_each(self.opening[1], third, lower, |fourth| {
+                    if let Some(place) = self.first.get(third, fourth) {
+                        space.ways[place].0[word] |= 1 << shift;
+                    }
+                });
             });
         }
         let (mut layers, mut pairs) = (1, self.first.len);
         for circuit in &self.circuits {
-            budget.check()?;
-            let next_layers = layers + self.layers_per_row();
+            let next_layers = self.grown(layers, circuit);
             for layer in 0..next_layers {
+                budget.check()?;
                 let row = Row {
                     circuit,
                     ways: &space.ways[..layers * pairs],
-                    layer: self.by_population.then_some((layer, pairs)),
+                    layer: (!self.meter.is_idle()).then_some((layer, pairs)),
                     arithmetic,
                     residue_bits: residue_bits(self.upward.width),
                 };
@@ -172,41 +192,56 @@ impl CutTorus {
             std::mem::swap(&mut space.ways, &mut space.next);
             (layers, pairs) = (next_layers, circuit.outputs);
         }
-        for (index, start) in starts.iter().enumerate() {
-            let (word, shift) = field(index);
-            let (upper, lower) = (usize::from(start.upper), usize::from(start.lower));
-            two_rows_on(&self.upward, &self.beside[2..], lower, upper, |nearer, farther| {
-                let Some(place) = self.last.get(farther, nearer) else { return };
-                let population = || [upper, lower, nearer, farther].iter().map(|row| row.count_ones() as usize).sum();
-                let first = if self.by_population { population() } else { 0 };
-                for (layer, total) in totals[first..first + layers].iter_mut().enumerate() {
-                    let ways = space.ways[layer * pairs + place].0[word] >> shift & u64::MAX >> (64 - bits);
-                    *total += u128::from(ways) * u128::from(start.weight);
+        for (index, start) in
+            lanes.iter().enumerate().flat_map(|(index, lane)| lane.starts.iter().map(move |start| (index, start)))
+        {
+            budget.check()?;
+            let ((word, shift), [upper, lower]) = (field(index), start.pair.map(usize::from));
+            let ways = |place: usize| u128::from(space.ways[place].0[word] >> shift & u64::MAX >> (64 - bits));
+            let (map, weight) = (&self.maps[usize::from(start.map)].0, u128::from(start.weight));
+            let degree = self.meter.degree(upper, self.overlaps[0]) + self.meter.degree(lower, self.overlaps[1]);
+            self.climb(&self.band, [upper, lower], degree, &mut |farthers, nearer, degree| {
+                let place = |farther: usize| self.last.get(map[farther].into(), map[nearer].into());
+                if self.meter.is_idle() {
+                    return totals[0] += weight * members(farthers).filter_map(place).map(ways).sum::<u128>();
+                }
+                for (farther, place) in members(farthers).filter_map(|farther| Some((farther, place(farther)?))) {
+                    let first = degree + self.meter.degree(farther, self.band[self.band.len() - 1].overlap);
+                    for (layer, total) in totals.iter_mut().skip(first).take(layers).enumerate() {
+                        *total += weight * ways(layer * pairs + place);
+                    }
                 }
             });
         }
         Ok(())
     }
-}
 
-/// Calls `visit` with each third and fourth row that can follow `first` and `second`.
-fn two_rows_on(
-    relation: &Relation,
-    wanted: &[Wanted],
-    first: usize,
-    second: usize,
-    mut visit: impl FnMut(usize, usize),
-) {
-    relation.for_each(wanted[0], second, first, |third| {
-        relation.for_each(wanted[1], third, second, |fourth| visit(third, fourth));
-    });
+    /// Lists the paths up through `band` from a pair. `visit` gets each set of last rows, the row below them, and the
+    /// degree up to that row.
+    fn climb(
+        &self,
+        band: &[BandRow],
+        [middle, below]: [usize; 2],
+        degree: usize,
+        visit: &mut impl FnMut(&[u64], usize, usize),
+    ) {
+        let (row, rest) = band.split_first().expect("a band has rows");
+        let aboves = self.upward.fitting_among(row.wanted, middle, below, row.pairs.uppers(middle));
+        let aboves = &aboves[..self.upward.words];
+        if rest.is_empty() {
+            return visit(aboves, middle, degree);
+        }
+        for above in members(aboves) {
+            self.climb(rest, [above, middle], degree + self.meter.degree(above, row.overlap), visit);
+        }
+    }
 }
 
 /// One run of a circuit.
 struct Row<'a> {
     circuit: &'a Circuit,
     ways: &'a [Line],
-    /// When counting by population: the layer to make, and the length of the layers in `ways`.
+    /// When degrees matter: the layer to make, and the length of the layers in `ways`.
     layer: Option<(usize, usize)>,
     arithmetic: Arithmetic,
     residue_bits: u32,
@@ -235,8 +270,8 @@ impl Row<'_> {
     #[inline(always)]
     fn gather(&self, block: &Block, inputs: &mut [Line]) {
         if let Some((layer, length)) = self.layer {
-            for ((input, &place), &population) in inputs.iter_mut().zip(&block.inputs).zip(&block.populations) {
-                let from = layer.checked_sub(population.into());
+            for ((input, &place), &degree) in inputs.iter_mut().zip(&block.inputs).zip(&block.degrees) {
+                let from = layer.checked_sub(degree as usize);
                 *input =
                     from.and_then(|from| self.ways.get(from * length + place as usize)).copied().unwrap_or_default();
             }

@@ -18,8 +18,8 @@ pub(super) type Slot = u16;
 pub(super) struct Block {
     /// Where the previous row left each input.
     pub(super) inputs: Vec<u32>,
-    /// The live cells in each input's row above.
-    pub(super) populations: Vec<u8>,
+    /// The degree of each input's row above.
+    pub(super) degrees: Vec<u32>,
     pub(super) sums: Vec<[Slot; 2]>,
     /// The result for each pair that starts with the middle row, in the order of [`Places`].
     pub(super) outputs: Vec<Slot>,
@@ -40,19 +40,21 @@ pub(super) struct Places {
 
 impl Places {
     pub(super) fn new(pairs: &Pairs, width: usize) -> Self {
-        let mut places = vec![u32::MAX; 1 << (2 * width)];
-        pairs.iter().for_each(|(upper, lower)| places[upper << width | lower] = 0);
-        let mut len = 0;
-        for place in places.iter_mut().filter(|place| **place == 0) {
-            *place = len as u32;
-            len += 1;
+        let (mut places, mut firsts, mut len) = (vec![u32::MAX; 1 << (2 * width)], vec![0; 1 << width], 0);
+        pairs.iter().for_each(|(upper, _)| firsts[upper] += 1);
+        for first in &mut firsts {
+            (*first, len) = (len as u32, len + *first as usize);
+        }
+        for (upper, lower) in pairs.iter() {
+            places[lower << width | upper] = firsts[upper];
+            firsts[upper] += 1;
         }
         Self { width, places, len }
     }
 
     #[inline]
     pub(super) fn get(&self, upper: usize, lower: usize) -> Option<usize> {
-        let place = self.places[upper << self.width | lower];
+        let place = self.places[lower << self.width | upper];
         (place != u32::MAX).then_some(place as usize)
     }
 }
@@ -60,26 +62,35 @@ impl Places {
 pub(super) struct Circuit {
     pub(super) blocks: Vec<Block>,
     pub(super) outputs: usize,
+    /// The most that a row above adds to the degree.
+    pub(super) growth: usize,
 }
 
 impl Circuit {
-    /// `None` if a block needs more slots than can be numbered.
-    pub(super) fn compile(link: &Link, upward: &Relation) -> Option<Self> {
+    /// `None` if a block needs more slots than can be numbered. `degree` is that of a row above.
+    pub(super) fn compile(link: &Link, upward: &Relation, degree: impl Fn(usize) -> usize + Sync) -> Option<Self> {
         let places = Places::new(&link.before, upward.width);
         let middles = (0..1 << upward.width).into_par_iter().with_min_len(ROWS_PER_TASK);
-        let blocks: Option<Vec<_>> = middles.map(|middle| compile_block(link, upward, &places, middle)).collect();
+        let blocks: Option<Vec<_>> =
+            middles.map(|middle| compile_block(link, upward, &places, middle, &degree)).collect();
         let mut blocks = blocks?;
         blocks.retain(|block| !block.outputs.is_empty());
-        Some(Self { blocks, outputs: link.after.len() as usize })
+        Some(Self { blocks, outputs: link.after.len() as usize, growth: degree((1 << upward.width) - 1) })
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let block = |b: &Block| size_of::<Block>() + 5 * b.inputs.len() + 4 * b.sums.len() + 2 * b.outputs.len();
+        let block = |b: &Block| size_of::<Block>() + 8 * b.inputs.len() + 4 * b.sums.len() + 2 * b.outputs.len();
         self.blocks.iter().map(block).sum::<usize>() as u64
     }
 }
 
-fn compile_block(link: &Link, upward: &Relation, places: &Places, middle: usize) -> Option<Block> {
+fn compile_block(
+    link: &Link,
+    upward: &Relation,
+    places: &Places,
+    middle: usize,
+    degree: &dyn Fn(usize) -> usize,
+) -> Option<Block> {
     let rows = 1 << upward.width;
     let aboves: Vec<_> = members(link.before.uppers(middle)).collect();
     let belows: Vec<_> = (0..rows).filter(|&below| link.after.contains(middle, below)).collect();
@@ -96,7 +107,7 @@ fn compile_block(link: &Link, upward: &Relation, places: &Places, middle: usize)
     builder.sums.shrink_to_fit();
     Some(Block {
         inputs: aboves.iter().filter_map(|&above| places.get(above, middle)).map(|place| place as u32).collect(),
-        populations: aboves.iter().map(|above| above.count_ones() as u8).collect(),
+        degrees: aboves.iter().map(|&above| degree(above) as u32).collect(),
         sums: builder.sums,
         outputs,
     })

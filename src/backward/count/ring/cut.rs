@@ -7,7 +7,7 @@
 //! Shards and checkpoints number the starts, so the choice uses only integers and only the board.
 
 use super::prune::Pruned;
-use crate::backward::count::strip::{Strip, Wanted};
+use crate::backward::count::strip::{ParentRow, Strip, Wanted};
 
 /// The cheapest cuts are also searched for symmetries, which takes a pass over the board each.
 const SHORTLIST: usize = 12;
@@ -15,93 +15,154 @@ const SHORTLIST: usize = 12;
 /// What copying a pair's ways in or out costs, in additions.
 const COPY_COST: u64 = 2;
 
-/// A pair of rows at the cut, standing for `weight` pairs.
+/// What listing one path through the band costs, in additions.
+pub(super) const PATH_COST: u64 = 5;
+
+/// About how many lanes one sweep serves.
+const LANES_PER_SWEEP: u128 = 16;
+
+/// A pair of rows at the cut, upper row first, standing for `weight` pairs.
 #[derive(Clone, Copy)]
 pub(super) struct Start {
-    pub(super) upper: u16,
-    pub(super) lower: u16,
+    pub(super) pair: [u16; 2],
     pub(super) weight: u8,
+    /// The one of the cut's maps that takes it to its lane's pair.
+    pub(super) map: u8,
+}
+
+/// A pair that is swept, and the starts that it serves.
+pub(super) struct Lane {
+    pub(super) pair: [u16; 2],
+    pub(super) starts: Vec<Start>,
 }
 
 pub(super) struct Cut {
     /// The cut lies between rows `y - 1` and `y`.
     pub(super) y: usize,
-    pub(super) starts: Vec<Start>,
+    /// How many rows above the cut are listed, not swept. Two below it are.
+    pub(super) band: usize,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) maps: Vec<RowMap>,
     /// About how many additions one sweep takes.
     pub(super) cost: u64,
 }
 
 impl Cut {
     pub(super) fn choose(strip: &Strip, pruned: &Pruned) -> Self {
-        let height = strip.rows.len();
-        let pairs: Vec<_> = pruned.pairs.iter().map(|pairs| pairs.len()).collect();
-        let row_cost = |y: usize| {
-            let (before, after) = (pairs[y % height], pairs[(y + 1) % height]);
-            // Shared sums take about the square root of the matrix's entries a pair.
-            COPY_COST * (before + after) + (pruned.triples[y % height] * after).isqrt()
-        };
-        let all_rows: u64 = (0..height).map(row_cost).sum();
-        let cost = |y: usize| {
-            let beside: u64 = (height - 2..height + 2).map(|offset| row_cost(y + offset)).sum();
-            all_rows - beside + COPY_COST * pairs[(y + 2) % height] + (1 << strip.width)
-        };
+        let (height, costs) = (strip.rows.len(), Costs::new(strip, pruned));
+        let work = |y: usize| u128::from(costs.pairs[y]) * u128::from(costs.sweep(y, 2));
         let mut shortlist: Vec<_> = (0..height).collect();
-        shortlist.sort_by_cached_key(|&y| u128::from(pairs[y]) * u128::from(cost(y)));
-        let (y, group) = shortlist
-            .into_iter()
-            .take(SHORTLIST)
-            .map(|y| (y, symmetries(strip, y)))
-            .min_by_key(|(y, group)| u128::from(pairs[*y]) * u128::from(cost(*y)) / group.len() as u128)
-            .expect("a torus has rows");
-        let start = |pair: (usize, usize)| {
-            let mut fixing = 0;
-            for image in group.iter().map(|symmetry| symmetry.apply(pair)) {
+        shortlist.sort_by_cached_key(|&y| work(y));
+        let shared_work = |&y: &usize| work(y) / symmetries(strip, y).len() as u128;
+        Self::at(
+            strip,
+            pruned,
+            shortlist.into_iter().take(SHORTLIST).min_by_key(shared_work).expect("a torus has rows"),
+        )
+    }
+
+    /// The cut above row `y`, with a lane for each start.
+    pub(super) fn at(strip: &Strip, pruned: &Pruned, y: usize) -> Self {
+        let group = symmetries(strip, y);
+        let lane = |(upper, lower): (usize, usize)| {
+            let (pair, mut fixing) = ([upper as u16, lower as u16], 0);
+            for (map, flips) in &group {
+                let image = if *flips { [lower, upper] } else { [upper, lower] }.map(|row| map.0[row]);
                 if image < pair {
                     return None;
                 }
                 fixing += usize::from(image == pair);
             }
-            Some(Start { upper: pair.0 as u16, lower: pair.1 as u16, weight: (group.len() / fixing) as u8 })
+            Some(Lane { pair, starts: vec![Start { pair, weight: (group.len() / fixing) as u8, map: 0 }] })
         };
-        Self { y, starts: pruned.pairs[y].iter().filter_map(start).collect(), cost: cost(y) }
+        let (lanes, identity) = (pruned.pairs[y].iter().filter_map(lane).collect(), group[0].0.clone());
+        Self { y, band: 2, lanes, maps: vec![identity], cost: sweep_cost(strip, pruned, y, 2) }
+    }
+
+    /// About how many paths through the band are listed for all starts.
+    pub(super) fn paths(&self, pruned: &Pruned) -> u128 {
+        let height = pruned.pairs.len();
+        let starts = self.lanes.iter().map(|lane| lane.starts.len() as u128).sum();
+        (1..=self.band).map(|back| (self.y + height - back) % height).fold(starts, |paths, y| {
+            paths * u128::from(pruned.triples[y]) / u128::from(pruned.pairs[(y + 1) % height].len())
+        })
+    }
+
+    /// About how many additions the whole count takes.
+    pub(super) fn work(&self, pruned: &Pruned) -> u128 {
+        self.lanes.len() as u128 * u128::from(self.cost) / LANES_PER_SWEEP + self.paths(pruned) * u128::from(PATH_COST)
     }
 }
 
-struct Symmetry {
-    /// The image of each row.
-    rows: Vec<usize>,
-    /// Whether the board is also turned upside down about the cut.
-    flips: bool,
+/// About how many additions one sweep takes from a cut above row `y`, below a band of `rows` rows.
+pub(super) fn sweep_cost(strip: &Strip, pruned: &Pruned, y: usize, rows: usize) -> u64 {
+    Costs::new(strip, pruned).sweep(y, rows)
 }
 
-impl Symmetry {
-    fn apply(&self, (upper, lower): (usize, usize)) -> (usize, usize) {
-        if self.flips { (self.rows[lower], self.rows[upper]) } else { (self.rows[upper], self.rows[lower]) }
+struct Costs {
+    width: usize,
+    pairs: Vec<u64>,
+    rows: Vec<u64>,
+    all_rows: u64,
+}
+
+impl Costs {
+    fn new(strip: &Strip, pruned: &Pruned) -> Self {
+        let pairs: Vec<_> = pruned.pairs.iter().map(|pairs| pairs.len()).collect();
+        let row = |y: usize| {
+            let (before, after) = (pairs[y], pairs[(y + 1) % pairs.len()]);
+            // Shared sums take about the square root of the matrix's entries a pair.
+            COPY_COST * (before + after) + (pruned.triples[y] * after).isqrt()
+        };
+        let rows: Vec<_> = (0..pairs.len()).map(row).collect();
+        Self { width: strip.width, all_rows: rows.iter().sum(), pairs, rows }
+    }
+
+    fn sweep(&self, y: usize, band: usize) -> u64 {
+        let height = self.rows.len();
+        let listed: u64 = (height - band..height + 2).map(|offset| self.rows[(y + offset) % height]).sum();
+        self.all_rows - listed + COPY_COST * self.pairs[(y + 2) % height] + (1 << self.width)
     }
 }
 
-/// The group of symmetries of the rule and the board that keep the cut above row `cut`.
-fn symmetries(strip: &Strip, cut: usize) -> Vec<Symmetry> {
-    let (width, height) = (strip.width, strip.rows.len());
-    let mut group = Vec::new();
-    for (mirrors, flips) in [(false, false), (true, false), (false, true), (true, true)] {
-        if !strip.rule_is_symmetric(mirrors, flips) {
-            continue;
-        }
-        for turn in 0..width {
-            let image = |row: u32| {
-                let row = if mirrors { row.reverse_bits() >> (32 - width) } else { row };
-                (row << turn | row >> (width - turn)) & ((1 << width) - 1)
-            };
-            let keeps = |y: usize| {
-                let Wanted { care, live } = strip.rows[y];
-                let other = if flips { (2 * cut + 2 * height - 1 - y) % height } else { y };
-                strip.rows[other] == Wanted { care: image(care), live: image(live) }
-            };
-            if (0..height).all(keeps) {
-                group.push(Symmetry { rows: (0..1 << width).map(|row| image(row) as usize).collect(), flips });
-            }
-        }
+/// The image of each row under a turn round the ring, perhaps after a mirror.
+#[derive(Clone)]
+pub(super) struct RowMap(pub(super) Vec<u16>);
+
+impl RowMap {
+    pub(super) fn wanted(&self, Wanted { care, live }: Wanted) -> Wanted {
+        Wanted { care: self.0[care as usize].into(), live: self.0[live as usize].into() }
     }
-    group
+
+    pub(super) fn parent(&self, ParentRow { given, overlap }: ParentRow) -> ParentRow {
+        ParentRow { given: self.wanted(given), overlap: self.0[overlap as usize].into() }
+    }
+}
+
+/// The maps that keep the rule, with the board upside down if it `flips`. Any identity comes first.
+pub(super) fn row_maps(strip: &Strip, flips: bool) -> Vec<RowMap> {
+    let width = strip.width;
+    let map = |mirrors: bool, turn: usize| {
+        let image = |row: u32| {
+            let row = if mirrors { row.reverse_bits() >> (32 - width) } else { row };
+            ((row << turn | row >> (width - turn)) & ((1 << width) - 1)) as u16
+        };
+        RowMap((0..1 << width).map(image).collect())
+    };
+    let mirrors = [false, true].into_iter().filter(|&mirrors| strip.rule_is_symmetric(mirrors, flips));
+    mirrors.flat_map(|mirrors| (0..width).map(move |turn| map(mirrors, turn))).collect()
+}
+
+/// The group of symmetries of the rule and the board that keep the cut above row `cut`, each with whether it turns the
+/// board upside down about the cut.
+fn symmetries(strip: &Strip, cut: usize) -> Vec<(RowMap, bool)> {
+    let height = strip.rows.len();
+    let keeps = |(map, flips): &(RowMap, bool)| {
+        (0..height).all(|y| {
+            let other = if *flips { (2 * cut + 2 * height - 1 - y) % height } else { y };
+            strip.rows[other] == map.wanted(strip.rows[y]) && strip.parents[other] == map.parent(strip.parents[y])
+        })
+    };
+    let all = [false, true].map(|flips| row_maps(strip, flips).into_iter().map(move |map| (map, flips)));
+    all.into_iter().flatten().filter(keeps).collect()
 }

@@ -5,6 +5,7 @@
 //! pair at the cut round the board and back to that same pair. The starts are independent, which gives
 //! SIMD lanes, threads, shards and checkpoints their units of work.
 
+mod band;
 mod batch;
 mod circuit;
 mod cut;
@@ -18,9 +19,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use self::batch::{Arithmetic, Bound, CutTorus, WORDS, residue_bits};
+use self::batch::{Arithmetic, BandRow, Bound, CutTorus, WORDS, residue_bits};
 use self::circuit::{Circuit, Places};
-use self::cut::{Cut, Start};
+use self::cut::{Cut, Lane, PATH_COST};
 use self::prune::Pruned;
 pub(super) use self::relation::MAX_WIDTH;
 use self::relation::Relation;
@@ -28,13 +29,14 @@ use super::counting::{Counting, Tally};
 use super::residues;
 use super::strip::Strip;
 use crate::job::in_order;
-use crate::{Budget, Error, Limit, Result};
+use crate::{Budget, Error, Limit, Result, Shard};
 
 /// Two rows on each side of the cut are handled apart, and they must differ.
 pub(super) const MIN_HEIGHT: usize = 4;
 
-/// The name of this sweep's state in a checkpoint.
+/// The names in a checkpoint of a sweep with a lane for each start, and of one whose starts share lanes.
 pub(super) const STATE: &str = "torus";
+pub(super) const BAND_STATE: &str = "band";
 
 /// One addition of cache lines, with its share of the copying, on a 3 GHz core with AVX2.
 const SECONDS_PER_ADDITION: f64 = 1.8e-9;
@@ -45,9 +47,11 @@ pub(super) struct Plan {
     upward: Relation,
     pruned: Pruned,
     cut: Cut,
+    /// The pairs that are swept, if starts share lanes. They are more than the pruned.
+    loose: Option<Pruned>,
 }
 
-/// The batches are numbered by arithmetic, and then by start.
+/// The batches are numbered by arithmetic, and then by lane.
 #[derive(Serialize, Deserialize)]
 struct Progress {
     batches_done: usize,
@@ -64,19 +68,34 @@ impl Plan {
             let upward = Relation::upward(&strip);
             let Some(pruned) = prune::prune(&strip, &upward, job.budget)? else { return Ok(None) };
             let cut = Cut::choose(&strip, &pruned);
-            plans.push(Self { strip, upward, pruned, cut });
+            plans.push(Self { strip, upward, pruned, cut, loose: None });
         }
-        let mut plan = plans.into_iter().min_by_key(|plan| u128::from(plan.cut.cost) * plan.cut.starts.len() as u128);
-        if let Some(Self { cut, .. }) = &mut plan {
-            let mut numbers = 0..;
-            cut.starts.retain(|_| numbers.next().is_some_and(|number| job.shard.owns(number)));
+        let sweeps = |plan: &Self| u128::from(plan.cut.cost) * plan.cut.lanes.len() as u128;
+        let mut best = (0..plans.len()).min_by_key(|&plan| sweeps(&plans[plan])).expect("a torus has a longer side");
+        // Shards deal out the starts of the plain cut, so that those of every release add up.
+        if job.shard == Shard::WHOLE && !job.checkpoint.has(STATE) {
+            for plan in 0..plans.len() {
+                let Self { strip, upward, pruned, .. } = &plans[plan];
+                if let Some((cut, loose)) = band::choose(strip, upward, pruned, job.budget)?
+                    && cut.work(pruned) < plans[best].cut.work(&plans[best].pruned)
+                {
+                    (plans[plan].cut, plans[plan].loose, best) = (cut, Some(loose), plan);
+                }
+            }
         }
-        Ok(plan)
+        let (mut plan, mut numbers) = (plans.swap_remove(best), 0..);
+        plan.cut.lanes.retain(|_| numbers.next().is_some_and(|number| job.shard.owns(number)));
+        Ok(Some(plan))
+    }
+
+    #[cfg(test)]
+    pub(super) fn shares_lanes(&self) -> bool {
+        self.loose.is_some()
     }
 
     /// The rows that run circuits.
     fn swept_rows(&self) -> std::ops::Range<usize> {
-        self.cut.y + 2..self.cut.y + self.strip.rows.len() - 2
+        self.cut.y + 2..self.cut.y + self.strip.rows.len() - self.cut.band
     }
 
     /// A guess at the bits that `rows` add to the ways.
@@ -92,18 +111,20 @@ impl Plan {
 
     pub(super) fn seconds(&self, job: &Counting) -> f64 {
         let (height, bits) = (self.strip.rows.len(), self.growth(self.swept_rows()).max(1.0));
-        let lines = self.cut.starts.len().div_ceil(WORDS) as f64;
+        let lines = self.cut.lanes.len().div_ceil(WORDS) as f64;
         let batches = if bits < 64.0 {
             (lines / (64.0 / bits).floor()).ceil()
         } else {
             lines * (bits / f64::from(residue_bits(self.strip.width))).ceil()
         };
-        let layers = if job.by_population { 1 + self.strip.width * (height - 3) / 2 } else { 1 };
-        batches * layers as f64 * self.cut.cost as f64 * SECONDS_PER_ADDITION / job.budget.threads() as f64
+        let layers = (1 + job.meter.highest * (height - 3) / height / 2).min(job.meter.degrees());
+        let listing = self.cut.paths(&self.pruned) as f64 * PATH_COST as f64;
+        (batches * self.cut.cost as f64 + listing) * layers as f64 * SECONDS_PER_ADDITION / job.budget.threads() as f64
     }
 
-    pub(super) fn run(self, job: &Counting) -> Result<Tally> {
-        let starts = self.cut.starts.clone();
+    pub(super) fn run(mut self, job: &Counting) -> Result<Tally> {
+        let (lanes, state) =
+            (std::mem::take(&mut self.cut.lanes), if self.loose.is_some() { BAND_STATE } else { STATE });
         let (torus, held) = self.compile(job)?;
         job.budget.afford(held + torus.workspace_bytes(), "the sweep of this torus")?;
         let (arithmetics, primes) = match torus.bound(job.budget)? {
@@ -114,44 +135,58 @@ impl Plan {
                 (primes.iter().copied().map(Arithmetic::Modulo).collect(), primes)
             }
         };
-        let batches: Vec<_> = starts.chunks(arithmetics[0].starts_per_batch()).collect();
+        let batches: Vec<_> = lanes.chunks(arithmetics[0].lanes_per_batch()).collect();
         let affordable = ((job.budget.memory() - held) / torus.workspace_bytes().max(1)) as usize;
         let workers = job.budget.threads().min(affordable);
-        let totals = Batches { torus: &torus, arithmetics: &arithmetics, batches, job }.sweep_all(workers)?;
+        let totals = Batches { torus: &torus, arithmetics: &arithmetics, batches, job }.sweep_all(state, workers)?;
         if primes.is_empty() {
-            return Ok(totals[0].iter().map(|&total| BigUint::from(total)).collect());
+            return Ok(job.meter.add_up(totals[0].iter().map(|&total| BigUint::from(total)), job.no_parents()));
         }
         let entry = |entry: usize| {
             let residue = |(&prime, totals): (&u64, &Vec<u128>)| (prime, (totals[entry] % u128::from(prime)) as u64);
             residues::reconstruct(&primes.iter().zip(&totals).map(residue).collect::<Vec<_>>(), job.budget)
         };
-        (0..job.entries()).into_par_iter().map(entry).collect()
+        let by_degree: Vec<_> = (0..job.meter.degrees()).into_par_iter().map(entry).collect::<Result<_>>()?;
+        Ok(job.meter.add_up(by_degree, job.no_parents()))
     }
 
     /// The torus, and the memory that it takes.
     fn compile(self, job: &Counting) -> Result<(CutTorus, u64)> {
         let (width, height, cut) = (self.strip.width, self.strip.rows.len(), self.cut.y);
-        // The pruned pairs, and three tables of places.
-        let mut held = prune::bytes(&self.strip) / 5 + (12 << (2 * width));
+        let swept = self.loose.as_ref().unwrap_or(&self.pruned);
+        let overlap = |y: usize| self.strip.parents[y % height].overlap;
+        // Both kinds of pairs, and three tables of places.
+        let mut held = prune::bytes(&self.strip) * (1 + u64::from(self.loose.is_some())) / 5 + (12 << (2 * width));
         let (mut compiled, mut circuits) = (FxHashMap::default(), Vec::new());
         for y in self.swept_rows() {
             job.budget.check()?;
             job.budget.afford(held, "the sweep of this torus")?;
             job.budget.progress("preparing rows", circuits.len() as u64, Some(self.swept_rows().len() as u64));
-            let circuit = compiled.entry(self.pruned.link(&self.strip, y)).or_insert_with_key(|link| {
-                Circuit::compile(link, &self.upward).inspect(|circuit| held += circuit.bytes()).map(Arc::new)
-            });
+            let circuit =
+                compiled.entry((swept.link(&self.strip, y), overlap(y - 1))).or_insert_with_key(|(link, overlap)| {
+                    Circuit::compile(link, &self.upward, |row| job.meter.degree(row, *overlap))
+                        .inspect(|circuit| held += circuit.bytes())
+                        .map(Arc::new)
+                });
             let too_intricate = || Error::gave_up(Limit::Reach, "this rule's rows are too intricate to sweep");
             circuits.push(circuit.clone().ok_or_else(too_intricate)?);
         }
-        let places = |y: usize| Places::new(&self.pruned.pairs[y % height], width);
+        let places = |y: usize| Places::new(&swept.pairs[y % height], width);
+        let band_row = |y: usize| BandRow {
+            wanted: self.strip.rows[y % height],
+            pairs: self.pruned.pairs[y % height].clone(),
+            overlap: overlap(y - 1),
+        };
         let torus = CutTorus {
             downward: Relation::downward(&self.strip),
-            beside: [0, 1, height - 1, height - 2].map(|offset| self.strip.rows[(cut + offset) % height]),
+            opening: [cut, cut + 1].map(|y| self.strip.rows[y % height]),
+            band: (1..=self.cut.band).map(|back| band_row(cut + height - back)).collect(),
+            overlaps: [cut + height - 1, cut].map(overlap),
             first: places(self.swept_rows().start),
             last: places(self.swept_rows().end),
             circuits,
-            by_population: job.by_population,
+            meter: job.meter,
+            maps: self.cut.maps,
             level: job.level,
             upward: self.upward,
         };
@@ -159,28 +194,28 @@ impl Plan {
     }
 }
 
-/// Every batch of starts, under every arithmetic.
+/// Every batch of lanes, under every arithmetic.
 struct Batches<'a> {
     torus: &'a CutTorus,
     arithmetics: &'a [Arithmetic],
-    batches: Vec<&'a [Start]>,
+    batches: Vec<&'a [Lane]>,
     job: &'a Counting<'a>,
 }
 
 impl Batches<'_> {
     /// The tally under each arithmetic.
-    fn sweep_all(&self, workers: usize) -> Result<Vec<Vec<u128>>> {
+    fn sweep_all(&self, state: &str, workers: usize) -> Result<Vec<Vec<u128>>> {
         let (job, total) = (self.job, self.arithmetics.len() * self.batches.len());
-        let fresh = || Progress { batches_done: 0, totals: vec![vec![0; job.entries()]; self.arithmetics.len()] };
-        let mut progress = job.checkpoint.load(STATE)?.unwrap_or_else(fresh);
+        let fresh = || Progress { batches_done: 0, totals: vec![vec![0; job.meter.degrees()]; self.arithmetics.len()] };
+        let mut progress = job.checkpoint.load(state)?.unwrap_or_else(fresh);
         let first = progress.batches_done;
         let start = |budget: Budget| {
             let mut space = self.torus.workspace();
             move |piece: u64| {
                 let number = first + piece as usize;
-                let (pass, starts) = (number / self.batches.len(), self.batches[number % self.batches.len()]);
-                let mut tally = vec![0; job.entries()];
-                self.torus.sweep(starts, self.arithmetics[pass], &mut space, &mut tally, &budget)?;
+                let (pass, lanes) = (number / self.batches.len(), self.batches[number % self.batches.len()]);
+                let mut tally = vec![0; job.meter.degrees()];
+                self.torus.sweep(lanes, self.arithmetics[pass], &mut space, &mut tally, &budget)?;
                 Ok((pass, tally))
             }
         };
@@ -189,10 +224,10 @@ impl Batches<'_> {
             progress.totals[pass].iter_mut().zip(tally).for_each(|(total, ways)| *total += ways);
             progress.batches_done += 1;
             budget.progress("sweeping the torus", progress.batches_done as u64, Some(total as u64));
-            job.checkpoint.note(STATE, &progress, Ok(())).and_then(|()| budget.check())
+            job.checkpoint.note(state, &progress, Ok(())).and_then(|()| budget.check())
         });
         let stopped = |error| job.checkpoint.stopped(error, progress.batches_done as f64 / total as f64);
-        job.checkpoint.note(STATE, &progress, outcome).map_err(stopped)?;
+        job.checkpoint.note(state, &progress, outcome).map_err(stopped)?;
         Ok(progress.totals)
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::relation::{Relation, RowSet, members};
-use crate::backward::count::strip::{Strip, Wanted};
+use crate::backward::count::strip::{ParentRow, Strip, Wanted};
 use crate::{Budget, Result};
 
 /// Further rounds drop too little to pay for themselves.
@@ -26,6 +26,14 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
+    /// Every pair that agrees with the given cells.
+    fn allowed(upper: ParentRow, lower: ParentRow, width: usize) -> Self {
+        let (rows, words) = (0..1usize << width, (1usize << width).div_ceil(64));
+        let (mut uppers, none) = (vec![0; words], vec![0; words]);
+        rows.clone().filter(|&row| upper.allows(row)).for_each(|row| uppers[row / 64] |= 1 << (row % 64));
+        Self { words, bits: rows.flat_map(|row| if lower.allows(row) { &uppers } else { &none }).copied().collect() }
+    }
+
     pub(super) fn uppers(&self, lower: usize) -> &[u64] {
         &self.bits[lower * self.words..][..self.words]
     }
@@ -54,6 +62,7 @@ pub(super) struct Link {
 }
 
 /// What is left of a torus.
+#[derive(Clone)]
 pub(super) struct Pruned {
     /// Entry `y` holds the pairs of rows `y - 1` and `y`.
     pub(super) pairs: Vec<Pairs>,
@@ -80,9 +89,14 @@ pub(super) fn bytes(strip: &Strip) -> u64 {
 
 /// `None` if some place is left with no pair, so that there is no parent.
 pub(super) fn prune(strip: &Strip, upward: &Relation, budget: &Budget) -> Result<Option<Pruned>> {
-    let (height, words) = (strip.rows.len(), upward.words);
-    let all = Pairs { words, bits: upward.every_row()[..words].repeat(1 << strip.width).into() };
-    let mut pruned = Pruned { pairs: vec![all; height], triples: vec![0; height] };
+    let height = strip.rows.len();
+    let mut allowed = FxHashMap::default();
+    let pairs = (0..height).map(|y| {
+        let (upper, lower) = (strip.parents[(y + height - 1) % height], strip.parents[y]);
+        allowed.entry((upper.given, lower.given)).or_insert_with(|| Pairs::allowed(upper, lower, strip.width)).clone()
+    });
+    let mut pruned = Pruned { pairs: pairs.collect(), triples: vec![0; height] };
+    drop(allowed);
     let mut known = FxHashMap::default();
     for lap in 0..2 * ROUNDS {
         if known.len() > height / 2 {

@@ -55,7 +55,7 @@ impl Relation {
         Self { width, words, fitting }
     }
 
-    pub(super) fn every_row(&self) -> RowSet {
+    fn every_row(&self) -> RowSet {
         let mut rows = RowSet::default();
         rows[..self.words].fill(u64::MAX >> 64usize.saturating_sub(1 << self.width));
         rows
@@ -87,6 +87,15 @@ impl Relation {
         let mut rows = self.every_row();
         self.keep_fitting(wanted, middle, known, &mut rows);
         members(&rows[..self.words]).for_each(visit);
+    }
+
+    /// The rows that fit, of those in `among`.
+    #[inline]
+    pub(super) fn fitting_among(&self, wanted: Wanted, middle: usize, known: usize, among: &[u64]) -> RowSet {
+        let mut rows = RowSet::default();
+        rows[..self.words].copy_from_slice(among);
+        self.keep_fitting(wanted, middle, known, &mut rows);
+        rows
     }
 }
 

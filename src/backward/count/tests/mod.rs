@@ -1,3 +1,5 @@
+mod constrained;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -80,7 +82,7 @@ fn every_engine_agrees_with_brute_force() {
             expected[parent.iter().count()] += 1u32;
         }
         assert_eq!(by_frontier(&job), expected, "{case:?}");
-        assert_eq!(Listing::default().attempt(&job, 1e6).unwrap().unwrap(), expected, "{case:?}");
+        assert_eq!(Listing::default().attempt(&job, "listing", 1e6).unwrap().unwrap(), expected, "{case:?}");
         if let Ok(sweep) = Sweep::plan(&job) {
             assert_eq!(sweep.run(&job).unwrap(), expected, "{case:?}");
             swept += 1;
@@ -133,7 +135,7 @@ fn wide_busy_tori_agree_with_the_solver() {
         let pattern = Pattern::new(cells, &Point::default(), Rect::sized(side, side)).with_rule(rule);
         let problem = problem_of(&on_torus(pattern), Scope::Auto);
         let job = job_for(&problem, side < 9, &budget);
-        assert_eq!(by_sweep(&job), Listing::default().attempt(&job, 1e6).unwrap().unwrap());
+        assert_eq!(by_sweep(&job), Listing::default().attempt(&job, "listing", 1e6).unwrap().unwrap());
     }
 }
 
@@ -288,7 +290,25 @@ fn a_checkpoint_must_be_of_this_problem() {
 
 #[test]
 fn a_board_beyond_reach_gets_a_true_lower_bound() {
-    let error = count(&on_torus(empty(60, 60)), &CountOptions::default(), &Budget::default()).unwrap_err();
+    let budget = Budget::default().with_timeout(std::time::Duration::from_secs(60));
+    let error = count(&on_torus(empty(60, 60)), &CountOptions::default(), &budget).unwrap_err();
     assert_eq!(error.limit(), Some(Limit::Reach));
     assert!(error.to_string().contains("up to 10") && error.to_string().contains("at least 2^"), "{error}");
+}
+
+#[test]
+fn the_suspects_of_a_vast_board_hold_its_contradiction() {
+    // Under B3/S a live cell was dead before, so nothing gives the middle of a solid square. A line along the edge
+    // needs a line beside it, which gives births on its other side.
+    let square = Pattern::from_fn(90, 90, |x, y| Some((x / 6, y / 6) == (7, 9) || x * y % 401 == 7)).unwrap();
+    let line = Pattern::from_fn(90, 90, |x, y| Some(y == 0 && x / 7 == 5)).unwrap();
+    let (budget, listing) = (Budget::default(), Listing::default());
+    for (pattern, scope, is_refuted) in
+        [(&square, Scope::Window, true), (&line, Scope::Margin(0), true), (&empty(90, 90), Scope::Window, false)]
+    {
+        let problem = problem_of(&pattern.clone().with_rule("B3/S".parse().unwrap()), scope);
+        assert!(prospect::seems_vast(&problem));
+        let job = job_for(&problem, false, &budget);
+        assert_eq!(listing.refutes(&prospect::suspects(&problem), &job, 1e6).unwrap(), is_refuted);
+    }
 }

@@ -1,0 +1,61 @@
+//! A lower bound on a count, from one parent.
+//!
+//! The parent's cells are kept, except in patches that lie two cells apart, so that no wanted cell sees two of them.
+//! Each patch is small enough for the frontier to count its variations, and their numbers multiply.
+
+use num_traits::ToPrimitive;
+
+use super::counting::Counting;
+use super::frontier::Frontier;
+use crate::backward::problem::{Problem, Site};
+use crate::pattern::Rect;
+use crate::{Budget, Result, Shard};
+
+/// A patch's width and height. An empty one, which is the slowest, takes some hundredths of a second.
+const PATCH: (i64, i64) = (7, 9);
+const GAP: i64 = 2;
+
+/// The most seconds for one patch.
+const PATIENCE: f64 = 0.1;
+
+/// At most log2 of the number of parents. It stops on passing `enough`, or when the budget is spent.
+pub(super) fn bits(problem: &Problem, parent: &[Site], enough: f64, budget: &Budget) -> f64 {
+    // Cells along the edges are kept too, since edges may be joined.
+    let inner = problem.free().grown(-1);
+    let corners = |start: i64, end: i64, side: i64| (start..end).step_by((side + GAP) as usize);
+    let patches = corners(inner.y, inner.bottom(), PATCH.1).flat_map(|y| {
+        let height = PATCH.1.min(inner.bottom() - y);
+        corners(inner.x, inner.right(), PATCH.0).map(move |x| Rect {
+            x,
+            y,
+            width: PATCH.0.min(inner.right() - x),
+            height,
+        })
+    });
+    let are_independent = problem.symmetry().is_none() && problem.max_population().or(problem.max_overlap()).is_none();
+    let mut total = 0.0;
+    for patch in patches {
+        let Ok(bits) = variations(problem, parent, patch, budget).map(f64::log2) else { break };
+        total = if are_independent { total + bits } else { bits.max(total) };
+        if total > enough {
+            break;
+        }
+    }
+    total
+}
+
+/// At most the number of parents that differ from `parent` only in `patch` and its images, and at least 1.
+fn variations(problem: &Problem, parent: &[Site], patch: Rect, budget: &Budget) -> Result<f64> {
+    let is_inside = |site| {
+        let (x, y) = problem.position(site);
+        patch.contains(x, y)
+    };
+    let mut kept = problem.clone();
+    for site in problem.sites().filter(|&site| problem.is_free(site) && !problem.orbit(site).any(is_inside)) {
+        budget.check()?;
+        kept.pin(site, parent.binary_search(&site).is_ok());
+    }
+    let job = Counting::new(&kept, false, Shard::WHOLE, None, budget)?;
+    let tally = Frontier::new(&job)?.map(|frontier| frontier.count_whole(PATIENCE)).transpose()?.flatten();
+    Ok(tally.and_then(|tally| tally[0].to_u64()).map_or(1.0, |count| count as f64))
+}
