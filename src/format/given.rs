@@ -22,7 +22,7 @@ pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pat
     }
     let all_dead = text.replace('?', ".");
     if !matches!(detect::detect(Excerpt::new(&all_dead), meter)?, Detected::Rle(..)) {
-        return parse(text);
+        return parse(&in_columns(text));
     }
     let least = parse(&{ all_dead })?;
     let most = parse(&text.replace('?', "o"))?;
@@ -88,12 +88,27 @@ impl<'a> StarGrid<'a> {
         match (self.has_stars, refusal) {
             (true, Some(refusal)) => Err(refusal),
             (true, None) => {
-                parse(&self.text.lines().map(|line| uncommented(line).replace('*', "?") + "\n").collect::<String>())
+                let respelt = self.text.lines().map(|line| uncommented(line).replace('*', "?") + "\n");
+                parse(&in_columns(&respelt.collect::<String>()))
             }
             // A letter may just be the symbol for a live cell.
             (false, refusal) => parse(self.text).map_err(|error| refusal.unwrap_or(error)),
         }
     }
+}
+
+/// Puts commas between cells that are all set apart by spaces. A grid that is mostly `?` may have no symbol for a dead
+/// cell, and its spaces would then be taken for one.
+fn in_columns(text: &str) -> String {
+    let is_row = |line: &str| !line.trim().is_empty() && line.chars().all(|symbol| "?.01Oo*X ".contains(symbol));
+    let is_spaced = |line: &str| line.split_whitespace().all(|field| field.len() == 1);
+    let mut rows = text.lines().filter(|line| is_row(line));
+    let width = rows.clone().next().map_or(0, |row| row.split_whitespace().count());
+    if width < 2 || !rows.all(|row| is_spaced(row) && row.split_whitespace().count() == width) {
+        return text.to_owned();
+    }
+    let respelt = |line: &str| if is_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() };
+    text.lines().map(|line| respelt(line) + "\n").collect()
 }
 
 /// A whole line's comment becomes plaintext's, so that it is not taken for an empty row.
@@ -157,6 +172,7 @@ mod tests {
         for (text, expected) in [
             ("0 *\n* *\n", ".? ??"),
             ("* *\n* *\n", "?? ??"),
+            ("? 1\n? ?\n", "?O ??"),
             (".*\n**\n", ".O OO"),
             ("***\n* *\n", "OOO O.O"),
             ("0 X\nX 0\n", ".O O."),
