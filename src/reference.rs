@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use crate::grid::{Grid, Topology};
 use crate::pattern::{Cells, Pattern, Rect};
-use crate::rule::{CENTRE, OFFSETS, Rule, Symmetry};
+use crate::rule::{CENTRE, OFFSETS, Rule};
+use crate::symmetry::Symmetry;
 
 /// `cells` after `generations` steps. On a bounded grid they are in the board's coordinates.
 pub(crate) fn step(cells: &Cells, rule: &Rule, grid: &Grid, generations: u64) -> Cells {

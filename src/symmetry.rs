@@ -90,6 +90,13 @@ impl Symmetry {
         if self.transpose { (along_y, along_x) } else { (along_x, along_y) }
     }
 
+    /// Where a cell of a square goes, when the square's cells are numbered in reading order.
+    #[inline]
+    pub(crate) fn apply_in_square(self, side: usize, cell: usize) -> usize {
+        let (x, y) = self.apply_in((side as i64, side as i64), (cell % side) as i64, (cell / side) as i64);
+        y as usize * side + x as usize
+    }
+
     /// The image of (x, y) when a box of `size` from (0, 0) is turned and put back at (0, 0).
     #[inline]
     pub(crate) fn apply_in(self, (width, height): (i64, i64), x: i64, y: i64) -> (i64, i64) {

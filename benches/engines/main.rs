@@ -1,5 +1,6 @@
 //! Criterion benchmarks of the engines, in one binary so that it is linked once.
 
+mod constraints;
 mod count;
 mod dense;
 mod estimate;
@@ -20,6 +21,7 @@ fn main() {
         count::benchmarks,
         estimate::benchmarks,
         search::benchmarks,
+        constraints::benchmarks,
     ] {
         benchmarks(&mut criterion);
     }

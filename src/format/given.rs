@@ -107,7 +107,8 @@ fn in_columns(text: &str) -> String {
     if width < 2 || !rows.all(|row| is_spaced(row) && row.split_whitespace().count() == width) {
         return text.to_owned();
     }
-    let respelt = |line: &str| if is_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() };
+    let respelt =
+        |line: &str| if is_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() };
     text.lines().map(|line| respelt(line) + "\n").collect()
 }
 

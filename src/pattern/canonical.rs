@@ -10,34 +10,39 @@ use crate::error::Result;
 use crate::grid::Grid;
 use crate::symmetry::Symmetry;
 
-/// A set of cells in canonical form, and how to put it back.
-#[derive(Clone, Debug)]
-pub(crate) struct Canonical {
-    /// Its bounds start at (0, 0).
-    pub cells: Cells,
-    /// What turned the original into it.
-    pub symmetry: Symmetry,
-    /// The original's bounds.
-    pub bounds: Rect,
-}
+/// Up to 16x16 cells from (0, 0), a row to a word, with bit 0 on the left.
+pub(crate) type SmallShape = [u16; 16];
 
-impl Canonical {
-    /// Takes cells that lie in or around the canonical form to where they lie about the original.
-    #[allow(dead_code)]
-    pub fn put_back(&self, cells: &Cells) -> Cells {
-        let (width, height) = self.symmetry.reorder(self.bounds.width, self.bounds.height);
-        let turned_back = cells.transformed_in(Rect::sized(width, height), self.symmetry.inverse());
-        turned_back.translated(self.bounds.x, self.bounds.y)
+/// [`Cells::canonical`] without allocating, for `cells` whose `bounds` are at most 16x16.
+pub(crate) fn small_canonical(cells: &[(i64, i64)], bounds: Rect, symmetries: &[Symmetry]) -> SmallShape {
+    // The rows and then the columns, each read forwards and backwards. With a line's first cell as its highest bit,
+    // the greatest image comes first.
+    let mut lines = [[SmallShape::default(); 2]; 2];
+    let (last_x, last_y) = (bounds.width as usize - 1, bounds.height as usize - 1);
+    for &(x, y) in cells {
+        let (x, y) = ((x - bounds.x) as usize % 16, (y - bounds.y) as usize % 16);
+        lines[0][0][y] |= 0x8000 >> x;
+        lines[0][1][y] |= 0x8000 >> (last_x - x);
+        lines[1][0][x] |= 0x8000 >> y;
+        lines[1][1][x] |= 0x8000 >> (last_y - y);
     }
+    let image = |symmetry: &Symmetry| {
+        let (backwards, upside_down) = symmetry.reorder(symmetry.negate_x, symmetry.negate_y);
+        let mut image = lines[usize::from(symmetry.transpose)][usize::from(backwards)];
+        if upside_down {
+            image[..=symmetry.reorder(last_x, last_y).1].reverse();
+        }
+        image
+    };
+    symmetries.iter().map(image).max().expect("the identity is a symmetry").map(u16::reverse_bits)
 }
 
 impl Cells {
     /// The canonical form under some symmetries, such as a rule's, which include the identity.
-    pub fn canonical(&self, symmetries: &[Symmetry]) -> Canonical {
+    pub fn canonical(&self, symmetries: &[Symmetry]) -> Cells {
         let bounds = self.bounds().unwrap_or_default();
-        let image = |&symmetry: &Symmetry| Canonical { cells: self.transformed_in(bounds, symmetry), symmetry, bounds };
-        let first = symmetries.iter().map(image).min_by(|a, b| a.cells.reading().cmp(b.cells.reading()));
-        first.expect("the identity is a symmetry")
+        let images = symmetries.iter().map(|&symmetry| self.transformed_in(bounds, symmetry));
+        images.min_by(|a, b| a.reading().cmp(b.reading())).expect("the identity is a symmetry")
     }
 
     /// What orders images of one population.
@@ -69,7 +74,7 @@ impl Pattern {
     pub fn canonical(&self) -> Result<Pattern> {
         let start = self.at_origin()?;
         if let (Body::Cells(cells), true) = (&start.body, start.unspecified.is_empty()) {
-            let cells = cells.canonical(&Symmetry::all().collect::<Vec<_>>()).cells;
+            let cells = cells.canonical(&Symmetry::all().collect::<Vec<_>>());
             return Ok(start.with_cells(cells, &Point::default()));
         }
         Symmetry::all().skip(1).try_fold(start.clone(), |first, symmetry| {

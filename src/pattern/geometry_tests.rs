@@ -106,15 +106,20 @@ fn unspecified_cells_follow_three_valued_logic_and_move_along() {
 }
 
 #[test]
-fn a_canonical_form_can_be_put_back() {
+fn images_share_one_canonical_form_whether_small_or_large() {
     let mut random = Rng::with_seed(3);
     let all: Vec<Symmetry> = Symmetry::all().collect();
-    for &symmetry in all.iter().cycle().take(40) {
-        let (width, height) = (random.i64(1..90), random.i64(1..90));
-        let cells = reference::soup(&mut random, width, height, 0.3).translated(-70, 5);
-        let form = cells.canonical(&all);
-        assert_eq!(form.put_back(&form.cells), cells);
-        assert_eq!(cells.transformed(symmetry).canonical(&all).cells, form.cells);
+    for &symmetry in all.iter().cycle().take(80) {
+        let longest = if random.bool() { 16 } else { 90 };
+        let (width, height) = (random.i64(2..=longest), random.i64(2..=longest));
+        let cells = reference::soup(&mut random, width, height, 0.4).translated(-70, 5);
+        assert_eq!(cells.transformed(symmetry).canonical(&all), cells.canonical(&all));
+        if let Some(bounds) = cells.bounds().filter(|_| longest == 16) {
+            let some = [Symmetry::IDENTITY, symmetry];
+            let small = small_canonical(&cells.iter().collect::<Vec<_>>(), bounds, &some);
+            let rows = (0..).zip(small).flat_map(|(y, row)| set_bits(row.into()).map(move |x| (i64::from(x), y)));
+            assert_eq!(rows.collect::<Cells>(), cells.canonical(&some));
+        }
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) use body::Body;
 pub use body::Pattern;
 pub use bounds::Bounds;
 pub(crate) use bounds::Point;
+pub(crate) use canonical::{SmallShape, small_canonical};
 pub(crate) use cells::{Cells, CellsBuilder, Rect, set_bits};
 pub(crate) use tree::{Node, NodeId, Tree, TreeBuilder};
 

@@ -62,16 +62,14 @@ impl Tree {
 
     /// The image about the cell (0, 0).
     pub(super) fn transformed(&self, symmetry: Symmetry) -> Result<Tree> {
-        let image = |side: i64, index: i64| {
-            let (x, y) = symmetry.apply_in((side, side), index % side, index / side);
-            (y * side + x) as usize
-        };
         let quadrants = |id: NodeId, _| {
             let mut images = [None; 4];
-            (0..).zip(self.children(id)).for_each(|(quadrant, child)| images[image(2, quadrant)] = occupied(child));
+            (0..)
+                .zip(self.children(id))
+                .for_each(|(quadrant, child)| images[symmetry.apply_in_square(2, quadrant)] = occupied(child));
             images
         };
-        let bits: [u64; 64] = std::array::from_fn(|bit| 1 << image(8, bit as i64));
+        let bits: [u64; 64] = std::array::from_fn(|bit| 1 << symmetry.apply_in_square(8, bit));
         let leaf = |id| set_bits(self.bits(id)).map(|bit| bits[bit as usize]).sum();
         // That turns the root about its centre, which is the point (-1/2, 1/2).
         let (x, y) = symmetry.apply(-1, 1);

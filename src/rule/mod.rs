@@ -8,7 +8,7 @@ mod isotropic;
 mod parse;
 mod print;
 
-pub(crate) use crate::symmetry::Symmetry;
+use crate::symmetry::Symmetry;
 
 /// The centre cell's bit in a neighbourhood.
 pub(crate) const CENTRE: usize = 1 << 4;

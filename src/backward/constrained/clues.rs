@@ -54,7 +54,6 @@ pub(crate) fn puzzle(
                 solution = formula.ancestor(&bare);
             }
         }
-        formula.start_from(&bare, &solution);
         drop_clues(&mut formula, &bare.states(&solution), &mut untried, &mut needed, budget)
     });
     let known = format!("the puzzle has one solution, but {} of its clues may not be needed", untried.len());
@@ -77,6 +76,8 @@ fn drop_clues(
     let mut clues: Vec<Lit> = untried.iter().map(|&site| formula.start(site).is(solution[site as usize])).collect();
     let total = clues.len() as u64;
     while let (Some(clue), Some(&site)) = (clues.pop(), untried.last()) {
+        // Another solution is most likely near this one.
+        formula.unknowns.iter().for_each(|&(site, lit)| formula.solver.suggest(lit.is(solution[site as usize])));
         if formula.solver.decide(&[&[!clue], &clues[..]].concat(), budget)? {
             formula.solver.add([clue]);
             needed.push(site);

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::thin::{Effort, thin};
 use crate::backward::problem::{Constraints, Problem, Scope, Site, Target};
 use crate::backward::sat::{Answer, Formula, Solver, Turn};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, Rect};
 use crate::{Budget, Error, Limit, Result};
 
 const FIRST_CONFLICTS: u64 = 4000;
@@ -105,8 +105,11 @@ pub(crate) fn find(
     budget: &Budget,
 ) -> Result<Option<Chosen>> {
     let (is_open, generations, frame) = (target.is_open(scope), target.generations() as i64, target.frame());
-    let given = constraints.given_frame(target)?.unwrap_or(frame);
-    let least_margin = (frame.x - given.x).max(frame.y - given.y).max(0);
+    let overhang = |rect: Rect| {
+        let both = frame.union(&rect);
+        (frame.x - both.x).max(frame.y - both.y).max(both.right() - frame.right()).max(both.bottom() - frame.bottom())
+    };
+    let least_margin = constraints.given_frame(target)?.map_or(0, overhang);
     let within = |margin: i64| {
         let scope = if is_open { Scope::Margin(u32::try_from(margin).unwrap_or(u32::MAX)) } else { scope };
         constraints.pose(target, scope, budget).map(Attempt::new)
@@ -123,7 +126,13 @@ pub(crate) fn find(
             let time = FIRST_HINT_TIME.max(started.elapsed());
             let memory = if attempt.formula.is_some() { budget.memory() / 4 } else { budget.memory() };
             match unconstrained(&budget.quiet().with_timeout(time).with_memory(memory))? {
-                Hint::Ancestor(cells) => hint = Some(cells),
+                Hint::Ancestor(cells) => {
+                    let needed = overhang(cells.bounds().unwrap_or(frame));
+                    if is_open && needed > margin {
+                        (margin, attempt) = (needed, within(needed)?);
+                    }
+                    hint = Some(cells);
+                }
                 Hint::None => return Ok(None),
                 Hint::Unknown => {}
             }

@@ -115,7 +115,8 @@ impl Backbone<'_> {
         if self.findings().undecided == 0 {
             return Ok(());
         }
-        let mut formula = Formula::whole(self.problem, Solver::new(), turn.budget())?;
+        // Most cells that are left are forced. Tuning for refutations took a third off the published patches.
+        let mut formula = Formula::whole(self.problem, Solver::refuting(), turn.budget())?;
         formula.start_from(self.problem, self.ancestor);
         let (mut conflicts, mut imported) = (FIRST_CONFLICTS, 0);
         let (earlier, later) = self.unknowns.split_at(first);

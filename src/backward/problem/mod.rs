@@ -17,7 +17,6 @@
 //! `demands` has what engines then read.
 
 mod constraints;
-#[allow(dead_code)]
 mod demands;
 mod posed;
 mod symmetry_group;

@@ -3,6 +3,7 @@
 //! Parents that resemble evolved soup are sparse, and usually have parents of their own.
 
 use super::block::{left_columns, overlaps};
+use crate::Symmetry;
 use crate::backward::problem::Fates;
 
 const SIDE: usize = 64;
@@ -69,10 +70,9 @@ fn count_blocks(fates: &Fates) -> [f32; 512] {
 
 /// Pools the counts of blocks that the rule cannot tell apart, which is as good as more soups.
 fn symmetric(fates: &Fates, mut counts: [f32; 512]) -> [f32; 512] {
-    let mirrors: [fn(usize, usize) -> usize; 3] = [|y, x| 3 * y + 2 - x, |y, x| 3 * (2 - y) + x, |y, x| 3 * x + y];
-    for mirror in mirrors {
+    for mirror in [Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::TRANSPOSE] {
         let image =
-            |block: usize| (0..9).fold(0, |image, cell| image | (block >> cell & 1) << mirror(cell / 3, cell % 3));
+            |block: usize| (0..9).fold(0, |image, cell| image | (block >> cell & 1) << mirror.apply_in_square(3, cell));
         if (0..512).all(|block| fates[block] == fates[image(block)]) {
             counts = std::array::from_fn(|block| counts[block] + counts[image(block)]);
         }

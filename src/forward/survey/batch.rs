@@ -12,9 +12,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::forward::census::{Classifier, Objects};
 use crate::forward::tiles::{SIDE, Tiles};
 use crate::forward::trace::{Fate, Goal, Plane, Trace, Tracer};
-use crate::pattern::{Bitmap, set_bits};
-use crate::rule::Symmetry;
-use crate::{Budget, Result, Rule};
+use crate::pattern::{Bitmap, Rect, SmallShape, set_bits, small_canonical};
+use crate::{Budget, Result, Rule, Symmetry};
 
 /// The generations run before each look-up.
 const STAGES: [usize; 2] = [8, 24];
@@ -24,9 +23,6 @@ const MOST_MERGING_CELLS: usize = 64;
 
 /// The most patterns remembered, in about a gigabyte.
 const MOST_REMEMBERED: u64 = 7 << 20;
-
-/// A pattern of up to 16x16 cells that touches the top and left edges.
-type Shape = [u16; 16];
 
 /// What became of a seed.
 #[derive(Clone)]
@@ -49,7 +45,7 @@ impl Outcome {
 }
 
 /// The outcomes of the patterns met at each stage, in parts so that threads seldom wait for each other.
-type Memory = Vec<Mutex<FxHashMap<(u8, Shape), Outcome>>>;
+type Memory = Vec<Mutex<FxHashMap<(u8, SmallShape), Outcome>>>;
 
 /// What the threads of one batch share.
 pub(crate) struct Batch {
@@ -66,7 +62,7 @@ impl Batch {
     pub fn new(rule: Rule, goal: Goal, budget: &Budget) -> Batch {
         const PARTS: u64 = 256;
         // Half of the memory, in tables that may be less than half full.
-        let entries = (budget.memory() / (5 * size_of::<((u8, Shape), Outcome)>() as u64)).min(MOST_REMEMBERED);
+        let entries = (budget.memory() / (5 * size_of::<((u8, SmallShape), Outcome)>() as u64)).min(MOST_REMEMBERED);
         let memory = (0..PARTS).map(|_| Mutex::default()).collect();
         Batch {
             rule,
@@ -90,7 +86,7 @@ impl Batch {
         Runner { batch: self, plane, classifier, tracer: Tracer::default(), cells: Vec::new(), budget }
     }
 
-    fn part(&self, shape: &Shape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, Shape), Outcome>> {
+    fn part(&self, shape: &SmallShape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, SmallShape), Outcome>> {
         let part = (FxBuildHasher.hash_one(shape) >> 32) as usize % self.memory.len();
         self.memory[part].lock().expect("nothing panics while holding a part")
     }
@@ -174,8 +170,8 @@ impl Runner<'_> {
         Ok(outcome)
     }
 
-    /// The least image of what is on the plane under the rule's symmetries, if it is small enough.
-    fn shape(&mut self) -> Option<Shape> {
+    /// The canonical form of what is on the plane under the rule's symmetries, if it is small enough.
+    fn shape(&mut self) -> Option<SmallShape> {
         self.cells.clear();
         let (mut least, mut most) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
         for ((left, top), rows) in self.plane.tiles.tiles().filter(|(_, rows)| !rows.is_empty()) {
@@ -187,19 +183,12 @@ impl Runner<'_> {
             }
         }
         if self.cells.is_empty() {
-            return Some(Shape::default());
+            return Some(SmallShape::default());
         }
         if most.0 - least.0 >= 16 || most.1 - least.1 >= 16 {
             return None;
         }
-        let image = |symmetry: &Symmetry| {
-            let (a, b) = (symmetry.apply(least.0, least.1), symmetry.apply(most.0, most.1));
-            let mut shape = Shape::default();
-            for (x, y) in self.cells.iter().map(|&(x, y)| symmetry.apply(x, y)) {
-                shape[(y - a.1.min(b.1)) as usize % 16] |= 1 << (x - a.0.min(b.0));
-            }
-            shape
-        };
-        self.batch.symmetries.iter().map(image).min()
+        let bounds = Rect { x: least.0, y: least.1, width: most.0 - least.0 + 1, height: most.1 - least.1 + 1 };
+        Some(small_canonical(&self.cells, bounds, &self.batch.symmetries))
     }
 }

@@ -3,8 +3,8 @@
 //! A seed's index has bit `y * width + x` set if the cell (x, y) lives. Seeds are alike if one is the other moved,
 //! and perhaps turned or mirrored by a symmetry of the rule. Only the class's lowest index is run.
 
+use crate::Symmetry;
 use crate::pattern::{Bitmap, set_bits};
-use crate::rule::Symmetry;
 
 pub(super) const MOST_CELLS: u64 = 48;
 
@@ -29,10 +29,9 @@ impl Boxed {
     pub fn new(width: u32, height: u32, symmetries: Option<&[Symmetry]>) -> Boxed {
         let map = |&symmetry: &Symmetry| {
             let frame = if symmetry.transpose { (width.min(height), width.min(height)) } else { (width, height) };
-            let place = |at: i64, side: u32| (if at < 0 { at + i64::from(side) } else { at - 1 }) as u32;
             let image = |(x, y): (u32, u32)| {
-                let (x, y) = symmetry.apply(i64::from(x) + 1, i64::from(y) + 1);
-                1 << (place(y, frame.1) * width + place(x, frame.0))
+                let (x, y) = symmetry.apply_in((frame.0.into(), frame.1.into()), x.into(), y.into());
+                1 << (y * i64::from(width) + x)
             };
             let images = |bits: u64| -> u64 {
                 let cells = set_bits(bits).map(|bit| (bit % width, bit / width));

@@ -159,7 +159,7 @@ impl SeedSet {
     pub fn likeness(&self, seed: &Bitmap) -> Option<[u8; 32]> {
         let Kind::Soups { .. } = self.kind else { return None };
         let cells = match &self.symmetries {
-            Some(symmetries) => seed.to_cells().canonical(symmetries).cells,
+            Some(symmetries) => seed.to_cells().canonical(symmetries),
             None => seed.to_cells(),
         };
         let mut digest = Sha256::new();

@@ -34,7 +34,7 @@ fn with_rows(seeds: &Seeds, options: &SurveyOptions, budget: &Budget) -> (Survey
 }
 
 fn least_image(cells: &Cells, rule: &Rule) -> Vec<(i64, i64)> {
-    let image = |symmetry: crate::rule::Symmetry| {
+    let image = |symmetry: crate::Symmetry| {
         let image: Cells = cells.iter().map(|(x, y)| symmetry.apply(x, y)).collect();
         let bounds = image.bounds().unwrap_or_default();
         image.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect()

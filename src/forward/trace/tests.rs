@@ -1,9 +1,9 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::Symmetry;
 use crate::forward::tiles::Tiles;
 use crate::pattern::{Cells, Point, Rect};
-use crate::rule::Symmetry;
 use crate::{Grid, Limit, Rule, format, reference};
 
 const GLIDER: &str = "bo$2bo$3o!";

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::sheet::{At, Sheet};
 use super::stepper::Stepper;
+use crate::Symmetry;
 
 const SIDE: usize = 64;
 /// So many soups are run, and looked at in these generations.
@@ -25,11 +26,9 @@ impl Likeness {
     pub(super) fn of(stepper: &Stepper, is_isotropic: bool) -> Self {
         let mut counts = count_squares(stepper);
         if is_isotropic {
-            let mirrors: [fn(usize, usize) -> usize; 3] =
-                [|y, x| 4 * y + 3 - x, |y, x| 4 * (3 - y) + x, |y, x| 4 * x + y];
-            for mirror in mirrors {
+            for mirror in [Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::TRANSPOSE] {
                 let image = |bits: usize, from: usize| {
-                    (0..8).fold(0, |image, at| image | (bits >> at & 1) << mirror((from + at) / 4, at % 4))
+                    (0..8).fold(0, |image, at| image | (bits >> at & 1) << mirror.apply_in_square(4, from + at))
                 };
                 let halves: [[usize; 256]; 2] = [0, 8].map(|from| std::array::from_fn(|bits| image(bits, from)));
                 counts = (0..1 << 16)
