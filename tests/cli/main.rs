@@ -13,4 +13,5 @@ mod released_interface;
 mod run;
 mod safety;
 mod search;
+mod serve;
 mod support;

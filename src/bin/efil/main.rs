@@ -18,6 +18,7 @@ mod merge;
 mod output;
 mod progress;
 mod run;
+mod serve;
 mod session;
 mod show;
 mod signals;
@@ -45,6 +46,7 @@ Examples:
   efil back glider --gens 3              Find an ancestor
   efil eden pattern.rle --proof proof    Is it a Garden of Eden?
   efil view r-pentomino                  Watch it, in both directions
+  efil serve                             Do all this on a web page
 
 A pattern is a file, - for standard input, a built-in name, an apgcode or inline RLE.
 
@@ -75,6 +77,7 @@ enum Command {
     Judge(judge::Args),
     Show(show::Args),
     View(view::Args),
+    Serve(serve::Args),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
         Command::Judge(args) => session.answer(judge::main, args, &[]),
         Command::Show(args) => session.answer(show::main, args, show::KEYS),
         Command::View(args) => session.attend(view::main, args),
+        Command::Serve(args) => session.attend(serve::main, args),
         Command::Completions(args) => session.answer(|args, _| manual::completions(args, Cli::command()), args, &[]),
         Command::Man(args) => session.answer(|args, _| manual::man(args, Cli::command()), args, &[]),
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::console::{self, Output};
 use crate::{destinations, watchdog};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// Use this rule, not the file's: B36/S23, HighLife, B2n3/S23-q, MAP...
@@ -36,7 +36,8 @@ pub struct Common {
 }
 
 impl Common {
-    fn budget(&self) -> Budget {
+    /// A new budget, whose time starts now.
+    pub fn budget(&self) -> Budget {
         let mut budget = Budget::default();
         if let Some(threads) = self.threads {
             budget = budget.with_threads(threads.into());

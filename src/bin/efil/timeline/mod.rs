@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 
 use efil::{BigInt, BigUint, Pattern, Result};
 
-pub use leg::{Arrival, Ending, Leg};
-use leg::{Past, Runner};
+use leg::Runner;
+pub use leg::{Arrival, Ending, Leg, Past};
 
 const MOST_SNAPSHOTS: usize = 1024;
 /// Live cells in all snapshots together.

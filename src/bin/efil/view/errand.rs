@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use efil::format::{self, Format};
 use efil::render::{self, PictureOptions};
-use efil::{Budget, Pattern, Result, format};
+use efil::{Budget, Pattern, Result};
 
 use crate::timeline::{Arrival, Leg};
 
@@ -19,7 +20,8 @@ pub enum Task {
 
 pub enum Done {
     Arrived(Box<Arrival>),
-    Saved(PathBuf),
+    /// With a warning, if other programs would misread the file.
+    Saved(PathBuf, Option<String>),
 }
 
 /// Dropping an errand cancels it, unless it is a save.
@@ -70,12 +72,14 @@ impl Task {
         match self {
             Task::Travel(leg) => Ok(Done::Arrived(Box::new(leg.travel(budget)))),
             Task::Save(pattern, path) => {
+                let mut caution = None;
                 if render::is_picture(&path) {
                     render::save(&pattern, &path, &PictureOptions::default(), budget)?;
                 } else {
-                    format::save(&pattern, &path)?;
+                    format::save_within(&pattern, &path, budget)?;
+                    caution = Format::of(&path)?.caution(&pattern);
                 }
-                Ok(Done::Saved(path))
+                Ok(Done::Saved(path, caution))
             }
         }
     }

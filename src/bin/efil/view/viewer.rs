@@ -85,7 +85,8 @@ impl<'a> Viewer<'a> {
             self.errand = None;
             match outcome {
                 Ok(Done::Arrived(arrival)) => self.arrive(*arrival),
-                Ok(Done::Saved(path)) => self.stop_saying(format_args!("saved {}", path.display())),
+                Ok(Done::Saved(path, None)) => self.stop_saying(format_args!("saved {}", path.display())),
+                Ok(Done::Saved(_, Some(caution))) => self.stop_saying(format_args!("saved, but {caution}")),
                 Err(error) => self.stop_saying(error),
             }
             has_changed = true;

@@ -1,0 +1,77 @@
+//! The command line that gives the same answer as the page.
+
+use std::fmt::Display;
+
+use efil::{Grid, Pattern, Rule};
+use serde_json::Value;
+
+/// A pattern with more live cells, or a longer spelling, is better kept in a file.
+const MOST_INLINE_CELLS: u32 = 400;
+const MOST_INLINE_BYTES: usize = 600;
+/// With more live cells than this, a pattern may fit only a macrocell file.
+const MOST_RLE_CELLS: u32 = 10_000_000;
+
+/// What a question found, and how to ask it of the command.
+pub struct Answer {
+    pub value: Value,
+    pub command: Option<String>,
+}
+
+impl Answer {
+    pub fn new(value: Value, command: String) -> Answer {
+        Answer { value, command: Some(command) }
+    }
+}
+
+impl From<Value> for Answer {
+    fn from(value: Value) -> Answer {
+        Answer { value, command: None }
+    }
+}
+
+/// A command about the board on show.
+pub fn of_board(verb: &str, pattern: &Pattern, flags: impl Display) -> String {
+    spelt(verb, pattern, "board", flags)
+}
+
+/// A command about the start of the timeline.
+pub fn of_start(verb: &str, pattern: &Pattern, flags: impl Display) -> String {
+    spelt(verb, pattern, "start", flags)
+}
+
+fn spelt(verb: &str, pattern: &Pattern, stem: &str, flags: impl Display) -> String {
+    let is_grid_of_text = !pattern.unspecified_cells().is_empty();
+    let is_vast = pattern.population() > MOST_RLE_CELLS.into()
+        || pattern.frame().width.bits() > 32
+        || pattern.frame().height.bits() > 32;
+    let extension = if is_grid_of_text {
+        "cells"
+    } else if is_vast {
+        "mc"
+    } else {
+        "rle"
+    };
+    let mut words = vec![inline(pattern, is_grid_of_text).unwrap_or_else(|| format!("{stem}.{extension}"))];
+    if is_grid_of_text {
+        words.extend((pattern.rule() != Rule::LIFE).then(|| format!("--rule '{}'", pattern.rule())));
+        words.extend((pattern.grid() != Grid::PLANE).then(|| format!("--grid '{}'", pattern.grid())));
+    }
+    format!("efil {verb} {} {flags}", words.join(" ")).trim_end().into()
+}
+
+/// The pattern in quotes. Its name and comments are left out, so that no text from a file reaches a shell.
+fn inline(pattern: &Pattern, is_grid_of_text: bool) -> Option<String> {
+    let cells = match pattern.grid().width().zip(pattern.grid().height()) {
+        Some((width, height)) => (width * height).into(),
+        None => &pattern.frame().width * &pattern.frame().height,
+    };
+    if pattern.population() > MOST_INLINE_CELLS.into() || (is_grid_of_text && cells > MOST_INLINE_BYTES.into()) {
+        return None;
+    }
+    let text = if is_grid_of_text { pattern.to_plaintext() } else { pattern.to_rle() }.ok()?;
+    let is_position = |line: &str| line.starts_with("#CXRLE ") && !line.contains('\'');
+    let is_note = |line: &str| line.starts_with('#') || (is_grid_of_text && line.starts_with('!'));
+    let lines: Vec<&str> = text.lines().filter(|line| is_position(line) || !is_note(line)).collect();
+    let ending = if lines.len() == 1 { "\\n" } else { "" };
+    Some(format!("'{}{ending}'", lines.join("\\n"))).filter(|quoted| quoted.len() <= MOST_INLINE_BYTES)
+}

@@ -1,0 +1,88 @@
+// How many parents the board has and, if there is none, why.
+
+import { decoded } from "../board/transfer.js";
+import { fromWire } from "../core/area.js";
+import { button, byId, make } from "../core/dom.js";
+import { layer, region } from "../core/state.js";
+import { counted, gaveUp, grouped, roughly } from "../core/words.js";
+import { scope, showNearest } from "./parents.js";
+import { hint, Question, sure, unsure } from "./question.js";
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { CellMap, Fault, WireArea } from "../core/types.js" */
+
+/**
+ * @typedef {object} Count
+ * @property {string | null} exact
+ * @property {{log10: number, low: number, high: number} | null} estimate
+ * @property {WireArea | null} region Where the parents lie, unless that is a whole bounded grid.
+ */
+
+/** @typedef {{is_garden: boolean, orphan: CellMap | null, gave_up: Fault["gave_up"]}} Eden */
+
+/** An exact count with more digits than this is given roughly first. */
+const LONGEST_HEADLINE = 15;
+
+const eden = new Question("eden", "stamp", () => {
+  if (layer.value?.kind === "orphan") layer.value = null;
+});
+const count = new Question("count", "stamp", () => {
+  region.value = null;
+  eden.clear();
+});
+
+/** @type {(insists: boolean) => void} */
+function askCount(insists) {
+  count.ask({ kind: "count", scope: scope(), insists }, "Counting parents", describeCount);
+}
+
+/** @type {(count: Count) => Child[]} */
+function describeCount({ exact, estimate, region: area }) {
+  region.value = area && fromWire(area);
+  const where = area ? "inside the dashed line" : "on this grid";
+  if (estimate) {
+    return [
+      unsure("Estimate"),
+      make("p", "figure", "About ", roughly(estimate.log10), " parents"),
+      hint("With 95% confidence, from ", roughly(estimate.low), " to ", roughly(estimate.high), ` lie ${where}.`),
+      button("link", "Count them exactly, however long it takes", () => askCount(true)),
+    ];
+  }
+  const digits = exact ?? "0";
+  if (digits === "0") {
+    eden.ask({ kind: "eden" }, "Looking for a parent of any size", describeEden);
+    return [sure("Proved"), make("p", "figure", "No parents"), hint(`There is none ${where}.`)];
+  }
+  const isLong = digits.length > LONGEST_HEADLINE;
+  const headline = isLong
+    ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), " parents"]
+    : [`${grouped(digits)} parent${digits === "1" ? "" : "s"}`];
+  return [
+    sure("Exact count"),
+    make("p", "figure", ...headline),
+    hint(isLong ? `Exactly ${grouped(digits)} lie ${where}.` : `Every one ${where} is counted.`),
+  ];
+}
+
+/** @type {(eden: Eden) => Child[]} */
+function describeEden({ is_garden, orphan, gave_up }) {
+  if (!is_garden) return [make("p", "", "It does have a parent that reaches further out. Step back to see one.")];
+  const values = decoded(orphan?.values ?? "");
+  if (orphan) layer.value = { kind: "orphan", area: fromWire(orphan.area), values };
+  return [
+    make("p", "", "This is a ", make("dfn", "", "Garden of Eden"), ": no board of any size turns into it."),
+    orphan &&
+      hint(
+        `The ${counted(values.filter(Boolean).length, "cell")} in red are an `,
+        make("dfn", "", "orphan"),
+        ": they cannot arise together, whatever lies around them.",
+        gave_up && ` (${gaveUp(gave_up)}, so a smaller one may exist.)`,
+      ),
+    button("backward", "Find the nearest board with a parent", showNearest),
+  ];
+}
+
+export function startCounting() {
+  count.askWhileOpen("past", () => askCount(false));
+  byId("scope").addEventListener("change", () => askCount(false));
+}
