@@ -7,6 +7,7 @@
 //! | What does it settle into? | [`forward::census`] |
 //! | Which of these seeds goes furthest? | [`forward::survey`] |
 //! | How many patterns step to this one? | [`backward::count`] |
+//! | About how many, on a large board? | [`backward::estimate`] |
 //! | Which ones? | [`backward::back`] |
 //! | Is it a Garden of Eden? | [`backward::eden`] |
 //! | What do all the boards of a small grid do? | [`atlas::atlas`] |

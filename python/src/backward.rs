@@ -71,6 +71,7 @@ pub struct BackRequest {
     forced: bool,
     clues: bool,
     seed: u64,
+    random: bool,
 }
 
 /// The forced cells, the undecided ones and the clues.
@@ -84,10 +85,11 @@ pub fn back(
     limits: Limits,
 ) -> PyResult<(String, Vec<Found>, Grids)> {
     limits.call(py, |budget| {
-        let BackRequest { gens, reach, limit, all, fewest, closest, constraints, forced, clues, seed } = request;
+        let BackRequest { gens, reach, limit, all, fewest, closest, constraints, forced, clues, seed, random } =
+            request;
         let mut options = BackOptions::default();
         (options.generations, options.scope, options.limit) = (gens, scope(reach)?, limit);
-        (options.all, options.fewest, options.closest) = (all, fewest, closest);
+        (options.all, options.fewest, options.closest, options.random) = (all, fewest, closest, random);
         (options.constraints, options.forced, options.clues, options.seed) =
             (constraints.parse()?, forced, clues, seed);
         let mut ancestry = backward::back(&pattern.0, &options, budget)?;

@@ -63,6 +63,7 @@ class BackRequest(NamedTuple):
     forced: bool
     clues: bool
     seed: int
+    random: bool
 
 
 def whole(name: str, value: int | str, bits: int | None = 64) -> int:

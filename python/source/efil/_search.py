@@ -47,6 +47,7 @@ class Ancestry:
     optimal: bool | None
     forced: Forced | None = None
     clues: Pattern | None = None
+    uniform: Literal["exact", "approximate"] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def back(
     max_overlap: int | None = None,
     forced: bool = False,
     clues: bool = False,
+    random: bool = False,
     seed: int = 0,
     rule: str | None = None,
     grid: str | None = None,
@@ -91,9 +93,11 @@ def back(
     "C2" or "D2|"; and has at most `max_population` live cells, and `max_overlap` of the pattern's own. `forced` finds
     the cells on which all ancestors agree. `clues` makes a `given` grid under which the ancestor is the only one, and
     `seed` varies it.
+
+    `random` draws one parent by `seed`, or `limit` independent ones, and `uniform` says how evenly.
     """
     target, reach = Pattern(pattern, rule=rule, grid=grid), (window, optional("margin", margin, 32))
-    wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed)
+    wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed), random
     request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest, *wanted)
     text, ancestors, grids = _native.back(target._native, request, limits(threads, timeout, memory))
     found = json.loads(text)
@@ -105,6 +109,7 @@ def back(
         found["optimal"],
         forced=Forced(found["forced"], region, undecided) if region and undecided else None,
         clues=puzzle,
+        uniform=found["uniform"],
     )
     unless_gave_up(found["gave_up"], found["known"], result)
     return result
