@@ -20,18 +20,22 @@ const CHUNK: usize = 1 << 16;
 const FOREIGN: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save it as CSV"),
     (b"%PDF-", "a PDF document"),
-    (b"\xff\xd8\xff", "a JPEG picture; convert it to PNG"),
-    (b"GIF87a", "a GIF picture; convert it to PNG"),
-    (b"GIF89a", "a GIF picture; convert it to PNG"),
+    (b"II*\0", "a TIFF picture; convert it to PNG"),
+    (b"MM\0*", "a TIFF picture; convert it to PNG"),
+    (b"\x89HDF", "an HDF5 file; save the board with numpy.save"),
     (b"{\\rtf", "rich text; save it as plain text"),
     (b"\xfd7zXZ", "an xz archive; unpack it"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it"),
     (GZIP, "gzip within gzip; unpack it"),
 ];
 
+pub(super) fn is_gzip(bytes: &[u8]) -> bool {
+    bytes.starts_with(GZIP)
+}
+
 /// Undoes gzip, if that is what `bytes` are.
 pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, [u8]>> {
-    if !bytes.starts_with(GZIP) {
+    if !is_gzip(&bytes) {
         return Ok(bytes);
     }
     let (mut decoder, mut unpacked) = (MultiGzDecoder::new(&bytes[..]), Vec::new());
@@ -48,14 +52,6 @@ pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, 
     meter.hold(unpacked.len() as u64)?;
     release(&bytes, meter);
     Ok(Cow::Owned(unpacked))
-}
-
-/// Fails if a file that starts with these bytes cannot be read, whatever follows.
-pub(super) fn require_readable(start: &[u8]) -> Result<()> {
-    if start.starts_with(GZIP) || super::picture::is_png(start) {
-        return Ok(());
-    }
-    text(Cow::Borrowed(start), &Meter::unlimited()).map(drop)
 }
 
 /// Decodes UTF-8, or UTF-16 by its mark, and tidies it. Tidy UTF-8 is not copied.

@@ -1,127 +1,149 @@
-//! Which format a text is in, by its content alone, and where in it the pattern lies.
+//! Which format an input is in, by its content alone.
+//!
+//! [`FORMATS`] is tried from the top, and the first entry whose sign is there reads the input.
 
+use std::borrow::Cow;
+
+use super::draft::Draft;
 use super::excerpt::{Excerpt, strip_prefix_any_case};
-use super::{apgcode, rle};
-use crate::error::{Error, Result};
+use super::options::{Meaning, ReadOptions};
+use super::{
+    apgcode, coordinates, dblife, decode, json, life, macrocell, mcell, npy, picture, rle, text_grid, wrappers,
+};
+use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
 
-/// What wraps code in forum posts, chats and web pages: how it opens and how it closes.
-const WRAPPERS: [(&str, &str); 5] =
-    [("[code", "[/code]"), ("```", "```"), ("~~~", "~~~"), ("<pre", "</"), ("<code", "</")];
+type TextReader = fn(Excerpt<'_>, &mut Draft) -> Result<()>;
 
-pub(super) enum Detected<'a> {
-    Apgcode(Excerpt<'a>),
-    Life(Excerpt<'a>),
-    Macrocell(Excerpt<'a>),
-    /// The comments and titles, then the rest from the header or, failing one, the first run.
-    Rle(Excerpt<'a>, Excerpt<'a>),
-    TextGrid(Excerpt<'a>),
+/// A format's sign, and its reader.
+enum Entry {
+    /// The first bytes tell.
+    Binary(fn(&[u8]) -> bool, fn(&[u8], &mut Draft) -> Result<()>),
+    /// A line that only this format has tells, unless such a line of another format comes before it.
+    Landmark(fn(&str) -> bool, TextReader),
+    /// The text as a whole tells.
+    Text(fn(Excerpt<'_>) -> bool, TextReader),
 }
 
-pub(super) fn detect<'a>(source: Excerpt<'a>, meter: &Meter) -> Result<Detected<'a>> {
-    let start = source.text.trim_start();
-    if start.is_empty() {
+/// Each format, with the names that `--format` has for it. Binary ones come first.
+const FORMATS: [(&[&str], Entry); 16] = [
+    (&["picture", "png", "jpeg", "gif", "bmp", "pbm", "pgm"], Entry::Binary(picture::is_picture, picture::read)),
+    (&["npy"], Entry::Binary(npy::is_npy, npy::read)),
+    (&["svg"], Entry::Text(picture::is_own_svg, picture::read_svg)),
+    (&[], Entry::Text(|text| markup(text).is_some(), refuse_markup)),
+    (&[], Entry::Text(json::is_object, json::read)),
+    (&["mcell"], Entry::Landmark(mcell::is_header, mcell::read)),
+    (&["life", "lif", "xlife"], Entry::Landmark(life::is_header, life::read)),
+    (&["macrocell", "mc"], Entry::Landmark(macrocell::is_header, macrocell::read)),
+    (&["rle"], Entry::Landmark(rle::is_header_or_runs, rle::read)),
+    (&["apgcode"], Entry::Text(|text| apgcode::is_apgcode(last_line(text)), read_apgcode)),
+    (&[], Entry::Text(rle::is_joined_to_comment, rle::read)),
+    (&[], Entry::Text(life::has_blocks, life::read)),
+    (&["dblife"], Entry::Text(dblife::is_dblife, dblife::read)),
+    (&["json"], Entry::Text(json::is_list, json::read)),
+    (&["coordinates", "coords", "row-column"], Entry::Text(coordinates::has_pairs, coordinates::read)),
+    (&["grid", "plaintext", "cells", "csv"], Entry::Text(|_| true, text_grid::read)),
+];
+
+/// Reads unpacked `bytes` into `draft`, as the format that is `wanted` or else the one that they are in.
+pub(super) fn read(bytes: Cow<'_, [u8]>, wanted: Option<&str>, draft: &mut Draft) -> Result<()> {
+    if let Some(name) = wanted.filter(|name| !FORMATS.iter().any(|(names, _)| names.contains(name))) {
+        let known = Vec::from_iter(FORMATS.iter().filter_map(|(names, _)| names.first().copied())).join(", ");
+        return Err(Error::invalid(format!("{} is not a format; the formats are {known}, row-column", quoted(name))));
+    }
+    // To say that rows are a grid or coordinates leaves open whether they are in text, JSON or an array.
+    let is_meaning = draft.meaning != Meaning::Unsaid;
+    let may_hold_rows = |names: &[&str]| is_meaning && matches!(names, ["npy" | "json"]);
+    let is_chosen = |names: &[&str], has_sign: &dyn Fn() -> bool| match wanted {
+        Some(name) => names.contains(&name) || (may_hold_rows(names) && has_sign()),
+        None => has_sign(),
+    };
+    for (names, entry) in &FORMATS {
+        if let Entry::Binary(sign, read) = entry
+            && is_chosen(names, &|| sign(&bytes))
+        {
+            return read(&bytes, draft);
+        }
+    }
+    let text = decode::text(bytes, draft.meter)?;
+    let text = wrappers::unquote(&text, draft.meter)?.map_or(text, Cow::Owned);
+    let (text, landmark) = locate(Excerpt::new(&text), draft)?;
+    for (names, entry) in &FORMATS {
+        draft.meter.tick(text.text.len() / 8)?;
+        match entry {
+            Entry::Landmark(sign, read) if is_chosen(names, &|| landmark.is_some_and(sign)) => {
+                return read(text, draft);
+            }
+            Entry::Text(sign, read) if is_chosen(names, &|| sign(text)) => return read(text, draft),
+            _ => {}
+        }
+    }
+    unreachable!("any text is tried as a grid")
+}
+
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Binary(sign, _) if sign(bytes)))
+}
+
+pub(super) fn is_rle(text: Excerpt<'_>, meter: &Meter) -> Result<bool> {
+    let (_, landmark) = locate(text, &mut Draft::new(&ReadOptions::default(), Meaning::Unsaid, meter))?;
+    Ok(landmark.is_some_and(rle::is_header_or_runs))
+}
+
+/// Fails if a file that starts with these bytes cannot be read, whatever follows.
+pub(super) fn require_readable(start: &[u8]) -> Result<()> {
+    if is_binary(start) || decode::is_gzip(start) {
+        return Ok(());
+    }
+    decode::text(Cow::Borrowed(start), &Meter::unlimited()).map(drop)
+}
+
+/// The part of `text` that holds the pattern, and its first landmark. A code block that opens before any is that part.
+fn locate<'a>(mut text: Excerpt<'a>, draft: &mut Draft) -> Result<(Excerpt<'a>, Option<&'a str>)> {
+    if text.text.trim().is_empty() {
         return Err(Error::input("the input is empty"));
     }
-    for (tag, what) in [
+    let is_landmark =
+        |line: &str| FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Landmark(sign, _) if sign(line)));
+    let mut may_unwrap = markup(text).is_none() && !json::is_object(text);
+    let mut lines = text.lines();
+    while let Some(line) = lines.next() {
+        draft.meter.tick(line.text.len() + 16)?;
+        match may_unwrap.then(|| wrappers::code_block(text, line)).flatten() {
+            Some(inside) if inside.text.trim().is_empty() => return Err(line.fault("the code block is empty")),
+            Some(inside) => {
+                draft.skim(text.before(line.offset))?;
+                (text, lines, may_unwrap) = (inside, inside.lines(), false);
+            }
+            None if is_landmark(line.text.trim()) => return Ok((text, Some(line.text.trim()))),
+            None => {}
+        }
+    }
+    Ok((text, None))
+}
+
+fn last_line(text: Excerpt<'_>) -> &str {
+    text.text.trim_end().lines().next_back().unwrap_or_default().trim_start()
+}
+
+fn read_apgcode(text: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let start = text.text.trim_end().len() - last_line(text).len();
+    draft.skim(text.before(start))?;
+    apgcode::read(text.after(start), draft)
+}
+
+fn markup(text: Excerpt<'_>) -> Option<&'static str> {
+    let tags = [
         ("<!doctype", "an HTML page"),
         ("<html", "an HTML page"),
         ("<head", "an HTML page"),
         ("<?xml", "XML or HTML"),
         ("<svg", "an SVG picture"),
-    ] {
-        if strip_prefix_any_case(start, tag).is_some() {
-            return Err(source.fault(source.text.len() - start.len(), format!("this is {what}, not a pattern")));
-        }
-    }
-    by_first_sign(source, true, meter)
+    ];
+    tags.into_iter().find_map(|(tag, what)| strip_prefix_any_case(text.text.trim_start(), tag).map(|_| what))
 }
 
-/// The first line that only one format can have decides; a text with no such line is a grid.
-fn by_first_sign<'a>(source: Excerpt<'a>, may_unwrap: bool, meter: &Meter) -> Result<Detected<'a>> {
-    let rle_at = |offset| Ok(Detected::Rle(source.before(offset), source.after(offset)));
-    // Lines such as `bobobo` are rows of a grid, unless a count or a `$` follows.
-    let mut runs_from = None;
-    // A header within a comment is that of lines joined by a paste, unless a true one follows.
-    let mut header_in_comment = None;
-    let (mut has_blocks, mut has_rows) = (false, false);
-    for line in source.lines() {
-        meter.tick(line.text.len() + 16)?;
-        let text = line.text.trim();
-        if strip_prefix_any_case(text, "#life 1.0").is_some() {
-            return Ok(Detected::Life(source.after(line.offset)));
-        } else if strip_prefix_any_case(text, "#mcell").is_some() {
-            return Err(line.fault("MCell files are not supported; save the pattern as RLE"));
-        } else if text.starts_with(['#', '!']) {
-            has_blocks |= text == "#P" || text.starts_with("#P ");
-            if let Some(at) = rle::find_header(line.text).filter(|_| text.starts_with('#')) {
-                header_in_comment = Some((line.offset + at, line.text[at..].contains(['$', '!'])));
-            }
-            continue;
-        }
-        if let Some(inside) = may_unwrap.then(|| unwrap(source, line.offset, line.text)).flatten() {
-            if inside.text.trim().is_empty() {
-                return Err(line.fault("the code block is empty"));
-            }
-            return by_first_sign(inside, false, meter);
-        } else if text.starts_with("[M2]") {
-            return Ok(Detected::Macrocell(source.after(line.offset)));
-        } else if let Some(at) = rle::find_header(line.text) {
-            return rle_at(line.offset + at);
-        } else if apgcode::is_apgcode(text) && source.text[line.offset..].trim() == text {
-            return Ok(Detected::Apgcode(source.after(line.offset)));
-        }
-        match rle::resemblance(text) {
-            rle::Resemblance::Certain => {
-                return rle_at(header_in_comment.map(|(at, _)| at).or(runs_from).unwrap_or(line.offset));
-            }
-            rle::Resemblance::Possible if text.is_empty() => {}
-            rle::Resemblance::Possible => runs_from = runs_from.or(Some(line.offset)),
-            rle::Resemblance::None => runs_from = None,
-        }
-        has_rows |= !text.is_empty();
-    }
-    match header_in_comment {
-        Some((at, true)) if !has_rows => rle_at(at),
-        _ if has_blocks => Ok(Detected::Life(source)),
-        _ => Ok(Detected::TextGrid(source)),
-    }
-}
-
-/// The inside of the code block that opens on `line`, which starts at `offset`.
-fn unwrap<'a>(source: Excerpt<'a>, offset: usize, line: &str) -> Option<Excerpt<'a>> {
-    if let [_, inside, ""] = line.trim_end().splitn(3, '`').collect::<Vec<_>>()[..] {
-        let start = line.trim_end().len() - inside.len() - 1;
-        return Some(source.after(offset + start).before(inside.len())).filter(|_| line[..start].trim() == "`");
-    }
-    let (at, open, close) =
-        WRAPPERS.iter().filter_map(|&(open, close)| Some((find_any_case(line, open)?, open, close))).min()?;
-    let mut inside = &line[at + open.len()..];
-    if open == close {
-        // A fence may name a language.
-        if inside.trim().bytes().all(|byte| byte.is_ascii_alphabetic()) {
-            inside = "";
-        }
-    } else {
-        inside = inside.split_once([']', '>'])?.1;
-        inside = strip_prefix_any_case(inside, "<code>").unwrap_or(inside);
-    }
-    let rest = source.after(offset + line.len() - inside.len());
-    Some(rest.before(find_any_case(rest.text, close).unwrap_or(rest.text.len())))
-}
-
-fn find_any_case(text: &str, word: &str) -> Option<usize> {
-    memchr::memchr_iter(word.as_bytes()[0], text.as_bytes())
-        .find(|&at| strip_prefix_any_case(&text[at..], word).is_some())
-}
-
-/// The text without the `>` before each line, if it is all quoted from a message.
-pub(super) fn unquote(text: &str, meter: &Meter) -> Result<Option<String>> {
-    let quoted = |line: &str| line.trim_start().starts_with('>');
-    if !quoted(text) || !text.lines().all(|line| quoted(line) || line.trim().is_empty()) {
-        return Ok(None);
-    }
-    meter.hold(text.len() as u64)?;
-    let lines = text.lines().map(|line| line.trim_start().trim_start_matches('>'));
-    Ok(Some(lines.flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()))
+fn refuse_markup(text: Excerpt<'_>, _: &mut Draft) -> Result<()> {
+    let what = markup(text).unwrap_or_default();
+    Err(text.fault(text.text.len() - text.text.trim_start().len(), format!("this is {what}, not a pattern")))
 }

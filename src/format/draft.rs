@@ -4,9 +4,9 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::excerpt::strip_prefix_any_case;
+use super::excerpt::{Excerpt, strip_prefix_any_case};
 use super::limits::{MAX_COMMENTS, MAX_GENERATION_DIGITS, MAX_POSITION_DIGITS};
-use super::options::ReadOptions;
+use super::options::{Meaning, ReadOptions};
 use super::rule_text::{RuleText, States};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
@@ -16,7 +16,10 @@ use crate::{Grid, Pattern, Rule};
 /// Starts the comment that RLE writes as `#O`.
 pub(super) const AUTHOR: &str = "Author: ";
 
+#[derive(Clone)]
 pub(super) struct Draft<'a> {
+    pub options: &'a ReadOptions,
+    pub meaning: Meaning,
     pub meter: &'a Meter<'a>,
     pub cells: Cells,
     /// Stands for `cells`, and has its own position.
@@ -38,17 +41,23 @@ pub(super) struct Draft<'a> {
     states: States,
     /// The line that gave the rule and grid.
     rule_line: Option<usize>,
+    /// A rule in a comment, with its line. It holds if the file gives no other.
+    rule_aside: Option<(String, usize)>,
+    /// A grid that is given apart from the rule, with its line. Its size may be that of the box.
+    grid_apart: Option<(String, usize)>,
     rule_override: Option<RuleText<'a>>,
     grid_override: Option<&'a str>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(options: &'a ReadOptions, meter: &'a Meter<'a>) -> Self {
+    pub fn new(options: &'a ReadOptions, meaning: Meaning, meter: &'a Meter<'a>) -> Self {
         let rule_override = options.rule.as_deref().map(RuleText::split);
         let grid_override = options.grid.as_deref().or(rule_override.as_ref().and_then(|text| text.grid));
         let (cells, tree, unspecified, declared, written, position, name, offset) = Default::default();
-        let (generation, comments, rule, grid, states, rule_line) = Default::default();
+        let (generation, comments, rule, grid, states, rule_line, rule_aside, grid_apart) = Default::default();
         Draft {
+            options,
+            meaning,
             meter,
             cells,
             tree,
@@ -64,6 +73,8 @@ impl<'a> Draft<'a> {
             grid,
             states,
             rule_line,
+            rule_aside,
+            grid_apart,
             rule_override,
             grid_override,
         }
@@ -90,6 +101,33 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    pub fn has_rule(&self) -> bool {
+        self.rule_line.is_some()
+    }
+
+    /// Like [`Draft::set_rule`], but a rule that the file has given already must be the same.
+    pub fn confirm_rule(&mut self, text: &str, line: usize) -> Result<()> {
+        let (had_rule, rule, grid) = (self.has_rule(), self.rule, self.grid);
+        self.set_rule(text, line)?;
+        if had_rule && rule != self.rule {
+            return Err(Error::at_line(line, format!("the file gives two rules, {rule} and {}", self.rule)));
+        } else if self.grid.is_plane() {
+            self.grid = grid;
+        }
+        Ok(())
+    }
+
+    /// Takes a grid as `--grid` does, so that a bare `torus` has the size of the box.
+    pub fn set_grid(&mut self, text: &str, line: usize) -> Result<()> {
+        self.grid_apart = Some((self.keep(text)?, line));
+        Ok(())
+    }
+
+    pub fn set_name(&mut self, name: &str) -> Result<()> {
+        self.name = Some(self.keep(name)?).filter(|name| !name.is_empty());
+        Ok(())
+    }
+
     pub fn set_generation(&mut self, text: &str, line: usize) -> Result<()> {
         self.generation = number(&text.replace(',', ""), MAX_GENERATION_DIGITS, "a generation", line)?;
         Ok(())
@@ -104,15 +142,13 @@ impl<'a> Draft<'a> {
             return self.extended_rle(fields, line);
         }
         let (tag, rest) = tagged.split_once([' ', '\t']).unwrap_or((tagged, ""));
-        let is_offset = rest.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count() == 2
-            && !rest.contains(|symbol: char| symbol.is_alphabetic() || symbol == '/');
         match tag {
-            "N" if self.name.is_none() && !rest.trim().is_empty() => self.name = Some(self.keep(rest.trim())?),
+            "N" if self.name.is_none() && !rest.trim().is_empty() => self.set_name(rest.trim())?,
             "O" => self.comment(&format!("{AUTHOR}{}", rest.trim()))?,
-            "R" | "P" if is_offset => self.offset = Some(point(rest, line)?),
+            "R" | "P" if is_offset(rest) => self.offset = Some(point(rest, line)?),
             "R" | "r" => self.set_rule(rest, line)?,
-            "N" | "C" | "c" | "D" | "" => self.comment(rest)?,
-            _ => self.comment(tagged)?,
+            "N" | "C" | "c" | "D" | "" => self.aside(rest, || line)?,
+            _ => self.aside(tagged, || line)?,
         }
         Ok(())
     }
@@ -120,13 +156,37 @@ impl<'a> Draft<'a> {
     /// Takes a title, or a comment of plaintext, which may give the name or the rule.
     pub fn remark(&mut self, text: &str, line: usize) -> Result<()> {
         match (labelled(text, "name"), labelled_rule(text)) {
-            (Some(name), _) if self.name.is_none() => {
-                self.name = Some(self.keep(name)?).filter(|name| !name.is_empty())
-            }
+            (Some(name), _) if self.name.is_none() => self.set_name(name)?,
             (_, Some(rule)) if self.rule_line.is_none() => self.set_rule(rule, line)?,
             _ => self.comment(text.strip_prefix(' ').unwrap_or(text))?,
         }
         Ok(())
+    }
+
+    /// Takes a comment, which may mention the rule.
+    pub fn aside(&mut self, text: &str, line: impl FnOnce() -> usize) -> Result<()> {
+        self.notice_rule(text, line);
+        self.comment(text)
+    }
+
+    /// Passes over text that is no part of the pattern, but may mention its rule.
+    pub fn skim(&mut self, source: Excerpt<'_>) -> Result<()> {
+        source.lines().try_for_each(|line| {
+            self.notice_rule(line.text.trim_start_matches(['#', '!']), || line.number);
+            self.meter.tick(line.text.len() + 1)
+        })
+    }
+
+    /// What is left of `source` from the first line that `is_start`, if any is. The lines before are skimmed.
+    pub fn skip_to<'t>(&mut self, source: Excerpt<'t>, is_start: fn(&str) -> bool) -> Result<Excerpt<'t>> {
+        let start = source.lines().find(|line| is_start(line.text.trim())).map_or(0, |line| line.offset);
+        self.skim(source.before(start)).map(|()| source.after(start))
+    }
+
+    fn notice_rule(&mut self, text: &str, line: impl FnOnce() -> usize) {
+        if self.rule_aside.is_none() {
+            self.rule_aside = labelled_rule(text).map(|rule| (rule.to_owned(), line()));
+        }
     }
 
     pub fn comment(&mut self, text: &str) -> Result<()> {
@@ -161,7 +221,17 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(mut self) -> Result<Pattern> {
+        if let Some((rule, line)) = self.rule_aside.take().filter(|_| !self.has_rule()) {
+            self.set_rule(&rule, line)?;
+        }
         let (width, height) = self.declared.unwrap_or(self.written);
+        if let Some((grid, line)) = self.grid_apart.take() {
+            match Grid::parse_or_size(&grid, Some((width, height)).filter(|_| width > 0 && height > 0)) {
+                Ok(grid) if !grid.is_plane() => (self.grid, self.rule_line) = (grid, Some(line)),
+                Err(error) if self.grid_override.is_none() => return Err(Error::at_line(line, error)),
+                _ => {}
+            }
+        }
         let is_bounded =
             !self.grid.is_plane() || self.grid_override.is_some_and(|grid| !matches!(grid.parse(), Ok(Grid::PLANE)));
         let mut pattern = match self.tree.take() {
@@ -209,10 +279,23 @@ pub(super) fn labelled<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     Some(strip_prefix_any_case(text.trim_start(), label)?.trim_start().strip_prefix([':', '='])?.trim())
 }
 
-/// The rule in a remark such as `Rule: B36/S23`, unless what follows the label is prose.
+/// The rule in a remark such as `Rule: B36/S23`, unless what follows the label is prose, or in one that is only a rule.
 pub(super) fn labelled_rule(text: &str) -> Option<&str> {
-    labelled(text.trim_end_matches([',', ';']), "rule")
-        .filter(|rule| !rule.is_empty() && (!rule.contains(' ') || RuleText::split(rule).is_valid()))
+    let is_padding = |symbol: char| symbol.is_whitespace() || ",;.\"'".contains(symbol);
+    let text = text.trim_matches(is_padding);
+    let is_valid = |rule: &str| RuleText::split(rule).is_valid();
+    if let Some(rule) = ["rule", "rules", "rulestring"].into_iter().find_map(|label| labelled(text, label)) {
+        return Some(rule.trim_matches(is_padding))
+            .filter(|rule| !rule.is_empty() && (!rule.contains(' ') || is_valid(rule)));
+    }
+    let rule = strip_prefix_any_case(text, "rule").unwrap_or(text).trim_matches(is_padding);
+    Some(rule).filter(|rule| rule.starts_with(['B', 'b', 'S', 's']) && rule.contains('/') && is_valid(rule))
+}
+
+/// Whether what follows `#R` or `#P` is a position, and not a rule or words.
+pub(super) fn is_offset(text: &str) -> bool {
+    text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count() == 2
+        && !text.contains(|symbol: char| symbol.is_alphabetic() || symbol == '/')
 }
 
 /// Reads two coordinates, with spaces or a comma between them.

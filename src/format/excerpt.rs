@@ -34,6 +34,14 @@ impl<'a> Excerpt<'a> {
         })
     }
 
+    /// The lines that are neither blank nor comments.
+    pub fn content(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.lines().filter(|line| {
+            let text = line.text.trim_start();
+            !(text.is_empty() || text.starts_with(['#', '!']) || text.starts_with("//"))
+        })
+    }
+
     /// The number of the line that holds the byte at `offset`.
     pub fn line_at(self, offset: usize) -> usize {
         self.first_line + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count()

@@ -7,7 +7,7 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use super::decode;
+use super::detect;
 use super::limits::MAX_INPUT_BYTES;
 use crate::error::{Error, Limit, Result};
 use crate::meter::Meter;
@@ -56,7 +56,7 @@ fn stream<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static, meter:
                 bytes.extend(chunk?);
                 // What starts as binary data is refused before the rest, which may be endless, is read.
                 if before < CHUNK && bytes.len() >= CHUNK {
-                    decode::require_readable(&bytes)?;
+                    detect::require_readable(&bytes)?;
                 }
                 require_within_limit(bytes.len() as u64)?;
                 // However little comes, the wait for it may have been long.

@@ -2,7 +2,7 @@
 //!
 //! Both are respelt, line for line, and handed to the ordinary readers.
 
-use super::detect::{self, Detected};
+use super::detect;
 use super::excerpt::{Excerpt, Line};
 use crate::Pattern;
 use crate::error::{Result, quoted};
@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pat
         return StarGrid::of(text, meter)?.map_or_else(|| parse(text), |grid| grid.read(&parse));
     }
     let all_dead = text.replace('?', ".");
-    if !matches!(detect::detect(Excerpt::new(&all_dead), meter)?, Detected::Rle(..)) {
+    if !detect::is_rle(Excerpt::new(&all_dead), meter)? {
         return parse(&in_columns(text));
     }
     let least = parse(&{ all_dead })?;

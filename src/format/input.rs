@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-use super::detect::{self, Detected};
 use super::draft::Draft;
-use super::excerpt::Excerpt;
 use super::fetch::{self, STANDARD_INPUT};
-use super::options::ReadOptions;
-use super::{apgcode, decode, given, life, macrocell, names, picture, rle, text_grid};
+use super::options::{Meaning, ReadOptions};
+use super::{apgcode, decode, detect, given, lettering, names, picture, rle, wrappers};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
 use crate::{Budget, Pattern};
@@ -18,14 +16,14 @@ use crate::{Budget, Pattern};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Input<'a> {
-    /// As the command takes it: a file, standard input (`-`), a built-in name, an apgcode or inline RLE.
-    /// A file of that name wins.
+    /// As the command takes it: a file, standard input (`-`), a built-in name, an apgcode, lettering such as
+    /// `text:HELLO`, inline RLE or an inline list. A file of that name wins.
     Argument(&'a str),
     /// A file.
     File(&'a Path),
     /// The contents of a file.
     Bytes(&'a [u8]),
-    /// What a person typed or pasted: a built-in name, or the text of a file. It is never taken for a path.
+    /// What a person typed or pasted: a built-in name, lettering, or the text of a file. It is never taken for a path.
     Typed(&'a str),
 }
 
@@ -50,16 +48,18 @@ pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<
             let path = Path::new(text);
             let is_denied = || path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
             match spelled_out(text) {
-                Some(contents) if !path.exists() || path.is_dir() => given(contents.as_bytes()),
+                Some(contents) if !path.exists() || path.is_dir() => given(contents?.as_bytes()),
                 _ if path.exists() || is_denied() => open(Input::File(path), options, budget),
                 _ => Err(unknown(text, "file or built-in pattern")),
             }
         }
         Input::File(path) => fetched(fetch::file(path, meter), path),
         Input::Bytes(bytes) => given(bytes),
-        Input::Typed(text) if text.trim().contains('\n') => given(text.as_bytes()),
+        Input::Typed(text) if text.trim().contains('\n') && !text.starts_with(lettering::PREFIX) => {
+            given(text.as_bytes())
+        }
         Input::Typed(text) => match spelled_out(text.trim()) {
-            Some(contents) => given(contents.as_bytes()),
+            Some(contents) => given(contents?.as_bytes()),
             None if is_like_a_name(text.trim()) => {
                 given(text.as_bytes()).map_err(|_| unknown(text.trim(), "built-in pattern"))
             }
@@ -110,37 +110,34 @@ fn with_bytes<T>(path: &Path, meter: &Meter, take: impl FnOnce(Vec<u8>) -> Resul
 
 fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
     let bytes = decode::unpack(bytes, meter)?;
-    if picture::is_png(&bytes) {
-        let mut draft = Draft::new(options, meter);
-        picture::read(&bytes, options.width, &mut draft)?;
-        return draft.finish();
-    } else if options.width.is_some() {
-        return Err(Error::invalid("--width scales a PNG picture, and this pattern is not one"));
+    if let Some(option) = options.for_pictures().filter(|_| !picture::is_picture(&bytes)) {
+        return Err(Error::invalid(format!("{option} is for a picture, such as a PNG, and this pattern is not one")));
+    }
+    let (wanted, meaning) = options.wanted()?;
+    // Given cells are a grid, however narrow.
+    let meaning = if options.given && meaning == Meaning::Unsaid { Meaning::Grid(None) } else { meaning };
+    let parse = |bytes: Cow<'_, [u8]>| {
+        let mut draft = Draft::new(options, meaning, meter);
+        detect::read(bytes, wanted.as_deref(), &mut draft)?;
+        draft.finish()
+    };
+    if !options.given || detect::is_binary(&bytes) {
+        return parse(bytes);
     }
     let text = decode::text(bytes, meter)?;
-    let text = detect::unquote(&text, meter)?.map_or(text, Cow::Owned);
-    let parse = |text: &str| interpret_text(text, options, meter);
-    if options.given { given::read(&text, meter, parse) } else { parse(&text) }
+    let text = wrappers::unquote(&text, meter)?.map_or(text, Cow::Owned);
+    given::read(&text, meter, |text| parse(text.as_bytes().into()))
 }
 
-fn interpret_text(text: &str, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
-    let mut draft = Draft::new(options, meter);
-    match detect::detect(Excerpt::new(text), meter)? {
-        Detected::Apgcode(source) => apgcode::read(source, &mut draft),
-        Detected::Life(source) => life::read(source, &mut draft),
-        Detected::Macrocell(source) => macrocell::read(source, &mut draft),
-        Detected::Rle(preamble, rest) => rle::read(preamble, rest, &mut draft),
-        Detected::TextGrid(source) => text_grid::read(source, &mut draft),
-    }?;
-    draft.finish()
-}
-
-/// The contents of a file that `text` stands for, if it is a built-in name or itself a pattern.
-fn spelled_out(text: &str) -> Option<String> {
+/// The contents of a file that `text` stands for, if it is a built-in name, lettering or itself a pattern.
+fn spelled_out(text: &str) -> Option<Result<String>> {
+    if let Some(words) = text.strip_prefix(lettering::PREFIX) {
+        return Some(lettering::plaintext(words));
+    }
     match names::find(text) {
-        Some((name, runs)) => Some(format!("#N {name}\n{runs}")),
+        Some((name, runs)) => Some(Ok(format!("#N {name}\n{runs}"))),
         // Most shells leave `\n` in quotes as it was typed.
-        None => is_inline(text.trim()).then(|| text.replace("\\n", "\n")),
+        None => is_inline(text.trim()).then(|| Ok(text.replace("\\n", "\n"))),
     }
 }
 
@@ -150,6 +147,7 @@ fn is_inline(text: &str) -> bool {
         || apgcode::is_apgcode(text)
         || rle::find_header(text).is_some()
         || matches!(rle::resemblance(text), rle::Resemblance::Certain)
+        || (text.starts_with(['[', '(', '{']) && text.ends_with([']', ')', '}']))
         || (text.ends_with('!') && !text.contains('/'))
 }
 

@@ -1,4 +1,6 @@
-//! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates. As in Golly, one reader takes both.
+//! Life 1.02 to 1.06, and Xlife, from which they come: blocks of rows, and lists of coordinates.
+//!
+//! As in Golly, one reader takes them all. Life 1.06, which only lists coordinates, is written.
 
 use std::io::{self, Write};
 
@@ -10,37 +12,61 @@ use super::layout::Layout;
 use super::limits::MAX_SIDE;
 use super::notes;
 use super::rule_text::RuleText;
+use crate::Pattern;
 use crate::error::{Error, Limit, Result, quoted};
 use crate::meter::Meter;
 use crate::pattern::{CellsBuilder, Point};
-use crate::{Pattern, Rule};
 
 /// About a gigabyte of text.
 const MOST_WRITTEN_CELLS: u64 = 1 << 26;
 
+pub(super) fn is_header(line: &str) -> bool {
+    strip_prefix_any_case(line, "#life 1.0").is_some()
+}
+
+/// Whether a text with no header has Xlife's lines that start a block.
+pub(super) fn has_blocks(source: Excerpt<'_>) -> bool {
+    let starts_block = |text: &str| matches!(text, "#P" | "#R" | "#A") || text.starts_with("#P ") || is_inclusion(text);
+    source.lines().any(|line| starts_block(line.text.trim()))
+}
+
+/// Whether a line is one such as `#I :name 10 10`, with which Xlife places a named block or another file.
+fn is_inclusion(text: &str) -> bool {
+    text.strip_prefix("#I ").is_some_and(|rest| rest.split_whitespace().skip(1).all(|word| word.parse::<i64>().is_ok()))
+}
+
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let source = draft.skip_to(source, is_header)?;
     let (mut cells, meter) = (CellsBuilder::default(), draft.meter);
     // Cells count from the first position given, which may be far out on the plane.
     let mut origin: Option<Point> = None;
-    let mut next_row = None;
+    let (mut next_row, mut shift) = (None, Point::default());
     for line in source.lines() {
         meter.tick_using(4 * line.text.len() + 1, || cells.bytes())?;
         let text = line.text.trim();
         let (tag, rest) = text.split_at_checked(2).unwrap_or((text, ""));
         if let Some(version) = strip_prefix_any_case(text, "#life") {
-            if !matches!(version.trim(), "1.05" | "1.06") {
+            if !matches!(version.trim(), "1.02" | "1.03" | "1.05" | "1.06") {
                 return Err(line.fault(format!(
-                    "expected `#Life 1.05` or `#Life 1.06` on a line of its own, not {}",
+                    "expected `#Life` and 1.02, 1.03, 1.05 or 1.06 on a line of its own, not {}",
                     quoted(text)
                 )));
             }
             continue;
         }
+        let is_one_word = rest.starts_with(' ') && rest.split_whitespace().count() == 1;
         match tag {
             "" => {}
             "#P" if rest.is_empty() => next_row = Some(nearby(Point::default(), &mut origin, line)?),
             "#P" => next_row = Some(nearby(draft::point(rest, line.number)?, &mut origin, line)?),
+            "#N" if rest.is_empty() && !draft.has_rule() => draft.set_rule("B3/S23", line.number)?,
             "#N" if rest.is_empty() => {}
+            "#R" | "#A" if rest.is_empty() => shift = Point::default(),
+            "#R" if draft::is_offset(rest) => shift = draft::point(rest, line.number)?,
+            "#U" if is_one_word => draft.set_rule(rest, line.number)?,
+            "#B" | "#I" if is_one_word || is_inclusion(text) => {
+                return Err(line.fault("Xlife's named blocks (`#B`) and inclusions (`#I`) are not supported"));
+            }
             "#R" => draft.set_rule(rest, line.number)?,
             "#D" if draft::labelled(rest, "name").is_some() => draft.remark(rest, line.number)?,
             _ if text.starts_with('#') => draft.hash_line(text, line.number)?,
@@ -62,7 +88,8 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
                 next_row = Some((left, y + 1));
             }
             _ => {
-                let (x, y) = nearby(draft::point(text, line.number)?, &mut origin, line)?;
+                let (x, y) = draft::point(text, line.number)?;
+                let (x, y) = nearby((x + &shift.0, y + &shift.1), &mut origin, line)?;
                 cells.bits(x, y, 1);
             }
         }
@@ -99,7 +126,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Re
 
 fn write_notes(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     notes::write(pattern, ["#D Name: ", "#D Author: ", "#D "], out)?;
-    if pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() {
+    if notes::must_state_rule(pattern) {
         writeln!(out, "#R {}", RuleText::join(pattern.rule(), pattern.grid()))?;
     }
     Ok(())

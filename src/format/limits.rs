@@ -18,5 +18,7 @@ pub(super) const MAX_POSITION_DIGITS: usize = 5000;
 pub(super) const MAX_GENERATION_DIGITS: usize = 100_000;
 /// Lines of comments that are kept. The rest are skipped.
 pub(super) const MAX_COMMENTS: usize = 100_000;
-/// A picture's pixels, and the cells that it is scaled to.
-pub(super) const MAX_PIXELS: u64 = 1 << 25;
+/// A picture's pixels, and the cells that it is scaled to: enough for the largest that efil draws.
+pub(super) const MAX_PIXELS: u64 = 70_000_000;
+/// Brackets within brackets, in JSON and printed lists.
+pub(super) const MAX_NESTING: usize = 32;

@@ -32,7 +32,12 @@ struct Nodes {
     tree: TreeBuilder,
 }
 
+pub(super) fn is_header(line: &str) -> bool {
+    line.starts_with("[M2]")
+}
+
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let source = draft.skip_to(source, is_header)?;
     let mut nodes = Nodes::default();
     let mut root_line = source.first_line;
     for line in source.lines() {

@@ -1,8 +1,8 @@
 //! Reading and writing patterns.
 //!
-//! A file is read by its content and never by its name: RLE, plaintext and other text grids, Life 1.05 and
-//! 1.06, macrocell, an apgcode or a PNG picture, each perhaps in gzip. What cannot be read with certainty is
-//! refused, with the line and the cause.
+//! A file is read by its content and never by its name: RLE, text grids, macrocell and the older Life formats, an
+//! apgcode, JSON, coordinates, a NumPy array or a picture, each perhaps in gzip. What cannot be read with certainty
+//! is refused, with the line and the cause. [`open`] reads and [`write()`] writes, each within a budget.
 //!
 //! ```
 //! use efil::format::{self, ReadOptions};
@@ -15,6 +15,9 @@
 
 mod apgcode;
 mod canvas;
+mod coordinates;
+mod csv;
+mod dblife;
 mod decode;
 mod detect;
 mod draft;
@@ -22,19 +25,25 @@ mod excerpt;
 mod fetch;
 mod given;
 mod input;
+mod json;
 mod layout;
+mod lettering;
 mod life;
 mod limits;
 mod macrocell;
+mod mcell;
 mod names;
 mod notes;
+mod npy;
 mod objects;
 mod options;
 mod picture;
 mod plaintext;
 mod rle;
 mod rule_text;
+mod table;
 mod text_grid;
+mod wrappers;
 mod write;
 
 pub(crate) use apgcode::strips as apgcode_strips;
@@ -43,6 +52,7 @@ pub use input::{Input, contents, load, open, parse, read, text};
 pub(crate) use names::name_of;
 pub use names::names;
 pub use options::ReadOptions;
+pub(crate) use picture::drawing;
 pub use write::{Format, save, save_within, write};
 
 #[cfg(test)]

@@ -2,11 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::draft::AUTHOR;
-use crate::Pattern;
+use super::draft::{AUTHOR, labelled_rule};
+use crate::{Pattern, Rule};
 
 /// Golly takes the end of a very long line for a new one, which would turn a comment into cells.
 const LONGEST_LINE: usize = 4000;
+
+/// Whether a format in which the rule is optional needs it: because it is not the default, or lest a comment pass for it.
+pub(super) fn must_state_rule(pattern: &Pattern) -> bool {
+    let has_rival = pattern.comments.iter().any(|comment| labelled_rule(comment).is_some());
+    pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() || has_rival
+}
 
 /// Writes the name, the author and the other comments, each after its own of the three `starts`.
 pub(super) fn write(pattern: &Pattern, starts: [&str; 3], out: &mut dyn Write) -> io::Result<()> {

@@ -2,19 +2,16 @@
 
 use std::io::Write;
 
-use super::draft::labelled_rule;
 use super::layout::Layout;
 use super::notes;
 use super::rule_text::RuleText;
+use crate::Pattern;
 use crate::error::Result;
 use crate::meter::Meter;
-use crate::{Pattern, Rule};
 
 pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Result<()> {
     let layout = Layout::in_full(pattern, meter, "plaintext")?;
-    // The first rule given wins, so that no comment can pass for one.
-    let has_rival = pattern.comments.iter().any(|comment| labelled_rule(comment).is_some());
-    if pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() || has_rival {
+    if notes::must_state_rule(pattern) {
         writeln!(out, "!Rule: {}", RuleText::join(pattern.rule(), pattern.grid()))?;
     }
     notes::write(pattern, ["!Name: ", "!Author: ", "! "], out)?;

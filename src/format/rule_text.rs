@@ -12,12 +12,15 @@ pub(super) enum States {
     History,
     /// Likewise, with 26.
     Super,
+    /// Any number, which count a live cell's age.
+    Ages,
 }
 
 impl States {
     pub fn is_live(self, state: u32) -> Result<bool, String> {
         match (self, state) {
             (_, 0 | 1) => Ok(state == 1),
+            (States::Ages, _) => Ok(true),
             (States::Two, _) => Err(format!("a cell has state {state}, but the rule has only states 0 and 1")),
             (_, 6) => {
                 Err("a cell has state 6, which kills its neighbours, so no two-state pattern behaves the same".into())
@@ -29,6 +32,7 @@ impl States {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct RuleText<'a> {
     pub rule: &'a str,
     pub states: States,

@@ -9,11 +9,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::excerpt::strip_suffix_any_case;
-use super::{life, macrocell, plaintext, rle};
+use super::{csv, json, life, macrocell, npy, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::pattern::{Body, Node};
-use crate::{Budget, Pattern, file};
+use crate::{Budget, Pattern, Rule, file};
 
 /// The longest line of plaintext that Golly reads whole.
 const GOLLY_LINE: u64 = 20_000;
@@ -24,12 +24,18 @@ const GOLLY_LINE: u64 = 20_000;
 pub enum Format {
     /// Run-length encoding, `.rle`.
     Rle,
-    /// Rows of `.` and `O`, `.cells`. Only this format holds `?` cells; it holds no position or generation.
+    /// Rows of `.` and `O`, `.cells`. It holds `?` cells, but no position or generation.
     Plaintext,
     /// A list of coordinates, `.lif`. It holds no generation.
     Life106,
     /// Golly's quadtree, `.mc`, for patterns of any size.
     Macrocell,
+    /// An object with the rule, grid, position and generation, and rows of 0, 1 and `null` for `?`, `.json`.
+    Json,
+    /// Rows of `0`, `1` and `?` and nothing else, `.csv`.
+    Csv,
+    /// A NumPy array of `uint8` and nothing else, `.npy`.
+    Npy,
 }
 
 impl Format {
@@ -41,8 +47,11 @@ impl Format {
             Some("cells" | "txt") => Ok(Format::Plaintext),
             Some("lif" | "life") => Ok(Format::Life106),
             Some("mc") => Ok(Format::Macrocell),
+            Some("json") => Ok(Format::Json),
+            Some("csv") => Ok(Format::Csv),
+            Some("npy") => Ok(Format::Npy),
             Some(_) => Err(Error::invalid(format!(
-                "{}: a pattern's file name must end in .rle, .cells, .lif or .mc, perhaps with .gz after it",
+                "{}: a pattern's file name must end in .rle, .cells, .lif, .mc, .json, .csv or .npy, perhaps with .gz after it",
                 path.display()
             ))),
         }
@@ -56,7 +65,8 @@ impl Format {
         }
     }
 
-    /// A warning for the user, if Golly or LifeViewer would silently misread `pattern` in this format.
+    /// A warning for the user, if Golly or LifeViewer would silently misread `pattern` in this format, or if the
+    /// format would lose its rule or grid.
     pub fn caution(self, pattern: &Pattern) -> Option<String> {
         let width = pattern.grid().width().or(pattern.frame().width.to_u64()).unwrap_or(u64::MAX);
         let cause = match self {
@@ -68,6 +78,9 @@ impl Format {
             }
             Format::Life106 if life::has_numbers_in_notes(pattern) => {
                 "LifeViewer would misread this file, since it takes numbers in its rule or comments for cells"
+            }
+            Format::Csv | Format::Npy if pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() => {
+                return Some("this format holds neither the rule nor the grid; .json and .rle hold both".into());
             }
             _ => return None,
         };
@@ -108,8 +121,8 @@ pub fn save_within(pattern: &Pattern, path: &Path, budget: &Budget) -> Result<()
 /// It gives up before writing anything on a pattern that is too large for the format, and part of the way if
 /// `budget` runs out. A few megabytes are written even after the deadline, so that a partial answer can be kept.
 pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Budget) -> Result<()> {
-    if format != Format::Plaintext && !pattern.unspecified().is_empty() {
-        return Err(Error::invalid("only plaintext (.cells) can hold the pattern's unspecified cells (`?`)"));
+    if !matches!(format, Format::Plaintext | Format::Json | Format::Csv) && !pattern.unspecified().is_empty() {
+        return Err(Error::invalid("only .cells, .json and .csv can hold the pattern's unspecified cells (`?`)"));
     }
     let meter = &Meter::new(budget, "writing the pattern");
     meter.hold(match pattern.body() {
@@ -122,6 +135,9 @@ pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Bu
         Format::Plaintext => plaintext::write(pattern, out, meter),
         Format::Life106 => life::write(pattern, out, meter),
         Format::Macrocell => macrocell::write(pattern, out, meter),
+        Format::Json => json::write(pattern, out, meter),
+        Format::Csv => csv::write(pattern, out, meter),
+        Format::Npy => npy::write(pattern, out, meter),
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -63,6 +63,7 @@ pub(super) fn write(
     let mut encoder =
         Encoder::new(out, width as u16, height as u16, palette::colours().as_flattened()).map_err(io_error)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;
+    encoder.write_raw_extension(Extension::Comment.into(), &[scene.caption(start).as_bytes()]).map_err(io_error)?;
     let pace = (WHOLE_TIME / (steps + 1)).clamp(QUICKEST, SLOWEST) as u16;
     let mut shown = Vec::new();
     let last = for_each_frame("drawing", &mut |pattern, is_last| {

@@ -1,16 +1,8 @@
-//! The colours of pictures and plots. Live cells are dark, as a PNG pattern's are.
+//! The colours of pictures and plots. Those of cells are kept where pictures are read back.
 
 use super::viewport::{DENSITIES, Shade};
+pub(super) use crate::format::drawing::{Colour, DEAD, GRID_LINE, LIVE, OUTSIDE, UNSPECIFIED, UNSPECIFIED_MARK};
 
-pub(super) type Colour = [u8; 3];
-
-pub(super) const DEAD: Colour = [0xff, 0xff, 0xff];
-pub(super) const LIVE: Colour = [0x17, 0x20, 0x33];
-pub(super) const GRID_LINE: Colour = [0xe3, 0xe7, 0xed];
-pub(super) const OUTSIDE: Colour = [0x8f, 0xb4, 0xd9];
-pub(super) const UNSPECIFIED: Colour = [0xff, 0xd8, 0x7a];
-/// The dot in an unspecified cell, which tells it apart without colour.
-pub(super) const UNSPECIFIED_MARK: Colour = [0xc9, 0x8a, 0x12];
 pub(super) const CURVE: Colour = [0x1d, 0x5f, 0xb8];
 pub(super) const ACCENT: Colour = [0xc8, 0x3c, 0x1e];
 

@@ -15,6 +15,7 @@ pub(super) fn write(out: impl Write, scene: &Scene, pattern: &Pattern, budget: &
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(palette::colours().into_flattened());
+    encoder.add_text_chunk("Comment".into(), scene.caption(pattern)).map_err(io::Error::from)?;
     // Filters predict smooth values, which indices are not.
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header().map_err(io::Error::from)?;

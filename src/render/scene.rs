@@ -2,13 +2,10 @@
 
 use super::palette::{self, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
 use super::viewport::{DENSITIES, Shade, Viewport};
+use crate::format::drawing::{Caption, LEAST_MARGIN, LEAST_RULED_CELL};
 use crate::{Bounds, Budget, Pattern, Result};
 
 const LARGEST_CELL: usize = 24;
-/// Smaller cells would drown in the lines between them.
-const LEAST_RULED_CELL: usize = 6;
-/// In pixels. It shows a bounded grid's edges.
-const LEAST_MARGIN: usize = 6;
 /// What a dot takes while it is weighed and shaded.
 const DOT_BYTES: u64 = 10;
 /// Each band costs a pass over the pattern, so bands are as large as memory allows, within these numbers of dots.
@@ -36,6 +33,12 @@ impl Scene {
     /// The width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
         ((self.viewport.width * self.zoom) as u32, (self.viewport.height * self.zoom) as u32)
+    }
+
+    /// The line of text with which a picture that starts with `pattern` can be read back.
+    pub fn caption(&self, pattern: &Pattern) -> String {
+        let (zoom, shrink, margin) = (self.zoom, self.viewport.shrink, LEAST_MARGIN.div_ceil(self.zoom));
+        Caption { pattern, size: self.size(), zoom, shrink, corner: self.viewport.cell(margin, margin) }.to_string()
     }
 
     /// Whether lines are drawn between cells.

@@ -54,6 +54,7 @@ pub(super) fn write(mut out: impl Write, scene: &Scene, pattern: &Pattern, budge
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels_across}\" height=\"{pixels_down}\" \
          viewBox=\"0 0 {width} {height}\" shape-rendering=\"crispEdges\">"
     )?;
+    writeln!(out, "<desc>{}</desc>", scene.caption(pattern))?;
     if let Some(name) = pattern.name() {
         writeln!(out, "<title>{}</title>", escaped(name))?;
     }

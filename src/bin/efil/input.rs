@@ -5,14 +5,28 @@ use efil::{Pattern, Result};
 
 use crate::session::Session;
 
+const READING: &str = "Reading the pattern";
+
 #[derive(clap::Args)]
 pub struct PatternInput {
-    /// A file, - for standard input, a built-in name such as glider, an apgcode, or inline RLE
+    /// A file or picture, - for standard input, a built-in name such as glider, an apgcode, inline RLE, or text:WORDS
     #[arg(value_name = "PATTERN")]
     pub pattern: String,
-    /// Scale a PNG pattern to this many cells across
-    #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u32).range(1..))]
+    /// Settle what has two readings: grid, grid:OX (dead, then live), coordinates, row-column, rle, json...
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    format: Option<String>,
+    /// Scale a picture to this many cells across
+    #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u32).range(1..), help_heading = READING)]
     width: Option<u32>,
+    /// Make a picture's ground live, and its figure dead
+    #[arg(long, help_heading = READING)]
+    invert: bool,
+    /// The brightness that parts figure from ground, from 0 to 1 or up to 255 [default: halfway]
+    #[arg(long, value_name = "LEVEL", help_heading = READING)]
+    threshold: Option<f64>,
+    /// Turn a picture's greys into densities of cells
+    #[arg(long, help_heading = READING)]
+    dither: bool,
 }
 
 impl PatternInput {
@@ -20,7 +34,8 @@ impl PatternInput {
     pub fn load(&self, session: &Session) -> Result<Pattern> {
         let mut options = ReadOptions::default();
         (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
-        options.width = self.width;
+        (options.format, options.width) = (self.format.clone(), self.width);
+        (options.invert, options.threshold, options.dither) = (self.invert, self.threshold, self.dither);
         format::open(Input::Argument(&self.pattern), &options, &session.budget)
     }
 }

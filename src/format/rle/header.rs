@@ -16,7 +16,9 @@ pub(super) struct Header {
 /// Where a header starts in `line`: at its start, or after a title or comments that a paste joined to it.
 pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
     let indent = line.len() - line.trim_start().len();
-    if key(&line[indent..]).is_some_and(|(name, _)| matches!(name, "x" | "X" | "y" | "Y")) {
+    // In a program's text, `x` may rather be the name of a list.
+    let is_list = |value: &str| value.split([',', ' ']).next().is_some_and(|word| word.contains(['[', '(', '{']));
+    if key(&line[indent..]).is_some_and(|(name, value)| matches!(name, "x" | "X" | "y" | "Y") && !is_list(value)) {
         return Some(indent);
     }
     memchr::memchr_iter(b'=', line.as_bytes()).find_map(|equals| {
@@ -38,7 +40,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
                 return Err(source.fault(offset, "the header gives the rule twice"));
             }
             let line = source.line_at(offset);
-            let length = rule_length(value, width).map_err(|cause| source.fault(offset, cause))?;
+            let length = rule_length(value, width.flatten()).map_err(|cause| source.fault(offset, cause))?;
             draft.set_rule(value[..length].trim_end_matches(is_gap), line)?;
             length
         } else if let Some(side) = [("x", &mut width), ("y", &mut height)]
@@ -67,7 +69,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
         }
     }
     match (width, height) {
-        (Some(width), Some(height)) => draft.declared = Some((width, height)),
+        (Some(width), Some(height)) => draft.declared = width.zip(height),
         (None, None) => {}
         _ => return Err(source.fault(0, "the header needs both sides, as in `x = 3, y = 3`")),
     }
@@ -89,8 +91,11 @@ fn key(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty()).then_some((name, value.trim_start()))
 }
 
-/// The side that `value` starts with, and the length of its digits.
-fn read_side(name: &str, value: &str) -> Result<(u64, usize), String> {
+/// The side that `value` starts with, and the length of its text. A negative side says that the size is not known.
+fn read_side(name: &str, value: &str) -> Result<(Option<u64>, usize), String> {
+    if let Some(magnitude) = value.strip_prefix('-').filter(|rest| rest.starts_with(is_digit)) {
+        return read_side(name, magnitude).map(|(_, length)| (None, length + 1));
+    }
     let word = &value[..value.find(is_gap).unwrap_or(value.len())];
     let digits = &word[..word.find(|symbol| !is_digit(symbol)).unwrap_or(word.len())];
     let joined = &value[digits.len()..];
@@ -98,7 +103,8 @@ fn read_side(name: &str, value: &str) -> Result<(u64, usize), String> {
         return Err(format!("the header's {name} must be a whole number on its own, not {}", quoted(word)));
     }
     let side = digits.parse().ok().filter(|&side| side <= MAX_SIDE);
-    Ok((side.ok_or_else(|| format!("the header's {name} is past the limit of {MAX_SIDE} cells"))?, digits.len()))
+    let side = side.ok_or_else(|| format!("the header's {name} is past the limit of {MAX_SIDE} cells"))?;
+    Ok((Some(side), digits.len()))
 }
 
 /// How much of `value` is the rule, which may hold spaces and commas, and may have runs joined to it.

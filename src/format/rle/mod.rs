@@ -7,6 +7,7 @@ mod write;
 use super::canvas::Canvas;
 use super::draft::{Draft, labelled_rule};
 use super::excerpt::Excerpt;
+use super::rule_text::States;
 use crate::error::{Result, quoted};
 pub(super) use header::find_header;
 use runs::Runs;
@@ -38,8 +39,50 @@ pub(super) fn resemblance(line: &str) -> Resemblance {
     }
 }
 
-/// Reads the comments in `preamble`, then the header, if any, and the runs in `rest`.
-pub(super) fn read(preamble: Excerpt<'_>, rest: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn is_header_or_runs(line: &str) -> bool {
+    !line.starts_with(['#', '!']) && (find_header(line).is_some() || matches!(resemblance(line), Resemblance::Certain))
+}
+
+/// Whether the text is all comments, to one of which a paste has joined a header and runs.
+pub(super) fn is_joined_to_comment(source: Excerpt<'_>) -> bool {
+    let has_runs = |text: &str| find_header(text).is_some_and(|at| text[at..].contains(['$', '!']));
+    source.content().next().is_none()
+        && source.lines().any(|line| line.text.trim_start().starts_with('#') && has_runs(line.text))
+}
+
+/// Where the header starts or, failing one, the runs.
+fn start(source: Excerpt<'_>) -> usize {
+    // Lines such as `bobobo` are titles, unless they lead up to a line that has a count or a `$`.
+    let mut runs_from = None;
+    // A header within a comment is that of lines joined by a paste, unless a true one follows.
+    let mut header_in_comment = None;
+    for line in source.lines() {
+        let (text, header) = (line.text.trim(), find_header(line.text).map(|at| line.offset + at));
+        if text.starts_with(['#', '!']) {
+            header_in_comment = header.filter(|_| text.starts_with('#')).or(header_in_comment);
+            continue;
+        } else if let Some(at) = header {
+            return at;
+        }
+        match resemblance(text) {
+            Resemblance::Certain => return header_in_comment.or(runs_from).unwrap_or(line.offset),
+            Resemblance::Possible if text.is_empty() => {}
+            Resemblance::Possible => runs_from = runs_from.or(Some(line.offset)),
+            Resemblance::None => runs_from = None,
+        }
+    }
+    header_in_comment.or(runs_from).unwrap_or(0)
+}
+
+/// Reads runs that have no header, as another format holds them.
+pub(super) fn read_runs(source: Excerpt<'_>, states: States, canvas: &mut Canvas) -> Result<()> {
+    Runs::new(source, states, false, canvas).read().map(drop)
+}
+
+/// Reads the titles and comments, then the header, if any, and the runs.
+pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
+    let start = start(source);
+    let (preamble, rest) = (source.before(start), source.after(start));
     let is_joined = !preamble.text.trim_end_matches([' ', '\t']).ends_with('\n');
     for line in preamble.lines() {
         draft.meter.tick(line.text.len() + 1)?;

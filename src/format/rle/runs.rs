@@ -206,9 +206,10 @@ impl<'a, 'm> Runs<'a, 'm> {
     fn end(self) -> Result<End> {
         let has_bang = self.source.text[self.at..].starts_with('!');
         let offset = self.source.text[..self.at].trim_end().len();
-        if let Some(count) = self.count {
-            let hint = if has_bang { "" } else { "; the file seems cut off" };
-            return Err(self.source.fault(offset, format!("the count {count} has no symbol after it{hint}")));
+        // Some programs count the last empty rows before the `!`, as they would before a `$`.
+        if let Some(count) = self.count.filter(|_| !has_bang) {
+            let cause = format!("the count {count} has no symbol after it; the file seems cut off");
+            return Err(self.source.fault(offset, cause));
         }
         Ok(End { has_bang, offset })
     }

@@ -25,6 +25,9 @@ fn reading_stops_at_the_memory_and_the_time_allowed() {
         ("many rows", "o$".repeat(1 << 21).into_bytes()),
         ("gzip", packed.finish().unwrap().repeat(8)),
         ("coordinates", format!("#Life 1.06\n{}", "0 1\n0 0\n".repeat(1 << 18)).into_bytes()),
+        ("JSON", format!("[{}[0]]", "[0, 1, 0], ".repeat(1 << 18)).into_bytes()),
+        ("pairs", "5,6\n".repeat(1 << 19).into_bytes()),
+        ("a picture", [&b"P5 2048 2048 255\n"[..], &[0; 1 << 22]].concat()),
         ("a grid", ".O\n".repeat(1 << 19).into_bytes()),
         ("a tree", format!("[M2]\n{leaves}").into_bytes()),
     ] {

@@ -4,25 +4,6 @@ use std::io::Write;
 
 use super::*;
 
-const GLIDER: &str = ".O./..O/OOO";
-
-#[track_caller]
-fn reads(text: impl AsRef<[u8]>, expected: &str) -> Pattern {
-    let shown = String::from_utf8_lossy(text.as_ref());
-    let pattern = try_read(&text).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
-    assert_eq!(rows(&pattern), expected, "{shown:?}");
-    pattern
-}
-
-#[track_caller]
-fn refuses(text: impl AsRef<[u8]>, cause: &str) {
-    let shown: String = String::from_utf8_lossy(text.as_ref()).chars().take(99).collect();
-    match try_read(&text) {
-        Err(error @ Error::Input { .. }) => assert!(error.to_string().contains(cause), "{shown:?}: {error}"),
-        other => panic!("{shown:?}: {:?}", other.map(|pattern| rows(&pattern))),
-    }
-}
-
 fn place(text: &str) -> String {
     let pattern = try_read(text).unwrap();
     let bounds = pattern.bounds().unwrap();
@@ -179,8 +160,8 @@ fn broken_files_are_refused_with_the_line_and_cause() {
         ("x = 3, y = 3\r\nbo$\r\n2bo$3o%!", "line 3: unknown symbol `%`"),
         ("x = 3, y = 3\nBO$2BO$3O!", "line 2: a cell has state 2"),
         ("x = 3, y = 3\nbo$0bo!", "count of 0"),
-        ("x = 3, y = 3\nbo$2!", "count 2"),
-        ("x = -3, y = 3\no!", "line 1: the header's x"),
+        ("x = 3, y = 3\nbo$2", "count 2"),
+        ("x = three, y = 3\no!", "line 1: the header's x"),
         ("x = 3, y = 32bo!", "on its own"),
         ("HH.\nHH.\n...\n", "line 1: unknown symbol `H`"),
         ("*\nO\n", "symbol"),

@@ -1,4 +1,4 @@
-//! What is written is read back, and no damage to a file makes the reader panic.
+//! What is written is read back.
 
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -26,13 +26,14 @@ fn random_pattern(random: &mut Rng) -> Pattern {
     pattern.with_rule(reference::random_rule(random)).at_generation(generation).with_grid(grid).unwrap()
 }
 
-fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
+pub(super) fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
     pattern.write(format, &mut bytes).unwrap();
     bytes
 }
 
-const FORMATS: [Format; 4] = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell];
+pub(super) const FORMATS: [Format; 5] =
+    [Format::Rle, Format::Plaintext, Format::Life106, Format::Json, Format::Macrocell];
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
@@ -45,15 +46,19 @@ proptest! {
             prop_assert_eq!((read.rule(), read.grid(), read.name()), (pattern.rule(), pattern.grid(), pattern.name()));
             let trimmed = |pattern: &Pattern| pattern.comments.iter().map(|text| text.trim().to_owned()).collect::<Vec<_>>();
             prop_assert_eq!(trimmed(&read), trimmed(&pattern), "{:?}", format);
-            if matches!(format, Format::Rle | Format::Plaintext) {
+            if matches!(format, Format::Rle | Format::Plaintext | Format::Json) {
                 prop_assert_eq!(rows(&read), rows(&pattern));
             }
-            if matches!(format, Format::Rle | Format::Macrocell) {
+            if matches!(format, Format::Rle | Format::Macrocell | Format::Json) {
                 prop_assert_eq!(read.generation(), pattern.generation());
             }
             if format != Format::Plaintext || pattern.grid().size().is_some() {
                 prop_assert!(read.same_cells(&pattern), "{:?}", format);
             }
+        }
+        for format in [Format::Csv, Format::Npy] {
+            let as_grid = ReadOptions { format: Some("grid".into()), ..ReadOptions::default() };
+            prop_assert_eq!(rows(&parse(&written(&pattern, format), &as_grid).unwrap()), rows(&pattern));
         }
     }
 
@@ -77,41 +82,27 @@ proptest! {
 }
 
 #[test]
-fn a_damaged_file_is_refused_or_read_as_something_that_can_be_written() {
-    let mut paths: Vec<_> = std::fs::read_dir(samples::folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let originals: Vec<_> = paths.iter().map(|path| std::fs::read(path).unwrap()).collect();
-    let mut random = Rng::with_seed(4);
-    let mut accepted = 0;
-    for _ in 0..10_000 {
-        let mut bytes = random.choice(&originals).unwrap().clone();
-        for _ in 0..random.usize(1..4) {
-            let donor = random.choice(&originals).unwrap();
-            let (at, from) = (random.usize(..=bytes.len()), random.usize(..=donor.len()));
-            let end = bytes.len().min(at + random.usize(..6));
-            match random.u8(..4) {
-                0 => bytes.truncate(at),
-                1 => bytes.insert(at, random.u8(..)),
-                _ => drop(bytes.splice(at..end, donor[from..].iter().copied().take(random.usize(..9)))),
-            }
-        }
-        if let Some(pattern) = try_read(&bytes).ok().filter(|pattern| pattern.unspecified().is_empty()) {
-            assert!(try_read(written(&pattern, Format::Rle)).unwrap().same_cells(&pattern));
-            accepted += 1;
-        }
-    }
-    assert!((1000..9000).contains(&accepted), "{accepted}");
-}
-
-#[test]
 fn a_vast_tree_is_written_only_as_a_macrocell() {
     let levels: String = (4..=300).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let pattern = try_read(format!("[M2]\n**$**$\n{levels}")).unwrap();
     assert_eq!(try_read(written(&pattern, Format::Macrocell)).unwrap().population(), BigUint::from(1u8) << 596);
-    for format in &FORMATS[..3] {
+    for format in &FORMATS[..4] {
         let error = pattern.write(*format, &mut io::sink()).unwrap_err();
         assert!(error.limit() == Some(Limit::Reach) && error.to_string().contains(".mc"), "{error}");
     }
+}
+
+#[test]
+fn json_csv_and_arrays_are_written_as_other_programs_expect() {
+    let pattern = try_read("!Name: \"Two\"\nO?\n.O\nOO").unwrap();
+    let json: serde_json::Value = serde_json::from_slice(&written(&pattern, Format::Json)).unwrap();
+    assert_eq!((&json["name"], &json["cells"]), (&"\"Two\"".into(), &serde_json::json!([[1, null], [0, 1], [1, 1]])));
+    assert_eq!(written(&pattern, Format::Csv), b"1,?\n0,1\n1,1\n");
+    // Two columns could be coordinates.
+    for format in [Format::Json, Format::Npy] {
+        reads(written(&try_read("O.\n.O\nOO").unwrap(), format), "O./.O/OO");
+    }
+    assert!(written(&try_read("O.O").unwrap(), Format::Npy).ends_with(b"\n\x01\x00\x01"));
 }
 
 #[test]

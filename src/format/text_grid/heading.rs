@@ -3,12 +3,16 @@
 //! A damaged first row must not pass for a title, so a line is one only if it is unlike the rows below.
 
 use crate::error::{Error, Result};
-use crate::format::draft::Draft;
+use crate::format::draft::{Draft, labelled_rule};
 use crate::format::limits::MAX_SIDE;
+use crate::format::options::Meaning;
 
 use super::layout::Separator;
 use super::row::{BLANK, Row};
 use super::symbols::{self, Alphabet};
+
+/// A line that gives a side stands within this many of the top.
+const LONGEST_HEADING: usize = 32;
 
 /// A line of two numbers: the grid's sides, in either order.
 pub(super) struct Size {
@@ -32,8 +36,8 @@ impl Size {
 }
 
 /// The symbols of the lowest rows, which are the least likely to be titles.
-pub(super) fn likely_alphabet(rows: &[Row]) -> Alphabet {
-    let mut alphabet = Alphabet::default();
+pub(super) fn likely_alphabet(rows: &[Row], meaning: Meaning) -> Alphabet {
+    let mut alphabet = Alphabet::given(meaning);
     for row in rows.iter().rev().filter(|row| row.filled().all(symbols::is_cell)) {
         for symbol in row.filled() {
             if !alphabet.has(symbol) {
@@ -54,21 +58,28 @@ pub(super) fn remove(
     plaintext: bool,
     draft: &mut Draft,
 ) -> Result<Option<Size>> {
-    let alphabet = likely_alphabet(rows);
+    let alphabet = likely_alphabet(rows, draft.meaning);
     let Some(last) = rows.iter().rfind(|row| !row.is_blank()) else { return Ok(None) };
     let width = last.filled().count();
-    let (mut start, mut size, mut has_index) = (0, None, false);
+    let (mut start, mut size, mut has_index, mut sides_end) = (0, None, false, 0);
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_blank()) {
+        draft.meter.tick(row.text.len() + 16)?;
         let is_last = row.line == last.line;
         let is_like_rows = row.filled().all(|symbol| alphabet.has(symbol));
-        if row.text.trim() == "#" && rows.get(index + 1).is_some_and(|next| is_comment(next, &alphabet)) {
+        if row.line <= sides_end {
+            // The second of two sides.
+        } else if row.text.trim() == "#" && rows.get(index + 1).is_some_and(|next| is_comment(next, &alphabet)) {
             // An empty line of a comment.
         } else if is_comment(row, &alphabet) {
             draft.hash_line(row.text.trim(), row.line)?;
         } else if is_last || (is_like_rows && row.filled().count() == width) {
             break;
         } else if let Some(corner_is_empty) = column_numbers(row, separator) {
-            has_index = corner_is_empty;
+            has_index = corner_is_empty || row.width() + 1 == width;
+        } else if let Some(line) =
+            (index < LONGEST_HEADING).then(|| lone_sides(&rows[index..], &alphabet, width)).flatten()
+        {
+            sides_end = line;
         } else if let Some(sides) = sides(row.text).filter(|_| size.is_none() && width != 2 || !is_like_rows) {
             size = Some(Size { line: row.line, sides });
         } else if is_title(row, &alphabet, separator, width) {
@@ -86,7 +97,9 @@ pub(super) fn remove(
         start += rows[start..].iter().take_while(|row| row.is_blank() && !separator.is_in(row.text)).count();
     }
     rows.drain(..start);
-    rows.retain(|row| !is_comment(row, &alphabet));
+    for row in rows.extract_if(.., |row| is_comment(row, &alphabet)) {
+        draft.aside(row.text.trim().trim_start_matches('#'), || row.line)?;
+    }
     if has_index {
         remove_index(rows, separator);
     }
@@ -114,7 +127,9 @@ fn is_title(row: &Row, alphabet: &Alphabet, separator: Separator, width: usize) 
     // A row in one unknown symbol is still a row.
     let mut letters = text.chars().filter(|&symbol| symbol.is_alphabetic() && !symbols::is_cell(symbol));
     let has_words = letters.next().is_some_and(|first| letters.any(|other| other != first));
-    if separator != Separator::None && length == width {
+    if labelled_rule(text).is_some() {
+        return true;
+    } else if separator != Separator::None && length == width {
         // Column names. A row of failed values, such as `NaN`, repeats itself.
         let mut names = separator.fields(text);
         let is_varied = names.next().is_some_and(|first| width == 1 || names.any(|name| name != first));
@@ -123,6 +138,25 @@ fn is_title(row: &Row, alphabet: &Alphabet, separator: Separator, width: usize) 
     let is_number = length != width && cells == 0 && text.contains(|symbol: char| matches!(symbol, '2'..='9'));
     let starts_dead = row.filled().next() == alphabet.dead;
     (has_words || is_number) && !starts_dead && (2 * cells < length || (2 * cells == length && length + 1 < width))
+}
+
+/// The last of the lines at the top of `rows` that give the height of the rest, or their two sides, a number to a line.
+fn lone_sides(rows: &[Row], alphabet: &Alphabet, width: usize) -> Option<usize> {
+    // A ragged grid may have such a row, but a table may not.
+    let side = |row: &Row| {
+        let is_row =
+            row.filled().all(|symbol| alphabet.has(symbol)) && (alphabet.dead != Some('0') || row.width() == width);
+        let text = row.text.trim().trim_end_matches([',', ';']);
+        text.parse::<usize>().ok().filter(|_| !is_row && !text.starts_with('0'))
+    };
+    let first = side(&rows[0])?;
+    let mut below = rows[1..].iter().filter(|row| !row.is_blank()).peekable();
+    let second = below.next_if(|row| side(row).is_some());
+    let height = below.count();
+    match second {
+        Some(row) => [(width, height), (height, width)].contains(&(first, side(row)?)).then_some(row.line),
+        None => (first == height).then_some(rows[0].line),
+    }
 }
 
 /// The numbers of a line such as `8 15`, `8,15` or `15x8`.

@@ -24,11 +24,16 @@ impl Separator {
         if let Some(mark) = [',', ';', '|'].into_iter().find(|&mark| is_usual(mark)) {
             return Self::Mark(mark);
         }
-        let is_number = |field| matches!(symbols::of_field(field), Some('0' | '1'));
+        let is_number = |field: &str| matches!(symbols::of_field(field), Some('0' | '1' | symbols::FULL));
+        // A printed data frame numbers its columns, and its rows in front.
+        let has_row_numbers = |field: &str| {
+            field.parse::<usize>().is_ok() && content().any(|text| text.split_whitespace().take(3).eq(["0", "1", "2"]))
+        };
+        let is_numbered = |(column, field): (usize, &str)| is_number(field) || (column == 0 && has_row_numbers(field));
         let tabs_indent = last.trim().chars().count() > 1 && !last.trim().contains('\t');
         if is_usual('\t') && !tabs_indent {
             Self::Mark('\t')
-        } else if last.split_whitespace().count() > 1 && last.split_whitespace().all(is_number) {
+        } else if last.split_whitespace().count() > 1 && last.split_whitespace().enumerate().all(is_numbered) {
             Self::Spaces
         } else {
             Self::None
@@ -59,13 +64,6 @@ impl Separator {
     }
 }
 
-/// The rows in a line: several if it is a printed array such as `[[0, 1], [1, 0]]`, and otherwise itself.
-pub(super) fn array_rows(text: &str) -> impl Iterator<Item = &str> {
-    let is_array = text.trim_start().starts_with(['[', ']', '{', '}']);
-    let rows = is_array.then(|| text.split([']', '}']).map(|row| row.trim_matches(['[', '{', ',', ';', ' ', '\t'])));
-    rows.into_iter().flatten().filter(|row| !row.is_empty()).chain((!is_array).then_some(text))
-}
-
 /// Leaves exactly the grid's cells in `rows`.
 pub(super) fn square_up(rows: &mut Vec<Row>, separator: Separator, alphabet: &Alphabet) -> Result<()> {
     // With no symbol for dead cells, blanks are the dead cells.
@@ -85,7 +83,7 @@ pub(super) fn square_up(rows: &mut Vec<Row>, separator: Separator, alphabet: &Al
     }
     if is_table {
         remove_empty_edges(rows);
-        check_table(rows, dead)?;
+        check_table(rows, Some(dead))?;
     }
     Ok(())
 }
@@ -123,11 +121,11 @@ fn remove_empty_edges(rows: &mut [Row]) {
     }
 }
 
-/// A table spells out every cell, so a gap in one is lost data and not a dead cell.
-fn check_table(rows: &[Row], dead: char) -> Result<()> {
+/// A table spells out every cell, so a gap in one is lost data, unless it has no other symbol for a `dead` cell.
+pub(super) fn check_table(rows: &[Row], dead: Option<char>) -> Result<()> {
     let width = rows.iter().map(Row::width).max().unwrap_or(0);
     for row in rows {
-        if let Some(column) = row.symbols.chars().position(|symbol| symbol == BLANK) {
+        if let Some((column, dead)) = row.symbols.chars().position(|symbol| symbol == BLANK).zip(dead) {
             let column = column + 1;
             return Err(Error::at_line(
                 row.line,

@@ -1,4 +1,4 @@
-//! Plaintext (`.cells`) and every other grid drawn in text: packed, spaced, CSV or a printed array.
+//! Plaintext (`.cells`) and every other grid drawn in text: packed, spaced or CSV.
 //!
 //! Reading goes in steps. Lines are cut into one symbol a cell, the heading (titles, a size line, column
 //! names) is set apart, the remaining rows are squared up, and their two symbols are told apart.
@@ -16,8 +16,10 @@ use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::pattern::Cells;
 use layout::Separator;
-use row::{BLANK, Row, STRANGE};
+pub(super) use row::Row;
+use row::{BLANK, STRANGE};
 use symbols::{Alphabet, UNKNOWN};
+pub(super) use symbols::{is_cell, of_field as symbol_of};
 
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let meter = draft.meter;
@@ -32,7 +34,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             }
             None => {
                 has_content |= !line.text.trim().is_empty();
-                lines.extend(layout::array_rows(line.text).take(MAX_GRID_ROWS + 1).map(|text| (line.number, text)));
+                lines.push((line.number, line.text));
             }
         }
         if lines.len() > MAX_GRID_ROWS {
@@ -54,23 +56,40 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let size = heading::remove(&mut rows, separator, plaintext, draft)?;
     if rows.is_empty() {
-        return Err(Error::input(
-            "no cells found: this is not RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode or a text grid",
-        ));
+        return Err(Error::input("no cells found: there are only titles and comments"));
     }
     if let Some(row) = rows.iter().find(|row| row.symbols.contains(STRANGE)) {
-        return Err(heading::likely_alphabet(&rows).stranger(row.line, separator.strange_field(row.text)));
+        return Err(
+            heading::likely_alphabet(&rows, draft.meaning).stranger(row.line, separator.strange_field(row.text))
+        );
     }
-    let alphabet = Alphabet::of(&rows, plaintext, meter)?;
+    let alphabet = Alphabet::of(&rows, plaintext, draft.meaning, meter)?;
     layout::square_up(&mut rows, separator, &alphabet)?;
     let found = (rows.iter().map(Row::width).max().unwrap_or(0), rows.len());
-    let (width, height) = size.map_or(Ok(found), |size| size.check(found, &rows))?;
-    draft.declared = Some((width as u64, height as u64));
+    let size = size.map_or(Ok(found), |size| size.check(found, &rows))?;
+    finish(&rows, size, &alphabet, draft)
+}
 
+/// Reads rows that another format has cut into cells. Only `packed` ones, which were strings, may be ragged.
+pub(super) fn read_rows(mut rows: Vec<Row>, packed: bool, draft: &mut Draft) -> Result<()> {
+    let alphabet = Alphabet::of(&rows, false, draft.meaning, draft.meter)?;
+    if packed {
+        layout::square_up(&mut rows, Separator::None, &alphabet)?;
+    } else {
+        layout::check_table(&rows, alphabet.dead)?;
+    }
+    match rows.iter().map(Row::width).max() {
+        Some(width @ 1..) => finish(&rows, (width, rows.len()), &alphabet, draft),
+        _ => Err(Error::input("no cells found: the rows are empty")),
+    }
+}
+
+fn finish(rows: &[Row], (width, height): (usize, usize), alphabet: &Alphabet, draft: &mut Draft) -> Result<()> {
+    draft.declared = Some((width as u64, height as u64));
     let is_live = |symbol| symbol != BLANK && symbol != UNKNOWN && Some(symbol) != alphabet.dead;
-    draft.cells = paint(&rows, meter, is_live)?;
+    draft.cells = paint(rows, draft.meter, is_live)?;
     if rows.iter().any(|row| row.symbols.contains(UNKNOWN)) {
-        draft.unspecified = paint(&rows, meter, |symbol| symbol == UNKNOWN)?;
+        draft.unspecified = paint(rows, draft.meter, |symbol| symbol == UNKNOWN)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ pub(super) const BLANK: char = ' ';
 /// Stands in a row for a field that is no symbol.
 pub(super) const STRANGE: char = char::REPLACEMENT_CHARACTER;
 
-pub(super) struct Row<'a> {
+pub(in crate::format) struct Row<'a> {
     pub line: usize,
     pub text: &'a str,
     /// One character a cell.
