@@ -39,7 +39,7 @@ fn faults_name_the_file_the_line_and_the_cause() {
 fn each_extension_writes_its_format_and_reads_back() {
     let scratch = Scratch::new();
     let expected = scratch.efil("run acorn --gens 60 --rule HighLife --grid torus:31x20 --json").json();
-    for (extension, start) in [("rle", "#CXRLE"), ("CELLS", "!Rule"), ("lif", "#Life 1.06"), ("mc", "[M2]")] {
+    for (extension, start) in [("rle", "#CXRLE"), ("json", "{"), ("CELLS", "!Rule"), ("lif", "#Life 1.06"), ("mc", "[M2]")] {
         for name in [format!("out.{extension}"), format!("out.{extension}.gz")] {
             scratch.efil(&format!("run acorn --gens 30 --rule HighLife --grid torus:31x20 -o {name}")).exits(0);
             let start = if name.ends_with(".gz") { b"\x1f\x8b" } else { start.as_bytes() };
@@ -82,4 +82,44 @@ fn show_writes_pictures_by_extension() {
 #[test]
 fn view_needs_a_terminal() {
     efil("view glider").refuses("needs a terminal");
+}
+
+#[test]
+fn lettering_goes_back_in_one_command_and_its_animation_reads_back() {
+    let scratch = Scratch::new();
+    scratch.efil("back text:HI --gens 2 -o hi.gif").exits(0);
+    let cells = |rle: String| rle.split_once("x = ").unwrap().1.to_owned();
+    assert_eq!(cells(scratch.efil("run hi.gif --gens 2").exits(0).out), cells(efil("run text:HI --gens 0").out));
+    efil("show text:A~B").refuses("no `~`");
+}
+
+#[test]
+fn flags_settle_two_readings_and_say_how_a_picture_is_read() {
+    let scratch = Scratch::new();
+    scratch.write("block.txt", "10 10\n10 11\n11 10\n11 11\n");
+    scratch.write("ramp.pgm", "P2 4 1 255 0 100 200 255\n");
+    scratch.efil("run block.txt --gens 0").refuses("--format coordinates or --format grid");
+    for (line, population) in [
+        ("block.txt --format coordinates", "4"),
+        ("block.txt --format grid", "12"),
+        ("ramp.pgm --threshold 0.2", "1"),
+        ("ramp.pgm --threshold 50 --invert", "3"),
+        ("ramp.pgm --dither", "2"),
+    ] {
+        assert_eq!(scratch.efil(&format!("run {line} --gens 0 --json")).json()["population"], population, "{line}");
+    }
+}
+
+#[test]
+fn a_file_that_golly_would_misread_gets_a_warning() {
+    assert!(efil("run glider --gens 2^40 -o far.rle").exits(0).err.contains(".mc"));
+    assert_eq!(efil("run glider --gens 2^40 -o far.mc").exits(0).err, "");
+}
+
+#[test]
+fn kaggle_s_training_file_and_pandas_index_are_passed_over() {
+    let columns = |name: &str| (0..625).map(|cell| format!(",{name}_{cell}")).collect::<String>();
+    let (full, empty) = (",1".repeat(625), ",0".repeat(625));
+    let input = format!(",id,delta{}{}\n0,7,1{full}{empty}\n", columns("start"), columns("stop"));
+    assert!(Scratch::new().pipe(input, "judge reverse").exits(0).out.ends_with(&format!("\n7{empty}\n")));
 }
