@@ -14,7 +14,7 @@ pub fn benchmarks(criterion: &mut Criterion) {
     for (name, rule, grid, generations) in [
         ("Life", "B3/S23", "torus", 2000u32),
         ("Day & Night", "B3678/S34678", "torus", 1000),
-        ("isotropic", "B2n3/S23-q", "torus", 100),
+        ("isotropic", "B2n3/S23-q", "torus", 500),
         ("Life, Klein bottle", "B3/S23", "K4096*,4096", 1000),
     ] {
         let pattern = soup.clone().with_overrides(Some(rule), Some(grid)).unwrap();

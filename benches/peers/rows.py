@@ -18,6 +18,7 @@ GIANT_STEPS = {
     "unlimited-novelty": ("unlimited-novelty.mc", 17),
     "linear-propagator": ("linear-propagator-p237228340.mc.gz", 23),
 }
+ISOTROPIC_RULES = ("B2n3/S23-q", "B3/S2-i34q", "B2-ak3-jnqr4ct/S1c2-i3-a4iq")
 # OEIS A134963: the n x n patterns that vanish in one step.
 VANISHING = {12: "12721104195050291553064", 13: "75225548540139768335134985"}
 
@@ -47,6 +48,9 @@ def giant_step(p: Programs, name: str, file: str, power: int) -> Row:
         f"2^{power} generations",
         {
             "efil": lambda: [p.efil("population", "run", p.golly_pattern(file), "--gens", generations)],
+            "efil, one thread": lambda: [
+                p.efil("population", "run", p.golly_pattern(file), "--gens", generations, "--threads", 1)
+            ],
             "bgolly": lambda: [p.bgolly(p.golly_pattern(file), generations, *options)],
             "lifelib": lambda: [p.lifelib(p.golly_pattern(file), generations, generations)],
         },
@@ -79,6 +83,20 @@ def soup(p: Programs, name: str, side: int, grid: str, generations: int) -> Row:
         contenders["lifelib"] = lambda: [p.lifelib(path(), generations, generations)]
         contenders["lifelib tiles"] = lambda: [p.lifelib_tiles(path(), generations)]
     return Row(f"step/{name}", f"{side}x{side} soup, {generations:,} generations", contenders)
+
+
+def isotropic(p: Programs, rule: str) -> Row:
+    generations = 2000
+
+    @cache
+    def path() -> Path:
+        return p.file(f"{rule.replace('/', '')}.rle", soup_rle(1024, "").replace("B3/S23", rule))
+
+    contenders: dict[str, Contender] = {
+        "efil": lambda: [p.efil("population", "run", path(), "--gens", generations, "--threads", 1)],
+        "bgolly": lambda: [p.bgolly(path(), generations, "-i", generations)],
+    }
+    return Row(f"rules/{rule}", "1024x1024 soup, 2,000 generations, one thread", contenders)
 
 
 def back(p: Programs, side: int, boards: int, *, peer: bool, slow: bool) -> Row:
@@ -132,6 +150,7 @@ def all_rows(p: Programs) -> list[Row]:
         lidka_trace(p),
         soup(p, "plane", 1024, "", 10_000),
         soup(p, "torus", 2048, "T", 1000),
+        *(isotropic(p, rule) for rule in ISOTROPIC_RULES),
         back(p, 25, 12, peer=True, slow=False),
         back(p, 60, 1, peer=True, slow=True),
         back(p, 200, 1, peer=False, slow=True),

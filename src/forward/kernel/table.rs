@@ -95,7 +95,9 @@ impl Table {
         for (([a, b, c, d], outer), next) in self.0.iter().zip(outer).zip(next) {
             let east_dead = centre.select(shuffle(pair, b, index), shuffle(pair, a, index));
             let east_live = centre.select(shuffle(pair, d, index), shuffle(pair, c, index));
-            let bit = shuffle(pair, &OUTER_BITS, ((outer >> NIBBLE) & nibble).to_bytes());
+            // On x86-64 a shuffle ignores all of an index's high bits but the top one, which is clear in a row.
+            let outer = if cfg!(target_arch = "x86_64") { outer >> NIBBLE } else { (outer >> NIBBLE) & nibble };
+            let bit = shuffle(pair, &OUTER_BITS, outer.to_bytes());
             let lives = B::from_bytes(east.select(east_live, east_dead)) & B::from_bytes(bit);
             *next |= B::from_bytes(lives.to_bytes().simd_eq(none).select(none, own));
         }

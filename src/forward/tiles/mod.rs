@@ -14,6 +14,7 @@ mod sweep;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub(crate) use rows::{Rows, SIDE};
 use store::{Phase, Store, TileIndex};
@@ -179,6 +180,15 @@ impl Tiles {
             let (((x, y), rows), is_awake) = (self.tile(tile), self.phase().is_due(tile));
             Tile { area: Rect { x, y, width: SIDE, height: SIDE }, rows, population, is_awake }
         })
+    }
+
+    /// The share of the 16x16 squares of awake tiles that are unlike all before them, leaving out empty ones.
+    pub fn variety(&self) -> f64 {
+        const MOST_TILES: usize = 1 << 12;
+        let mut seen = FxHashSet::default();
+        let squares = self.changed_tiles().take(MOST_TILES).flat_map(|(_, rows)| rows.quarters());
+        let count = squares.filter(|square| *square != [0; 16]).map(|square| seen.insert(square)).count();
+        seen.len() as f64 / count.max(1) as f64
     }
 
     pub fn is_live(&self, x: i64, y: i64) -> bool {

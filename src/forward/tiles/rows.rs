@@ -34,6 +34,11 @@ impl Rows {
         set_bits(self.occupancy().into()).map(|y| (y as usize, self.get(y as usize)))
     }
 
+    /// The rows of each square of 16x16 cells.
+    pub fn quarters(&self) -> [[u16; 16]; 4] {
+        [(0, 0), (16, 0), (0, 16), (16, 16)].map(|(x, top)| std::array::from_fn(|y| (self.get(top + y) >> x) as u16))
+    }
+
     /// A bit for each column, set if the column has a live cell.
     fn columns(&self) -> u32 {
         self.0.as_flattened().iter().fold(0, |any, row| any | row)

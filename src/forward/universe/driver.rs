@@ -19,6 +19,8 @@ pub(super) struct Record {
     policy: Policy,
     /// The terms on which HashLife runs, if it does.
     trial: Option<Trial>,
+    /// HashLife as its last trial left it, while tiles run.
+    benched: Option<Box<OnTree>>,
     seconds: f64,
     generations: f64,
 }
@@ -56,7 +58,7 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn drive(&mut self) -> Result<()> {
-        let outlook = outlook(self.record, self.journey, &self.journey.start);
+        let outlook = outlook(self.journey, &self.journey.start, self.record.generations);
         self.record.trial.iter_mut().for_each(|trial| trial.resume(self.clock.now(), outlook));
         while self.stage.generation() < *self.journey.end {
             if self.is_for_hashlife() {
@@ -94,13 +96,20 @@ impl Driver<'_> {
             if !tiles.is_timed() || !self.record.policy.is_review_due(engine.generation()) {
                 continue;
             }
-            let (age, outlook) =
-                ((engine.generation(), engine.population()), outlook(self.record, journey, &tiles.generation()));
-            match self.record.policy.review(clock.now(), age, tiles.costs(), outlook, means) {
+            let (age, outlook) = (
+                (engine.generation(), engine.population()),
+                outlook(journey, &tiles.generation(), self.record.generations),
+            );
+            match self.record.policy.review(clock.now(), age, || engine.variety(), tiles.costs(), outlook, means) {
                 FromTiles::Stay => {}
                 FromTiles::Try(trial) => {
                     self.record.trial = Some(trial);
-                    self.stage.hold();
+                    let pattern = self.stage.hold();
+                    if let Some(mut tree) = self.record.benched.take()
+                        && tree.replace(&pattern).is_ok()
+                    {
+                        *self.stage = Stage::Tree(tree);
+                    }
                     return Ok(());
                 }
                 FromTiles::Race(terms) => {
@@ -156,7 +165,7 @@ impl Driver<'_> {
                 }
                 tiles => tiles?,
             };
-            let outlook = Outlook { remaining: roughly(&tiles.remaining(journey)), earlier: *earlier };
+            let outlook = outlook(journey, &tiles.generation(), *earlier);
             let choice = policy.after_timing(clock.now(), trial, tiles.costs(), outlook, means);
             if choice == FromTiming::Stay {
                 continue;
@@ -165,6 +174,10 @@ impl Driver<'_> {
             self.start_tiles()?;
             return match (choice, left) {
                 (FromTiming::Race(terms), Stage::Tree(tree)) => self.race(terms, move || Ok(*tree)),
+                (_, Stage::Tree(tree)) if means.allow_keeping(tree.bytes()) => {
+                    self.record.benched = Some(tree);
+                    Ok(())
+                }
                 _ => Ok(()),
             };
         }
@@ -173,6 +186,7 @@ impl Driver<'_> {
 
     /// For a pattern that tiles cannot hold.
     fn end_on_tree(&mut self) -> Result<()> {
+        self.record.benched = None;
         self.stage.tree(self.journey.budget)?.finish(self.journey)
     }
 
@@ -194,8 +208,9 @@ impl Driver<'_> {
     }
 }
 
-fn outlook(record: &Record, journey: &Journey, generation: &BigUint) -> Outlook {
-    Outlook { remaining: roughly(&(journey.end - generation)), earlier: record.generations }
+/// What lies ahead of `generation`, when earlier calls have run `earlier` generations.
+fn outlook(journey: &Journey, generation: &BigUint, earlier: f64) -> Outlook {
+    Outlook::new(roughly(&(journey.end - generation)), roughly(&(journey.end - &journey.start)), earlier)
 }
 
 fn does_not_fit(error: &Error) -> bool {

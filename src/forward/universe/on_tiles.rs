@@ -98,11 +98,20 @@ impl OnTiles {
             if self.tiles.threads(budget) > 1 { LONGEST_THREADED_SLICE_SECONDS } else { LONGEST_SLICE_SECONDS };
         // With no pace yet, generations that were run in short steps must not make this slice a long one.
         let affordable = if self.pace > 0.0 { (seconds / self.pace) as u64 } else { 0 };
-        let length = (self.tiles.generation() / 2).min(affordable).max(FIRST_SLICE);
+        let usual = (self.tiles.generation() / 2).min(affordable).max(FIRST_SLICE);
+        // What HashLife has learnt serves again if it takes over at a round generation.
+        let length =
+            usual.min((self.tiles.generation() + 1).next_power_of_two().max(FIRST_SLICE) - self.tiles.generation());
         let length = length.min(self.remaining(journey).to_u64().unwrap_or(u64::MAX));
         let start = Instant::now();
         self.tiles.advance(length, budget)?;
-        self.pace = start.elapsed().as_secs_f64() / length.max(1) as f64;
+        // A slice that was cut short is too short to time alone.
+        let weight = if self.pace == 0.0 || self.tiles.generation() <= 2 * FIRST_SLICE {
+            1.0
+        } else {
+            (length as f64 / usual as f64).min(1.0)
+        };
+        self.pace += weight * (start.elapsed().as_secs_f64() / length.max(1) as f64 - self.pace);
         journey.report(&self.generation(), &BigUint::ZERO, 0.0);
         Ok(())
     }

@@ -48,15 +48,19 @@ impl OnTree {
         (self.memory / 8 * 7..self.memory.saturating_mul(2)).contains(&memory_beside(&self.settled, budget))
     }
 
-    /// Puts in an edited pattern, and keeps what has been learnt. If that fails, the engine must be dropped.
+    /// Puts in another pattern, and keeps what has been learnt. If that fails, the engine must be dropped.
     pub fn replace(&mut self, pattern: &Pattern) -> Result<()> {
         self.engine.replace(&pattern.tree())?;
-        (self.settled, self.ahead) = (pattern.clone(), BigUint::ZERO);
+        (self.settled, self.ahead, self.done) = (pattern.clone(), BigUint::ZERO, BigUint::ZERO);
         Ok(())
     }
 
     pub fn is_finished(&self, journey: &Journey) -> bool {
         self.generation() == *journey.end
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.engine.bytes() + bytes(&self.settled)
     }
 
     pub fn costs(&self) -> TreeCosts {

@@ -141,6 +141,18 @@ fn many_calls_end_where_one_does() {
 }
 
 #[test]
+fn many_calls_reach_hashlife() {
+    let budget = Budget::default().with_timeout(std::time::Duration::from_secs(120));
+    let mut universe = Universe::new(&named("gosper-glider-gun")).unwrap();
+    while !matches!(universe.stage, Stage::Tree(_)) {
+        universe.advance(256, &budget).unwrap();
+    }
+    assert!(
+        universe.snapshot().same_cells(&after(&named("gosper-glider-gun"), universe.generation().try_into().unwrap()))
+    );
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_and_changes_nothing() {
     let start = named("glider").with_grid(Grid::torus(8, 6).unwrap()).unwrap();
     let mut universe = Universe::new(&start).unwrap();

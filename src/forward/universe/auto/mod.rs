@@ -3,12 +3,18 @@
 //! What tiles cost is plain after a few generations. What HashLife costs is not: it starts several times slower, and
 //! overtakes once the pattern repeats itself, which nothing foretells. So tiles start, and HashLife gets trials that
 //! may waste a small share of what tiles are expected to take. With a core to spare, tiles run on meanwhile, and a
-//! trial wastes little or nothing. Once ahead, HashLife goes on for as long as it keeps up with their pace.
+//! trial wastes little or nothing. Without one, a trial starts with what the last one learnt. Once ahead, HashLife
+//! goes on for as long as it keeps up with their pace.
 //!
 //! Times are in seconds. `now` is the time that the universe has spent advancing, over all its calls.
 
 /// The share of the time expected on tiles that failed trials may waste.
-const WASTE: f64 = 0.3;
+const WASTE: f64 = 0.45;
+/// The share of what may still be wasted that one trial gets. HashLife often fails on a spell of chaos that tiles
+/// cross cheaply, and something must be left for a trial after it.
+const STAKE: f64 = 0.85;
+/// After a failed trial, tiles run for at least this share of what it wasted.
+const RESPITE: f64 = 0.35;
 /// A soup is thinning if it loses this share of its cells while its generations double.
 const THINNING_LOSS: f64 = 1.0 / 12.0;
 /// A thinning soup soon needs this many times less work for a generation.
@@ -17,6 +23,9 @@ const THINNING: f64 = 30.0;
 const FEWEST_GENERATIONS: f64 = 500.0;
 /// The same for a thinning soup, which does not repeat itself until it has burnt out.
 const FEWEST_WHILE_THINNING: f64 = 20_000.0;
+/// The same for a pattern with more variety than this. It can only repeat itself in time, which is slower to show.
+const FEWEST_WHEN_VARIED: f64 = 4000.0;
+const VARIED: f64 = 0.9;
 /// A shorter trial would end before HashLife had mapped its tables.
 const SHORTEST_TRIAL: f64 = 5e-4;
 /// Moving a square of 32x32 cells to the other engine.
@@ -30,13 +39,16 @@ const BYTES_A_TILE: u64 = 800;
 /// A tree with more live cells starts on HashLife, since it may be far too large for tiles.
 pub(super) const MOST_CELLS_TO_EXPAND: u32 = 20_000;
 /// The awake tiles that keep one core busy.
-const TILES_A_CORE: u64 = 384;
-/// Tiles may take one part in this many of the memory while HashLife has all of it.
+const TILES_A_CORE: u64 = 192;
+/// One engine may take one part in this many of the memory while the other has all of it.
 const SPARE_MEMORY: u64 = 16;
 /// Tiles that have slowed by this factor since they were timed excuse HashLife's lag.
 const STALE_PACE: f64 = 1.5;
 /// Once only one tile in this many is still awake, HashLife does better to start again from there.
 const CALMING: u64 = 3;
+/// As many generations are expected of later calls as earlier ones ran, up to this many more like the present one.
+/// That bounds how long a failed trial can slow an animation.
+const CALLS_FORESEEN: f64 = 64.0;
 
 /// What a call may use.
 #[derive(Clone, Copy)]
@@ -50,6 +62,11 @@ impl Means {
         self.threads > 1 && tile_bytes <= self.memory / SPARE_MEMORY
     }
 
+    /// Whether HashLife's tables may be kept for its next trial, while tiles run.
+    pub fn allow_keeping(self, tree_bytes: u64) -> bool {
+        tree_bytes <= self.memory / SPARE_MEMORY
+    }
+
     /// The share of their speed that tiles lose by giving up a core.
     fn slowing(self, awake: u64) -> f64 {
         if awake >= self.threads * TILES_A_CORE { 1.0 / self.threads as f64 } else { 0.0 }
@@ -60,15 +77,19 @@ impl Means {
 #[derive(Clone, Copy)]
 pub(super) struct Outlook {
     /// In this call.
-    pub remaining: f64,
-    /// In earlier calls, and so perhaps in later ones.
-    pub earlier: f64,
+    remaining: f64,
+    /// In later calls, at a guess.
+    later: f64,
 }
 
 impl Outlook {
-    /// Short calls count for themselves alone, since each is a step over HashLife's whole tree.
+    /// For a call of `length` generations, after others that came to `earlier`.
+    pub fn new(remaining: f64, length: f64, earlier: f64) -> Outlook {
+        Outlook { remaining, later: earlier.min(CALLS_FORESEEN * length) }
+    }
+
     fn expected(self) -> f64 {
-        if self.remaining < FEWEST_GENERATIONS { self.remaining } else { self.remaining.max(self.earlier) }
+        self.remaining + self.later
     }
 }
 
@@ -121,7 +142,8 @@ pub(super) enum FromTiming {
 #[derive(Default)]
 pub(super) struct Policy {
     wasted: f64,
-    last_waste: f64,
+    /// No trial starts before this time.
+    respite_until: f64,
     /// The generations that tiles had run then, and their population.
     reviewed: (u64, u64),
 }
@@ -141,6 +163,7 @@ impl Policy {
         &mut self,
         now: f64,
         (generations, population): (u64, u64),
+        variety: impl FnOnce() -> f64,
         tiles: TileCosts,
         outlook: Outlook,
         means: Means,
@@ -148,30 +171,33 @@ impl Policy {
         let (_, before) = std::mem::replace(&mut self.reviewed, (generations, population));
         let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
         let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
-        let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE)).max(2.0 * self.last_waste);
+        let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE));
         let (expected, ahead) = (outlook.expected(), tiles.pace * outlook.expected());
-        // The look comes a slice after the doubling, by when calls of one length have a little less than that ahead.
-        if expected < fewest.max(generations as f64 - outlook.earlier / 2.0) || ahead < least || tiles.awake == 0 {
+        if expected < fewest || ahead < least || tiles.awake == 0 || now < self.respite_until {
             return FromTiles::Stay;
         }
         let allowance = self.allowance(now, ahead, thinning);
         // A race ends with its call, so it cannot win on what later calls would gain.
-        if means.allow_race(tiles.bytes) && outlook.remaining >= outlook.earlier {
-            if allowance >= least * means.slowing(tiles.awake) {
-                return FromTiles::Race(Race::new(now, allowance, tiles));
-            }
-        } else if allowance >= least {
-            return FromTiles::Try(Trial::new(now, allowance, tiles.pace));
+        let can_race = means.allow_race(tiles.bytes) && outlook.remaining >= outlook.later;
+        if allowance < if can_race { least * means.slowing(tiles.awake) } else { least } {
+            FromTiles::Stay
+        } else if expected < FEWEST_WHEN_VARIED && variety() > VARIED {
+            // Measuring that costs a few generations.
+            self.respite_until = 3.0 * now;
+            FromTiles::Stay
+        } else if can_race {
+            FromTiles::Race(Race::new(now, allowance, tiles))
+        } else {
+            FromTiles::Try(Trial::new(now, allowance, tiles.pace))
         }
-        FromTiles::Stay
     }
 
     /// The seconds that a trial may waste, when tiles at their present pace have `ahead` seconds to go.
     fn allowance(&self, now: f64, ahead: f64, thinning: bool) -> f64 {
         let spent = now - self.wasted;
         // However long the run, chaos is best left to tiles until it has burnt out.
-        let ahead = if thinning { (ahead / THINNING).min(spent) } else { ahead };
-        (WASTE * (spent + ahead) - self.wasted).max(0.0)
+        let expected = if thinning { (ahead / THINNING).min(spent) } else { ahead };
+        (STAKE * (WASTE * (spent + expected) - self.wasted)).clamp(0.0, WASTE * ahead)
     }
 
     pub fn after_lag(&mut self, now: f64, trial: &mut Trial, tree: TreeCosts, means: Means) -> FromLag {
@@ -183,7 +209,7 @@ impl Policy {
             trial.undisturbed_until = trial.start + shortest_stay(tree.tiles);
             FromLag::Stay
         } else if bytes + tree.bytes > means.memory + means.memory / SPARE_MEMORY {
-            self.book(trial.lag(now));
+            self.book(now, trial.lag(now));
             FromLag::Leave
         } else {
             FromLag::TimeTiles
@@ -204,18 +230,18 @@ impl Policy {
         } else if means.allow_race(tiles.bytes) {
             FromTiming::Race(Race::new(now, self.allowance(now, tiles.pace * outlook.remaining, false), tiles))
         } else {
-            self.book(trial.lag(now));
+            self.book(now, trial.lag(now));
             FromTiming::Leave
         }
     }
 
     pub fn lose(&mut self, race: &Race) {
-        self.book(race.waste);
+        self.book(race.booked, race.waste);
     }
 
-    fn book(&mut self, waste: f64) {
-        self.last_waste = waste.max(0.0);
-        self.wasted += self.last_waste;
+    fn book(&mut self, now: f64, waste: f64) {
+        self.wasted += waste.max(0.0);
+        self.respite_until = now + RESPITE * waste;
     }
 }
 

@@ -6,7 +6,7 @@ const SMALL: TileCosts = TileCosts { pace: 1e-6, bytes: 80_000, awake: 40 };
 const LARGE: TileCosts = TileCosts { pace: 1e-4, bytes: 4_000_000, awake: 4000 };
 
 fn ahead(remaining: f64) -> Outlook {
-    Outlook { remaining, earlier: 0.0 }
+    Outlook::new(remaining, remaining, 0.0)
 }
 
 /// The choice after 1,000 generations, in which a population of 1,000 became `population`.
@@ -14,7 +14,7 @@ fn review(population: u64, tiles: TileCosts, outlook: Outlook, means: Means) -> 
     let mut policy = Policy::default();
     policy.start_tiles(500, 1000);
     assert!(!policy.is_review_due(999) && policy.is_review_due(1000));
-    policy.review(1000.0 * tiles.pace, (1000, population), tiles, outlook, means)
+    policy.review(1000.0 * tiles.pace, (1000, population), || 0.1, tiles, outlook, means)
 }
 
 #[test]
@@ -35,20 +35,36 @@ fn short_runs_thinning_soups_and_sleepers_stay_on_tiles() {
 }
 
 #[test]
-fn many_long_calls_count_as_one_run_and_short_ones_do_not() {
-    let calls = |remaining| Outlook { remaining, earlier: 1e6 };
-    assert!(matches!(review(1000, SMALL, calls(1000.0), TWO_CORES), FromTiles::Try(_)));
-    assert_eq!(review(1000, SMALL, calls(100.0), TWO_CORES), FromTiles::Stay);
+fn a_varied_pattern_needs_a_longer_run() {
+    let review = |variety, remaining| {
+        Policy::default().review(
+            0.01,
+            (8, 1000),
+            || variety,
+            TileCosts { pace: 1e-3, ..LARGE },
+            ahead(remaining),
+            ONE_CORE,
+        )
+    };
+    assert_eq!(review(0.9, 2000.0), FromTiles::Stay);
+    assert!(matches!((review(0.2, 2000.0), review(0.9, 8000.0)), (FromTiles::Try(_), FromTiles::Try(_))));
 }
 
 #[test]
-fn trials_that_never_gain_waste_a_bounded_share() {
+fn many_calls_count_as_one_run_even_at_the_end_of_one() {
+    assert!(matches!(review(1000, SMALL, Outlook::new(0.0, 1024.0, 1e6), TWO_CORES), FromTiles::Try(_)));
+    assert_eq!(review(1000, SMALL, Outlook::new(0.0, 1024.0, 0.0), TWO_CORES), FromTiles::Stay);
+    assert_eq!(review(1000, SMALL, Outlook::new(1.0, 1.0, 1e6), TWO_CORES), FromTiles::Stay);
+}
+
+#[test]
+fn trials_that_never_gain_are_repeated_and_waste_a_bounded_share() {
     let (mut policy, total) = (Policy::default(), 1u64 << 22);
     let (mut now, mut trials) = (0.0, 0);
     for generations in (3..22).map(|power| 1u64 << power) {
         now += SMALL.pace * (generations / 2) as f64;
         let outlook = ahead((total - generations) as f64);
-        if let FromTiles::Try(mut trial) = policy.review(now, (generations, 1000), SMALL, outlook, ONE_CORE) {
+        if let FromTiles::Try(mut trial) = policy.review(now, (generations, 1000), || 1.0, SMALL, outlook, ONE_CORE) {
             while trial.keeps_up(now, 256.0, 0.0) {
                 now += 1e-4;
             }
@@ -58,7 +74,7 @@ fn trials_that_never_gain_waste_a_bounded_share() {
             trials += 1;
         }
     }
-    assert!(trials > 0 && policy.wasted < 1.01 * WASTE * SMALL.pace * total as f64);
+    assert!(trials > 1 && policy.wasted < 1.01 * WASTE * SMALL.pace * total as f64);
 }
 
 #[test]
@@ -74,7 +90,7 @@ fn a_trial_may_lag_by_its_allowance_and_more_late_in_a_step() {
 fn a_giant_leap_does_not_excuse_slow_steps_after_it() {
     let mut trial = Trial::new(0.0, 1e20, 1e-6);
     trial.complete(1e30);
-    trial.resume(1.0, Outlook { remaining: 1.0, earlier: 1e30 });
+    trial.resume(1.0, Outlook::new(1.0, 1.0, 1e30));
     assert!(trial.keeps_up(1.1, 1.0, 0.0) && !trial.keeps_up(2.0, 1.0, 0.0));
 }
 
