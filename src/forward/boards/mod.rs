@@ -17,6 +17,8 @@ const MOST_STACKED_GENERATIONS: u64 = 1 << 14;
 /// Too few boards to fill a byte go alone, if they are wide enough to fill a vector and the run repays packing them.
 const LEAST_LONE_WIDTH: usize = 128;
 const LEAST_LONE_GENERATIONS: u64 = 128;
+/// So do they if a byte a cell overflows the cache.
+const LEAST_LONE_AREA: usize = 1 << 20;
 /// The cells times generations that pay for waking threads.
 const LEAST_THREADED_WORK: u64 = 1 << 24;
 
@@ -67,7 +69,9 @@ pub fn step_boards(
     }
     let is_heavy = (boards.len() as u64).saturating_mul(generations.max(1)) >= LEAST_THREADED_WORK;
     let threads = if is_heavy { budget.threads() } else { 1 };
-    let are_few = count <= Stack::DEPTH / 2 && width >= LEAST_LONE_WIDTH && generations >= LEAST_LONE_GENERATIONS;
+    let are_few = count <= Stack::DEPTH / 2
+        && width >= LEAST_LONE_WIDTH
+        && (generations >= LEAST_LONE_GENERATIONS || area >= LEAST_LONE_AREA);
     let stack_bytes = Plan::bytes(width, height);
     let outcome = if are_few || generations > MOST_STACKED_GENERATIONS || stack_bytes > budget.memory() {
         let threads = threads.min(count).min((budget.memory() / area as u64).max(1) as usize);
@@ -116,7 +120,7 @@ fn step_alone(board: &[u8], stepped: &mut [u8], grid: Grid, options: &StepOption
     let mut cells = CellsBuilder::default();
     for (y, row) in (0..).zip(board.chunks(width as usize)) {
         for (x, word) in (0..).step_by(64).zip(row.chunks(64)) {
-            cells.word(x, y, word.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell)));
+            cells.word(x, y, packed(word));
         }
     }
     let (left, top) = grid.corner();
@@ -124,8 +128,28 @@ fn step_alone(board: &[u8], stepped: &mut [u8], grid: Grid, options: &StepOption
     let mut universe = Universe::new(&start.with_rule(options.rule).placed_on(grid)?)?;
     universe.advance_to(&options.generations, budget)?;
     stepped.fill(0);
-    universe.into_pattern().cells_on_board()?.iter().for_each(|(x, y)| stepped[(y * width + x) as usize] = 1);
+    for (x, y, word) in universe.into_pattern().cells_on_board()?.words() {
+        let (cells, room) = (word.to_le_bytes().map(spread), (width - x).min(64) as usize);
+        stepped[(y * width + x) as usize..][..room].copy_from_slice(&cells.as_flattened()[..room]);
+    }
     Ok(())
+}
+
+/// Up to 64 bytes of 0 and 1 as bits, the first lowest.
+fn packed(cells: &[u8]) -> u64 {
+    let (eights, rest) = cells.as_chunks::<8>();
+    let last = rest.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell));
+    // The product has a copy of each byte's low bit in its top byte, and no two terms meet.
+    eights
+        .iter()
+        .rfold(last, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56)
+}
+
+/// Each bit as a byte, the lowest first.
+fn spread(bits: u8) -> [u8; 8] {
+    const ONES: u64 = u64::MAX / 0xff;
+    // Each byte keeps its own bit, and adding 127 carries that to its top.
+    (((((u64::from(bits) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7) & ONES).to_le_bytes()
 }
 
 fn first_stray(boards: &[u8], width: usize, area: usize) -> Option<Error> {
