@@ -38,10 +38,10 @@ const MAP_SHARE: f64 = 0.25;
 /// How long the solver may list the parents of a small board on which sweeps have failed.
 const LISTING: Duration = Duration::from_secs(2);
 
-/// With a deadline, each round has this many times the effort of the one before, and the last up to the square of it.
+/// With a deadline, each round has up to this many times the effort of the one before.
 const GROWTH: f64 = 4.0;
-/// The share of the time left that the last round is planned to take.
-const CAUTION: f64 = 0.8;
+/// The share of the time left that a round may be planned to take. Wider beams are slower for each particle.
+const CAUTION: f64 = 0.7;
 /// No deadline makes the work go on below this width of interval, in powers of ten.
 const NARROWEST: f64 = 1e-4;
 
@@ -197,7 +197,7 @@ impl Findings {
                 Verdict::NoParent => break,
                 Verdict::Read(reading) if reading.is_final || reading.width() <= NARROWEST => break,
                 _ if growth < 1.25 => break,
-                _ => self.round(effort * if growth > GROWTH * GROWTH { GROWTH } else { growth }, read)?,
+                _ => self.round(effort * growth.min(GROWTH), read)?,
             };
         }
         Ok(())

@@ -53,7 +53,7 @@ struct Block {
 }
 
 /// What a step reads of one block: the start of its table, and each earlier step with its bit of the index.
-type Reading = (usize, Vec<(usize, u32)>);
+type Sight = (usize, Vec<(usize, u32)>);
 
 impl Order {
     pub(super) fn new(problem: &Problem, sites: Vec<Site>) -> Order {
@@ -105,7 +105,7 @@ impl Order {
     /// The order must fit a key. Cells outside it may be `pinned`; of the rest, the guides' beliefs stand in.
     pub(super) fn plan(&self, tables: &mut Tables, pinned: impl Fn(Site) -> Option<bool>) -> Vec<Step> {
         let graph = tables.guides[0].graph();
-        let mut readings: Vec<Vec<Reading>> = vec![Vec::new(); self.len()];
+        let mut readings: Vec<Vec<Sight>> = vec![Vec::new(); self.len()];
         for Block { centre, cells, steps } in &self.blocks {
             let (mut old, mut live, mut open) = (0u16, 0u16, 0u16);
             for (bit, cell) in cells.iter().enumerate() {

@@ -35,7 +35,7 @@ struct Table {
     scale: f32,
 }
 
-pub(super) struct Bounds<'a> {
+pub(super) struct UpperBounds<'a> {
     strip: Strip<'a>,
     /// For the lines from `height + 1` down to -1.
     tables: Vec<Table>,
@@ -43,7 +43,7 @@ pub(super) struct Bounds<'a> {
     length: usize,
 }
 
-impl<'a> Bounds<'a> {
+impl<'a> UpperBounds<'a> {
     /// `None` if the tables do not fit in memory.
     pub(super) fn new(strip: Strip<'a>, level: Level, budget: &Budget) -> Result<Option<Self>> {
         let (width, height) = (strip.width, strip.height as i64);
@@ -76,8 +76,9 @@ impl<'a> Bounds<'a> {
         self.bound(&self.tables[self.tables.len() - 1], 0) == 0.0
     }
 
-    pub(super) fn lines(&self) -> usize {
-        self.tables.len()
+    /// About how long a candidate takes, in microseconds.
+    pub(super) fn cost(&self) -> usize {
+        self.tables.len() * (1usize << self.strip.width).div_ceil(512)
     }
 
     /// Makes one candidate, and returns its live cells if it is a parent.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::bounds::Bounds;
+use super::bounds::UpperBounds;
 use super::strip::Strip;
 use crate::backward::belief::{Graph, Phases};
 use crate::backward::estimate::{Drawer, Drawn, each};
@@ -18,7 +18,7 @@ use crate::{Budget, Error, Limit, Result, simd};
 const QUICK: f64 = 0.3;
 const PATIENCE: f64 = 20.0;
 
-/// A strip serves if candidates with this many lines in all give so many parents.
+/// A strip serves if candidates for about this many microseconds give so many parents.
 const TRIAL: (usize, usize) = (1 << 20, 3);
 
 /// The solver lists up to this many parents, if beliefs suggest that there are under 2 to the second number.
@@ -82,14 +82,14 @@ impl Draws<'_> {
     /// Returns whether the strip served.
     fn try_strip(&mut self, strip: Option<Strip>) -> Result<bool> {
         let budget = self.budget;
-        let bounds = strip.map(|strip| Bounds::new(strip, simd::best(), budget)).transpose()?;
+        let bounds = strip.map(|strip| UpperBounds::new(strip, simd::best(), budget)).transpose()?;
         let Some(bounds) = bounds.flatten() else { return Ok(false) };
         if bounds.is_empty() {
             return Ok(true);
         }
         // The trial's parents are not used, and the seed has no say in the choice of method.
         let (mut random, mut parents) = (Rng::with_seed(0), 0);
-        for _ in 0..(TRIAL.0 / bounds.lines()).max(4 * TRIAL.1) {
+        for _ in 0..(TRIAL.0 / bounds.cost()).max(4 * TRIAL.1) {
             budget.check()?;
             parents += usize::from(bounds.attempt(&mut random).is_some());
             if parents == TRIAL.1 {

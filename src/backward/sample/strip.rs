@@ -8,6 +8,9 @@ use crate::backward::problem::{Edges, Fates, Problem, Site, Want};
 /// A table has 4^width entries for each line.
 const MOST_WIDTH: i64 = 15;
 
+/// A looser strip is not worth a second to fill its tables. Its guess of looseness tends to be high.
+const MOST_LOOSENESS: f64 = 24.0;
+
 /// A state of a line, with a bit for each cell.
 pub(super) type Line = u32;
 
@@ -91,7 +94,7 @@ impl<'a> Strip<'a> {
                 strip.loose.push(Loose { want, cells });
             }
         }
-        Some(strip)
+        (strip.looseness <= MOST_LOOSENESS - strip.seconds().max(1.0).log2()).then_some(strip)
     }
 
     /// About how long one core takes to fill the tables.
