@@ -10,11 +10,9 @@
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
+use crate::backward::belief::states::{CORNERS_OF, CORNERS_ON, OVERLAPS, overlaps};
+
 pub(super) const LANES: usize = 8;
-/// The states of six shared cells.
-pub(super) const OVERLAPS: usize = 64;
-/// The sides of a block, in the order of its messages. `side ^ 1` is the opposite one.
-pub(super) const SIDES: [(i64, i64); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
 /// Each message's greatest weight, and its range in bits. Together with [`MOST_ODDS`] they keep
 /// every product clear of overflow and of subnormal floats, which are slow.
 pub(super) const FULL_WEIGHT: f32 = 16384.0;
@@ -38,15 +36,6 @@ pub(super) struct Weights {
 pub(super) struct Odds<S: Simd> {
     pub(super) centre: f32x8<S>,
     pub(super) child: f32x8<S>,
-}
-
-pub(super) const fn left_columns(block: usize) -> usize {
-    block & 3 | (block >> 3 & 3) << 2 | (block >> 6 & 3) << 4
-}
-
-/// The block's state on each side, in the order of [`SIDES`].
-pub(super) const fn overlaps(block: usize) -> [usize; 4] {
-    [block & 63, block >> 3, left_columns(block), left_columns(block >> 1)]
 }
 
 #[inline(always)]
@@ -142,7 +131,7 @@ pub(super) fn update<S: Simd>(
     }
 
     for side in 0..4 {
-        let [first, second] = [[0, 1], [2, 3], [0, 2], [1, 3]][side];
+        let [first, second] = CORNERS_ON[side];
         let logs = &mut beliefs[side];
         let mut greatest = i32x8::splat(simd, i32::MIN);
         for state in 0..OVERLAPS {
@@ -175,15 +164,3 @@ const fn spread(corners: usize) -> usize {
 /// What its two corner cells add to the state of the top and bottom, and left and right, overlaps.
 const ROW_CORNERS: [[usize; 4]; 2] = [[0, 1, 4, 5], [0, 8, 32, 40]];
 const COLUMN_CORNERS: [[usize; 4]; 2] = [[0, 1, 16, 17], [0, 2, 32, 34]];
-
-/// The states of the two 2x2 squares in an overlap of two rows, and in one of two columns.
-const CORNERS_OF: [[[u8; 2]; OVERLAPS]; 2] = {
-    let mut table = [[[0; 2]; OVERLAPS]; 2];
-    let mut state = 0;
-    while state < OVERLAPS {
-        table[0][state] = [left_columns(state) as u8, left_columns(state >> 1) as u8];
-        table[1][state] = [state as u8 & 15, state as u8 >> 2];
-        state += 1;
-    }
-    table
-};

@@ -13,9 +13,10 @@ use std::ops::Range;
 use fastrand::Rng;
 use fearless_simd::{Level, Simd, f32x8, prelude::*};
 
-use super::block::{self, FULL_WEIGHT, LANES, MOST_ODDS, OVERLAPS, Odds, SIDES, Weights};
+use super::block::{self, FULL_WEIGHT, LANES, MOST_ODDS, Odds, Weights};
 use super::prior::Prior;
 use super::tuning::{self, Role};
+use crate::backward::belief::states::{OVERLAPS, SIDES};
 use crate::backward::problem::Fates;
 use crate::simd::dispatch;
 

@@ -2,8 +2,8 @@
 //!
 //! Parents that resemble evolved soup are sparse, and usually have parents of their own.
 
-use super::block::{left_columns, overlaps};
 use crate::Symmetry;
+use crate::backward::belief::states::{left_columns, overlaps};
 use crate::backward::problem::Fates;
 
 const SIDE: usize = 64;
