@@ -72,7 +72,10 @@ pub enum Content {
 pub struct Reading {
     /// What the user calls the file, for messages.
     name: Option<String>,
+    format: Option<String>,
     width: Option<u32>,
+    invert: bool,
+    dither: bool,
 }
 
 #[derive(Deserialize)]
@@ -216,7 +219,8 @@ fn signed(text: &str) -> Result<BigInt> {
 
 fn read(content: Content, reading: Reading, board: &Pattern, budget: &Budget) -> Reply<Pattern> {
     let mut options = ReadOptions::default();
-    options.width = reading.width;
+    (options.format, options.width) = (reading.format, reading.width);
+    (options.invert, options.dither) = (reading.invert, reading.dither);
     let pattern = match content {
         Content::Typed(text) => format::open(Input::Typed(&text), &options, budget),
         Content::Bytes(base64) => {

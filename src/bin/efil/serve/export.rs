@@ -20,6 +20,9 @@ pub const FORMATS: &[(&str, &str)] = &[
     ("cells", "Rows of text"),
     ("lif", "Life 1.06"),
     ("mc", "Macrocell"),
+    ("json", "JSON"),
+    ("csv", "CSV"),
+    ("npy", "NumPy"),
 ];
 
 /// Bytes in memory, up to a limit.

@@ -95,7 +95,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
 fn example(session: &Session) -> Result<Pattern> {
     let mut options = ReadOptions::default();
     (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
-    let name = if options.rule.is_none() && options.grid.is_none() { "acorn" } else { "glider" };
+    let name = if options.rule.is_none() && options.grid.is_none() { "text:LIFE" } else { "glider" };
     format::open(Input::Typed(name), &options, &session.budget)
 }
 
