@@ -154,7 +154,10 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
             }
             None => {
                 let window = target.window(part, budget).map_err(unproved)?;
-                refine(&target, window.restricted(&window.sites_in(part)), options, budget, eden)
+                // Beyond a twisted edge, a rectangle does not name the same cells to everyone.
+                let is_inside = window.board().union(&part) == window.board();
+                let refuted = if is_inside { window.restricted(&window.sites_in(part)) } else { window };
+                refine(&target, refuted, options, budget, eden)
             }
         },
     }

@@ -20,9 +20,12 @@ use crate::{Budget, Error, Limit, Result};
 /// A board of this many cells is worked on whole without much waste, as is one with a live cell in every so many.
 const SMALL_AREA: u128 = 72 * 72;
 const DENSE: u128 = 16;
-/// The rounds that a draft gets before the race begins: on a small or dense board, and on any other.
-const HEAD_START: u32 = 2;
-const LONG_HEAD_START: u32 = 24;
+/// The largest dense board on which a near miss is sought whole.
+const PICTURE_AREA: u128 = 512 * 512;
+/// The most cells, over all generations, of any other board that is worth a race.
+const RACE_CELLS: u128 = 1 << 21;
+/// The rounds that a draft gets before the race begins: on a compact board, on one far back, and on any other.
+const HEAD_STARTS: [u32; 3] = [2, 8, 24];
 /// By now a parent's windows and probes are as large as they get.
 const LAST_ROUND: u32 = 40;
 /// What the search takes at once for each live cell, and the least that it needs.
@@ -73,35 +76,41 @@ pub(super) fn sites_of(problem: &Problem, cells: &Cells) -> Vec<Site> {
 
 impl Question<'_> {
     fn answer(&self) -> Result<Finding> {
-        let (turn, generations) = (Turn::new(self.budget), self.target.generations());
+        let (turn, generations, closest) = (Turn::new(self.budget), self.target.generations(), self.options.closest);
         let mut rewind = Rewind::new(self.space, self.target.live(), &turn);
         let is_compact = self.is_compact();
-        if self.options.closest && !is_compact {
+        if closest && !is_compact {
             return self.come_close(rewind);
         }
-        // On a small board the race is the better prover of parents.
-        rewind.is_probing = !is_compact || generations > 1 || self.area() > SMALL_AREA / 4;
-        rewind.work(
-            if is_compact { HEAD_START * if generations > DEEP { 4 } else { 1 } } else { LONG_HEAD_START },
-            &turn,
-        );
+        let pace = Pace {
+            is_patient: !closest || self.budget.remaining().is_some(),
+            has_finder: generations <= DEEP && (generations > 1 || closest),
+            // On a large picture the finder's near misses are the better ones.
+            has_rewind: !closest || self.area() <= SMALL_AREA,
+        };
+        // On a small board, parents are better refuted whole.
+        rewind.is_probing = generations > 1 || self.area() > SMALL_AREA / 4;
+        let head_start = HEAD_STARTS[if is_compact { usize::from(generations > DEEP) } else { 2 }];
+        rewind.work(if pace.has_rewind { head_start } else { 0 }, &turn);
         let mut shortage = None;
-        if !rewind.is_done() && (self.options.closest || !(rewind.is_settled() || turn.is_over())) {
+        if !rewind.is_done() && (closest || !(rewind.is_settled() || turn.is_over())) {
             let prior = Prior::of(&self.target.fates());
-            let pace = Pace {
-                is_patient: !self.options.closest || self.budget.remaining().is_some(),
-                wants_miss: self.options.closest,
+            let fits = is_compact || self.area().saturating_mul(generations as u128) <= RACE_CELLS;
+            let raced = match fits {
+                true => race(self.target, self.scope, pace, &mut rewind, &prior, self.budget),
+                false => Err(Error::gave_up(Limit::Reach, "the pattern is too large to decide as a whole")),
             };
-            match race(self.target, self.scope, pace, &mut rewind, &prior, self.budget) {
-                Ok(Findings { ending: Ending::Overtaken, .. }) if rewind.is_done() || !self.options.closest => {}
-                Ok(Findings { ending: Ending::GaveUp(error), .. }) if !self.options.closest => shortage = Some(error),
+            match raced {
+                Ok(Findings { ending: Ending::Overtaken, .. }) if rewind.is_done() || !closest => {}
+                Ok(Findings { ending: Ending::GaveUp(error), .. }) if !closest => shortage = Some(error),
                 Ok(findings) => return self.finish(findings, &prior),
-                Err(_) if self.options.closest => return self.come_close(rewind),
+                Err(_) if closest => return self.come_close(rewind),
                 Err(error) => shortage = Some(error),
             }
-            rewind.is_probing = true;
-            if generations > 1 || shortage.as_ref().is_some_and(|error| error.limit() == Some(Limit::Memory)) {
-                rewind.work(if rewind.standing().0 == 1 { LAST_ROUND } else { u32::MAX }, &turn);
+            if generations > 1 || !fits || shortage.as_ref().is_some_and(|error| error.limit() == Some(Limit::Memory)) {
+                rewind.is_probing = true;
+                rewind.work(LAST_ROUND, &turn);
+                rewind.work(if rewind.standing().0 > 1 { u32::MAX } else { 0 }, &turn);
             }
         }
         match rewind.refuted {
@@ -125,12 +134,15 @@ impl Question<'_> {
     /// Whether the methods that work on a whole board are likely to pay.
     fn is_compact(&self) -> bool {
         let is_dense = self.area() <= DENSE * u128::from(self.target.population());
-        self.area() <= SMALL_AREA || (is_dense && (2..=DEEP).contains(&self.target.generations()))
+        let is_shallow = self.target.generations() <= DEEP;
+        let pays = if self.options.closest { self.area() <= PICTURE_AREA } else { self.target.generations() > 1 };
+        self.area() <= SMALL_AREA || (is_dense && is_shallow && pays)
     }
 
     fn found(&self, mut rewind: Rewind) -> Result<Finding> {
         rewind.tidy(&Turn::new(self.budget));
         let cells = rewind.draft().expect("the search is done");
+        assert!(self.space.has_room_for(&cells), "the search found an ancestor outside its scope");
         if self.options.fewest
             && let Ok(problem) = self.target.problem(self.scope, self.budget)
         {
@@ -176,12 +188,15 @@ impl Question<'_> {
     }
 
     fn give_up(&self, mut rewind: Rewind, error: Error) -> Result<Finding> {
-        let (depth, wrong) = rewind.standing();
+        let (_, wrong) = rewind.standing();
         rewind.tidy(&Turn::new(&Budget::default().with_timeout(PARTING_TIDY)));
         let Some((generations, cells)) = rewind.deepest() else {
-            let known =
-                format!("no ancestor and no proof yet; {depth} generation(s) back, {wrong} cell(s) are still wrong");
-            return Ok(Finding::GaveUp(if self.budget.check().is_err() { error.knowing(known) } else { error }, None));
+            let known = match &error {
+                Error::GaveUp { limit: Limit::Memory | Limit::Reach, known } => format!("; {known}"),
+                _ => String::new(),
+            };
+            let known = format!("no ancestor and no proof yet; the best parent has {wrong} cell(s) wrong{known}");
+            return Ok(Finding::GaveUp(error.knowing(known), None));
         };
         let deepest = Deepest { generations, ancestor: self.exact(&cells, generations)? };
         Ok(Finding::GaveUp(error.knowing(deepest.summary(self.target.generations())), Some(deepest)))

@@ -1,6 +1,7 @@
 //! The exact half of a search: formulas that are worked on a turn at a time.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::direct::{CELL_BYTES, Cell, Direct, Puzzle, Table};
 use super::draft::Draft;
@@ -129,21 +130,32 @@ impl<'a> Windows<'a> {
 
 /// Gives a heuristic and a prover a turn each: side by side if there are threads for both. The
 /// prover stays on this thread, which a solver cannot leave. Either may end the turn early.
+/// If the heuristic runs over, the prover gets as much more.
 pub(super) fn side_by_side<T>(
     length: Duration,
     budget: &Budget,
     heuristic: impl FnOnce(usize, &Turn) + Send,
-    prover: impl FnOnce(&Turn) -> T,
+    mut prover: impl FnMut(&Turn) -> T,
 ) -> T {
     let both = Turn::new(budget);
     if budget.threads() == 1 {
-        let proved = prover(&both.part(length));
+        let started = Instant::now();
         heuristic(1, &both.part(length));
-        return proved;
+        return prover(&both.part(length.max(started.elapsed())));
     }
-    let turn = both.part(length);
+    let (mut turn, is_back) = (both.part(length), AtomicBool::new(false));
     rayon::in_place_scope(|scope| {
-        scope.spawn(|_| heuristic(budget.threads() - 1, &turn));
-        prover(&turn)
+        let (first, is_back) = (turn.clone(), &is_back);
+        scope.spawn(move |_| {
+            heuristic(budget.threads() - 1, &first);
+            is_back.store(true, Ordering::Relaxed);
+        });
+        loop {
+            let proved = prover(&turn);
+            if !turn.is_over() || both.is_over() || is_back.load(Ordering::Relaxed) {
+                return proved;
+            }
+            turn = both.part(length / 4);
+        }
     })
 }

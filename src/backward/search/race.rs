@@ -42,20 +42,20 @@ pub(super) struct Findings {
     pub(super) best: Vec<Site>,
 }
 
-/// What the asker will put up with.
+/// What the asker will put up with, and who runs.
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
     /// If not, the race gives up once it stalls.
     pub(super) is_patient: bool,
-    pub(super) wants_miss: bool,
+    /// Whether the finder runs, and whether the stepwise search does. If both do, they take turns.
+    pub(super) has_finder: bool,
+    pub(super) has_rewind: bool,
 }
 
 struct Race<'a> {
     /// Only when the ancestor may have any size.
     windows: Option<Windows<'a>>,
-    is_patient: bool,
-    /// Whether the finder has every other turn, or the stepwise search has them all.
-    has_finder: bool,
+    pace: Pace,
     turns: u32,
     budget: &'a Budget,
 }
@@ -72,14 +72,13 @@ enum News {
 pub(super) fn race(
     target: &Target,
     scope: Scope,
-    Pace { is_patient, wants_miss }: Pace,
+    pace: Pace,
     rewind: &mut Rewind,
     prior: &Prior,
     budget: &Budget,
 ) -> Result<Findings> {
     let is_open = target.is_open(scope);
-    let has_finder = target.generations() <= DEEP && (target.generations() > 1 || wants_miss);
-    let mut race = Race { windows: is_open.then(|| Windows::new(target)), is_patient, has_finder, turns: 0, budget };
+    let mut race = Race { windows: is_open.then(|| Windows::new(target)), pace, turns: 0, budget };
     let generations = target.generations() as i64;
     let mut margin = generations.min(ROOM);
     let mut last: Option<(Problem, Vec<Site>)> = None;
@@ -102,7 +101,7 @@ pub(super) fn race(
         };
         let mut finder = Finder::new(Draft::of(&problem, &readers, &start), prior);
         // The opening is not cut short, so that easy questions get the same answer every time.
-        if margin <= generations + ROOM && has_finder {
+        if margin <= generations + ROOM && pace.has_finder {
             finder.open(budget.threads(), &Turn::new(budget));
         }
         let ending = race.run(&mut finder, rewind, margin, is_open && margin < generations + ROOM);
@@ -141,16 +140,17 @@ impl Race<'_> {
             let known = format!("no ancestor and no proof yet; the nearest miss has {wrong} cell(s) wrong");
             self.budget.check().map_err(|error| error.knowing(&known))?;
             let length = LONGEST_TURN.min(FIRST_TURN * (1 << self.turns.min(16)));
-            if !self.is_patient && length > PATIENCE {
+            if !self.pace.is_patient && length > PATIENCE {
                 return Err(Error::gave_up(Limit::Reach, known));
             }
-            if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL || !self.has_finder) {
+            if let Some(error) = shortage.take_if(|_| finder.level == TOP_LEVEL || !self.pace.has_finder) {
                 return Err(error);
             }
             if problem.generations() > DEEP {
                 rewind.work(u32::MAX, &Turn::new(self.budget).part(DEEP_SHARE * length));
             }
-            let (hint, is_finders_turn) = (finder.draft.clone(), self.has_finder && self.turns.is_multiple_of(2));
+            let (hint, is_finders_turn) =
+                (finder.draft.clone(), self.pace.has_finder && (self.turns.is_multiple_of(2) || !self.pace.has_rewind));
             let news = side_by_side(
                 length,
                 self.budget,

@@ -1,8 +1,8 @@
 //! Which cell to decide next: the one that was most in recent conflicts (Moskewicz and others' VSIDS).
 
 const ABSENT: u32 = u32::MAX;
-/// How much more each conflict counts than the one before.
-const GROWTH: f32 = 1.04;
+/// How much more each conflict counts than the one before. Published orphans favour a long memory.
+const GROWTH: f32 = 1.012;
 const GREATEST: f32 = 1e30;
 
 /// A heap of cells by activity.

@@ -9,11 +9,13 @@ use super::trail::{HEADER, Literal, Reason, Trail};
 use crate::backward::sat::{Answer, Turn};
 
 /// The conflicts between restarts are this times a term of Luby's sequence.
-const RESTART_UNIT: u64 = 128;
+const RESTART_UNIT: u64 = 256;
 /// Clauses that span no more levels than this are kept for good.
 const TIGHT_GLUE: u32 = 3;
 /// Half of the others are forgotten after this many conflicts, times the root of how often that has been done.
 const FORGETTING_UNIT: f64 = 1000.0;
+/// Added to the conflicts since a clause was last used, which are weighed against its glue.
+const YOUTH: u64 = 100;
 const CONFLICTS_PER_CHECK: u64 = 64;
 /// How far back a literal's reasons are followed, to see whether a clause can do without it.
 const MOST_DEPTH: u32 = 12;
@@ -251,7 +253,7 @@ impl Direct {
         let after = |&at: &usize| Some(at + HEADER + *stored.get(at)? as usize);
         let mut clauses: Vec<usize> = std::iter::successors(Some(0), after).filter(|&at| at < stored.len()).collect();
         let age = |at: usize| u64::from((self.conflicts as u32).wrapping_sub(stored[at + 2]));
-        let badness = |&at: &usize| u64::from(stored[at + 1].saturating_sub(TIGHT_GLUE)).pow(2) * (age(at) + 500);
+        let badness = |&at: &usize| u64::from(stored[at + 1].saturating_sub(TIGHT_GLUE)) * (age(at) + YOUTH);
         clauses.sort_by_cached_key(badness);
         let tight = clauses.partition_point(|at| badness(at) == 0);
         for &at in &clauses[..(tight + clauses.len()) / 2] {

@@ -60,7 +60,7 @@ fn verdicts_on_noise_agree_with_cadical() {
     let fates = fates_of(Rule::LIFE);
     for _ in 0..16 {
         let (width, height) = (7, 6);
-        let target: Vec<bool> = (0..width * height).map(|_| random.u8(..100) < 55).collect();
+        let target: Vec<bool> = (0..width * height).map(|_| random.u8(..100) < 38).collect();
         let mut cadical = Solver::new();
         let lits: Vec<Lit> = target.iter().map(|_| cadical.variable()).collect();
         for (at, state) in (0..target.len()).flat_map(|at| (0..512).map(move |state| (at, state))) {

@@ -143,9 +143,10 @@ impl Attempt {
 
 /// Starts on the next generation back, with a draft that is new in `core`, and as in `old` elsewhere.
 fn start_again(past: &mut Past, old: &Sheet, core: Rect, future: &Future, turn: &Turn) {
-    let mut draft = old.clone();
+    let (mut draft, depth) = (old.clone(), past.depth() + 1);
     for (leaf, inside) in past.space.mask(core).leaves() {
-        draft.change(leaf, |bits| bits & !inside | future.sketch_leaf(past, leaf) & inside);
+        let (inside, allowed) = (inside & past.open(leaf, depth), past.space.allowed(leaf, depth));
+        draft.change(leaf, |bits| (bits & !inside | future.sketch_leaf(past, leaf) & inside) & allowed);
     }
     past.push(Arc::new(draft));
     future.guess(past, turn);

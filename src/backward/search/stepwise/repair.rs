@@ -16,6 +16,8 @@ const PATCH: i64 = 56;
 const RADIUS: u8 = 3;
 const SWEEPS: usize = 28;
 const MENDING_CONFLICTS: u64 = 500;
+/// With more mistakes than this left, a new guess is a better bet than wider windows.
+const HOPELESS: u64 = 24;
 const LESSENING_CONFLICTS: u64 = 100;
 
 /// Rectangles that hold the cells, with near ones together.
@@ -72,6 +74,9 @@ pub(super) fn mend(past: &mut Past, ignored: &Sheet, level: u32, turn: &Turn) {
             }
         }
         mistakes = past.wrong.without(ignored);
+        if mistakes.population() > HOPELESS << level.min(20) {
+            break;
+        }
     }
 }
 

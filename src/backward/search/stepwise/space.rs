@@ -13,6 +13,7 @@ use super::stepper::Stepper;
 use crate::backward::problem::{Fates, Scope, Target, fates_of};
 use crate::backward::search::direct::Table;
 use crate::backward::search::prior::Prior;
+use crate::grid::Topology;
 use crate::pattern::{Cells, Rect};
 use crate::{Grid, Rule};
 
@@ -89,6 +90,11 @@ impl Space {
         matches!(self.room, Room::Window(_))
     }
 
+    /// Whether the earliest generation may have these cells live.
+    pub(crate) fn has_room_for(&self, cells: &Cells) -> bool {
+        Sheet::from(cells).leaves().all(|(leaf, bits)| bits & !self.possible(leaf, self.generations) == 0)
+    }
+
     /// Runs cells forward, and counts those that then differ from the target where it matters.
     pub(crate) fn mismatches(&self, cells: &Cells, generations: usize, target: &Cells) -> u64 {
         let mut last = (0..generations).fold(Sheet::from(cells), |cells, _| self.step(&cells));
@@ -119,10 +125,23 @@ impl Space {
         self.holds(rect) && leaves_in(rect).all(|leaf| self.allowed(leaf, depth) & self.cared(leaf, depth - 1) == !0)
     }
 
-    /// The cell that is seen at a position. Further than one step beyond a twisted edge, it is merely some cell.
+    /// The cell that is seen at a position. Beyond a corner of a twisted grid, it is merely some cell.
     #[inline]
     pub(super) fn resolve(&self, (x, y): At) -> Option<At> {
-        if self.board.contains(x, y) { Some((x, y)) } else { self.grid.resolve(x, y) }
+        if self.board.contains(x, y) { Some((x, y)) } else { self.beyond((x, y)) }
+    }
+
+    fn beyond(&self, (x, y): At) -> Option<At> {
+        // A grid answers for one step beyond an edge. Only a sphere's formula does not hold further out.
+        let side = self.board.width;
+        let fold = |at: i64| if at < 0 { -1 - at } else { 2 * side - 1 - at };
+        let folded = match [x, y].map(|at| (0..side).contains(&at)) {
+            _ if self.grid.topology() != Topology::Sphere => None,
+            [true, false] => Some((fold(y), x)),
+            [false, true] => Some((y, fold(x))),
+            _ => None,
+        };
+        folded.filter(|&(x, y)| self.board.contains(x, y)).or_else(|| self.grid.resolve(x, y))
     }
 
     #[inline]

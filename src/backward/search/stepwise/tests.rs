@@ -26,8 +26,8 @@ fn ask(target: &Pattern, generations: usize, budget: &Budget) -> Ancestry {
 
 #[track_caller]
 fn ancestor(target: &Pattern, generations: usize) -> Ancestor {
-    let mut found = ask(target, generations, &Budget::default());
-    assert_eq!(found.status, Status::Found, "{found:?}");
+    let mut found = ask(target, generations, &Budget::default().with_timeout(Duration::from_secs(100)));
+    assert_eq!(found.status, Status::Found, "{found:?} on {}", target.grid());
     found.ancestors.remove(0)
 }
 
