@@ -2,6 +2,7 @@
 //!
 //! A beam that gets through may carry on alone, further back than the rest of the pattern has come.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -39,14 +40,41 @@ pub(super) struct Attempt {
 pub(super) struct Gain {
     /// The flips for each layer, from the draft on.
     pub(super) changes: Vec<Sheet>,
-    /// The draft, and the layers before it that were found, in the attempt's area.
-    pub(super) plan: Vec<Arc<Sheet>>,
+    pub(super) plan: Plan,
+}
+
+/// What a beam found beyond the rest of the pattern.
+pub(super) struct Plan {
+    fence: Rect,
+    /// The draft inside the fence, and then its ancestors.
+    layers: VecDeque<Sheet>,
+}
+
+impl Plan {
+    /// Writes the next generation back into `draft`, unless the plan is at its end or the past has left it.
+    pub(super) fn follow(&mut self, past: &Past, draft: &mut Sheet) -> bool {
+        let (Some(now), Some(earlier)) = (self.layers.pop_front(), self.layers.front()) else { return false };
+        let (leaves, inside) = (past.space.affected(now.leaves().chain(earlier.leaves())), past.space.mask(self.fence));
+        let is_followed = leaves.iter().all(|&leaf| now.leaf(leaf) == past.draft().leaf(leaf) & inside.leaf(leaf));
+        for leaf in leaves.into_iter().filter(|_| is_followed) {
+            let planned = earlier.leaf(leaf) & past.space.allowed(leaf, past.depth() + 1);
+            draft.change(leaf, |bits| bits & !inside.leaf(leaf) | planned);
+        }
+        is_followed
+    }
+
+    /// For each generation ahead, the cells that change other than by blinking.
+    pub(super) fn activity(&self) -> impl Iterator<Item = Sheet> {
+        self.layers.iter().zip(self.layers.iter().skip(2)).map(|(now, earlier)| now.differences(earlier))
+    }
 }
 
 impl Gain {
     pub(super) fn shifted(&self, by: At) -> Gain {
         let changes = self.changes.iter().map(|flips| flips.shifted(by)).collect();
-        Gain { changes, plan: self.plan.iter().map(|layer| Arc::new(layer.shifted(by))).collect() }
+        let Plan { fence, layers } = &self.plan;
+        let fence = Rect { x: fence.x + by.0, y: fence.y + by.1, ..*fence };
+        Gain { changes, plan: Plan { fence, layers: layers.iter().map(|layer| layer.shifted(by)).collect() } }
     }
 }
 
@@ -93,15 +121,17 @@ impl Attempt {
         }
         for _ in (0..self.beyond).take_while(|_| !turn.is_over()) {
             beam.retain(|past| past.wrong.is_empty());
-            beam.par_iter_mut().for_each(|past| start_again(past, &past.draft().clone(), self.fence, future, turn));
+            // Whatever lies outside the fence is taken to be ash, which is still or blinks.
+            beam.par_iter_mut().for_each(|past| start_again(past, &past.wanted().clone(), self.fence, future, turn));
             beam = self.offspring(beam, &Sheet::default(), random, turn);
             let Some(deeper) = beam.first().filter(|past| past.wrong.is_empty()) else { break };
             best = deeper.clone();
         }
-        let ahead = best.depth() - old.depth();
+        let (ahead, inside) = (best.depth() - old.depth(), whole.space.mask(self.fence));
+        let layers = (0..=ahead).rev().filter(|_| ahead > 0).map(|later| best.layer(later).within(&inside)).collect();
         Some(Gain {
             changes: (0..self.height).map(|later| best.layer(ahead + later).differences(old.layer(later))).collect(),
-            plan: (0..=ahead).rev().map(|later| Arc::clone(best.layer(later))).collect(),
+            plan: Plan { fence: self.fence, layers },
         })
     }
 

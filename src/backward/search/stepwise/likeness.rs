@@ -17,6 +17,7 @@ const SOUPS: usize = 32;
 const AGES: RangeInclusive<usize> = 8..=40;
 /// Added to every count. No square is ruled out, since a target need not have come from a soup.
 const SMOOTHING: f32 = 0.3;
+const LEAST_EMPTY: f32 = 0.125;
 const PARTS_OF_A_BIT: f32 = 64.0;
 
 /// What each square adds to a pattern's cost: its own, less what its neighbours also count. Bit `4 * y + x` is a cell.
@@ -37,6 +38,8 @@ impl Likeness {
             }
         }
         counts.iter_mut().for_each(|count| *count += SMOOTHING);
+        // Even where soups fill all space, a target lies in empty space, and more cells must not come free.
+        counts[0] = counts[0].max(counts.iter().sum::<f32>() * LEAST_EMPTY);
         // Kikuchi's approximation, with the overlaps of three rows, of three columns and of both.
         let parts = [
             (0xffff, -1.0),

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::beam::Gain;
+use super::beam::{Gain, Plan};
 use super::future::Future;
 use super::past::Past;
 use super::sheet::Sheet;
@@ -28,8 +28,7 @@ pub(crate) struct Rewind<'a> {
     target: Arc<Sheet>,
     future: Future,
     strategy: Strategy,
-    /// What beams have found ahead of the rest: for each, the draft in its area, and then its ancestors.
-    plans: Vec<Vec<Arc<Sheet>>>,
+    plans: Vec<Plan>,
     /// How many rounds the draft has had.
     round: u32,
     /// A part of the target that nothing gives.
@@ -143,19 +142,8 @@ impl<'a> Rewind<'a> {
         }
         let affordable = (turn.budget().memory() / 4 / self.past.draft().bytes().max(1)).min(MOST_HEIGHT as u64);
         self.past.shorten(if self.past.wrong.is_empty() { affordable as usize } else { 0 });
-        let (mut draft, past) = (self.future.sketch(&self.past), &self.past);
-        self.plans.retain_mut(|plan| {
-            let [now, earlier, ..] = &plan[..] else { return false };
-            let leaves = past.space.affected(now.leaves().chain(earlier.leaves()));
-            let is_followed = leaves.iter().all(|&leaf| now.leaf(leaf) == past.draft().leaf(leaf));
-            if is_followed {
-                leaves
-                    .into_iter()
-                    .for_each(|leaf| draft.set(leaf, earlier.leaf(leaf) & past.space.allowed(leaf, past.depth() + 1)));
-            }
-            plan.remove(0);
-            is_followed
-        });
+        let mut draft = self.future.sketch(&self.past);
+        self.plans.retain_mut(|plan| plan.follow(&self.past, &mut draft));
         self.past.push(Arc::new(draft));
         self.future.guess(&mut self.past, turn);
         self.round = 0;
@@ -189,10 +177,10 @@ impl<'a> Rewind<'a> {
     }
 
     fn take_up(&mut self, Gain { changes, plan }: Gain) {
-        if self.past.merge(&changes) && plan.len() > 1 {
-            // What changes in a plan, other than by blinking, must be covered if it is ever redone.
-            for (depth, layers) in (self.past.depth()..).zip(plan.windows(3)) {
-                self.strategy.note_busy(layers[0].differences(&layers[2]).leaves().map(|(leaf, _)| leaf), depth);
+        if self.past.merge(&changes) {
+            // If a plan is ever redone, all that was active in it must be.
+            for (depth, active) in (self.past.depth()..).zip(plan.activity()) {
+                self.strategy.note_busy(active.leaves().map(|(leaf, _)| leaf), depth);
             }
             self.plans.push(plan);
         }
