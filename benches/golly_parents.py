@@ -20,8 +20,10 @@ def efil(binary: Path, *words: object) -> subprocess.CompletedProcess[str]:
 
 def summary(binary: Path, pattern: Path, generations: int, scratch: Path) -> tuple[object, list[str]]:
     """A pattern's population, bounds and cells, so many generations on."""
-    saved = scratch / "summary.mc"
-    run = json.loads(efil(binary, "run", pattern, "--gens", generations, "-o", saved, "--json").stdout)
+    run = json.loads(efil(binary, "run", pattern, "--gens", generations, "--json").stdout)
+    # Equal trees need not be written alike, so they serve only where RLE would be too long.
+    saved = scratch / ("summary.rle" if int(run["population"]) < 1 << 20 else "summary.mc")
+    efil(binary, "run", pattern, "--gens", generations, "-o", saved).check_returncode()
     return (run["population"], run["bbox"]), [line for line in saved.read_text().splitlines() if line[:1] not in "#["]
 
 

@@ -9,7 +9,7 @@ use super::answer::{Ancestor, Deepest};
 use super::options::BackOptions;
 use super::polish;
 use super::prior::Prior;
-use super::race::{DEEP, Ending, Findings, Pace, race};
+use super::race::{DEEP, Ending, Findings, Pace, opening, race};
 use super::stepwise::{Rewind, Space};
 use crate::backward::problem::{Problem, Scope, Site, Target, in_order};
 use crate::backward::sat::Turn;
@@ -77,6 +77,13 @@ pub(super) fn sites_of(problem: &Problem, cells: &Cells) -> Vec<Site> {
 impl Question<'_> {
     fn answer(&self) -> Result<Finding> {
         let (turn, generations, closest) = (Turn::new(self.budget), self.target.generations(), self.options.closest);
+        if generations == 1 && self.target.is_bounded() && self.is_dense() && self.area() <= SMALL_AREA / 4 {
+            // On a small, busy grid one guess at the whole board is usually right, and quicker than anything else.
+            let prior = Prior::of(&self.target.fates());
+            if let Some(findings) = opening(self.target.problem(self.scope, self.budget)?, &prior, self.budget) {
+                return self.finish(findings, &prior);
+            }
+        }
         let mut rewind = Rewind::new(self.space, self.target.live(), &turn);
         let is_compact = self.is_compact();
         if closest && !is_compact {
@@ -131,12 +138,15 @@ impl Question<'_> {
         board.width as u128 * board.height as u128
     }
 
+    fn is_dense(&self) -> bool {
+        self.area() <= DENSE * u128::from(self.target.population())
+    }
+
     /// Whether the methods that work on a whole board are likely to pay.
     fn is_compact(&self) -> bool {
-        let is_dense = self.area() <= DENSE * u128::from(self.target.population());
         let is_shallow = self.target.generations() <= DEEP;
         let pays = if self.options.closest { self.area() <= PICTURE_AREA } else { self.target.generations() > 1 };
-        self.area() <= SMALL_AREA || (is_dense && is_shallow && pays)
+        self.area() <= SMALL_AREA || (self.is_dense() && is_shallow && pays)
     }
 
     fn found(&self, mut rewind: Rewind) -> Result<Finding> {

@@ -68,6 +68,15 @@ enum News {
     Cramped,
 }
 
+/// The finder's first pass alone, if that gives an ancestor. Call it within [`Budget::install`].
+pub(super) fn opening(problem: Problem, prior: &Prior, budget: &Budget) -> Option<Findings> {
+    let readers = Readers::new(&problem, budget).ok()?;
+    let mut finder = Finder::new(Draft::of(&problem, &readers, &[]), prior);
+    finder.open(budget.threads(), &Turn::new(budget));
+    let best = finder.draft.is_exact().then(|| finder.draft.live_sites())?;
+    Some(Findings { ending: Ending::Found, problem, best })
+}
+
 /// Searches until there is a verdict. Call it within [`Budget::install`].
 pub(super) fn race(
     target: &Target,

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::likeness::Likeness;
-use super::sheet::{At, BLOCK, LEFT_COLUMN, Sheet, cells_of, leaf_of, leaves_in, part_in, square};
+use super::sheet::{At, BLOCK, LEFT_COLUMN, Sheet, cells_of, leaf_of, leaves_in, overlap, part_in, square};
 use super::stepper::Stepper;
 use crate::backward::problem::{Fates, Scope, Target, fates_of};
 use crate::backward::search::direct::Table;
@@ -193,12 +193,14 @@ impl Space {
         let cells = cells.into_iter();
         let mut leaves = FxHashSet::with_capacity_and_hasher(2 * cells.size_hint().0, Default::default());
         for ((x, y), bits) in cells {
-            if self.is_inner((x, y)) {
-                let touched = BLOCK.iter().zip(TOUCHING).filter(|(_, touching)| bits & touching != 0);
-                leaves.extend(touched.map(|((dx, dy), _)| (x + dx, y + dy)));
-            } else {
-                let on_board = cells_of((x, y), bits & part_in((x, y), self.board));
-                leaves.extend(on_board.flat_map(|cell| self.block(cell)).flatten().map(|cell| leaf_of(cell).0));
+            let (bits, inner) = match self.is_inner((x, y)) {
+                true => (bits, !0),
+                false => (bits & part_in((x, y), self.board), part_in((x, y), self.board.grown(-1))),
+            };
+            let touched = BLOCK.iter().zip(TOUCHING).filter(|(_, touching)| bits & inner & touching != 0);
+            leaves.extend(touched.map(|((dx, dy), _)| (x + dx, y + dy)));
+            for cell in cells_of((x, y), bits & !inner) {
+                leaves.extend(self.block(cell).into_iter().flatten().map(|near| leaf_of(near).0));
             }
         }
         leaves
@@ -212,14 +214,19 @@ impl Space {
     /// A leaf one generation on, given every leaf as it is now.
     #[inline]
     pub(super) fn child(&self, (x, y): At, read: impl Fn(At) -> u64) -> u64 {
+        let mut near = BLOCK.map(|(dx, dy)| read((x + dx, y + dy)));
         if self.is_inner((x, y)) {
-            let near = BLOCK.map(|(dx, dy)| read((x + dx, y + dy)));
             return self.stepper.leaf(near);
         }
-        let is_live = |cell: &Option<At>| cell.map(leaf_of).is_some_and(|(leaf, bit)| read(leaf) & bit != 0);
-        let block = |cell: At| self.block(cell).iter().rfold(0, |bits, cell| 2 * bits + usize::from(is_live(cell)));
-        let born = cells_of((x, y), part_in((x, y), self.board)).filter(|&cell| self.fates[block(cell)]);
-        born.map(|cell| leaf_of(cell).1).sum()
+        // The ring just off the board is filled in with the cells that are seen there.
+        let seen = overlap(Rect { x: 8 * x - 1, y: 8 * y - 1, width: 10, height: 10 }, self.board.grown(1));
+        for at in seen.cells().filter(|&(x, y)| !self.board.contains(x, y)) {
+            if self.beyond(at).map(leaf_of).is_some_and(|(leaf, bit)| read(leaf) & bit != 0) {
+                let (leaf, bit) = leaf_of(at);
+                near[(4 + 3 * (leaf.1 - y) + leaf.0 - x) as usize] |= bit;
+            }
+        }
+        self.stepper.leaf(near) & part_in((x, y), self.board)
     }
 
     pub(super) fn step(&self, cells: &Sheet) -> Sheet {
