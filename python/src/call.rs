@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(30);
 /// As much as a program's main thread has, which is what the engines are tested on.
 const STACK_BYTES: usize = 8 << 20;
 
-#[derive(FromPyObject)]
+#[derive(Default, FromPyObject)]
 pub struct Limits {
     threads: Option<usize>,
     timeout: Option<f64>,

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use efil::format::{self, ReadOptions};
+use efil::format::{self, Format, Input, ReadOptions};
 use efil::render::{self, PictureOptions};
 use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Result, Symmetry};
 use pyo3::prelude::*;
@@ -32,40 +32,58 @@ enum PatternSource<'py> {
 }
 
 impl PatternSource<'_> {
-    fn read(&self, py: Python<'_>, options: &ReadOptions) -> PyResult<NativePattern> {
-        let pattern = match self {
-            PatternSource::Text(text) if text.contains('\n') => py.detach(|| format::parse(text.as_bytes(), options)),
-            PatternSource::Text(text) => py.detach(|| format::load(text, options)),
-            PatternSource::Contents(bytes) => {
-                let bytes = bytes.as_bytes();
-                py.detach(|| format::parse(bytes, options))
-            }
-            PatternSource::Path(path) => py.detach(|| format::read(path, options)),
+    fn read(&self, py: Python<'_>, options: &ReadOptions, limits: &Limits) -> PyResult<NativePattern> {
+        let input = match self {
+            PatternSource::Text(text) if text.contains('\n') => Input::Typed(text),
+            PatternSource::Text(text) => Input::Argument(text),
+            PatternSource::Contents(bytes) => Input::Bytes(bytes.as_bytes()),
+            PatternSource::Path(path) => Input::File(path),
         };
-        pattern.map(NativePattern).map_err(raise)
+        limits.call(py, |budget| format::open(input, options, budget)).map(NativePattern)
+    }
+}
+
+#[derive(FromPyObject)]
+struct ReadRequest {
+    rule: Option<String>,
+    grid: Option<String>,
+    format: Option<String>,
+    width: Option<u32>,
+    invert: bool,
+    threshold: Option<f64>,
+    dither: bool,
+}
+
+impl NativePattern {
+    fn to_text(&self, py: Python<'_>, kind: Format, limits: &Limits) -> PyResult<String> {
+        let mut text = Vec::new();
+        limits.call(py, |budget| format::write(&self.0, kind, &mut text, budget))?;
+        Ok(String::from_utf8(text).expect("the format is text"))
     }
 }
 
 #[pymethods]
 impl NativePattern {
     #[staticmethod]
-    fn read(
-        py: Python<'_>,
-        source: PatternSource<'_>,
-        rule: Option<String>,
-        grid: Option<String>,
-        width: Option<u32>,
-    ) -> PyResult<Self> {
+    fn read(py: Python<'_>, source: PatternSource<'_>, request: ReadRequest, limits: Limits) -> PyResult<Self> {
         let mut options = ReadOptions::default();
-        (options.rule, options.grid, options.width) = (rule, grid, width);
-        source.read(py, &options)
+        ReadRequest {
+            rule: options.rule,
+            grid: options.grid,
+            format: options.format,
+            width: options.width,
+            invert: options.invert,
+            threshold: options.threshold,
+            dither: options.dither,
+        } = request;
+        source.read(py, &options, &limits)
     }
 
     #[staticmethod]
     fn read_given(py: Python<'_>, source: PatternSource<'_>) -> PyResult<Self> {
         let mut options = ReadOptions::default();
         options.given = true;
-        source.read(py, &options)
+        source.read(py, &options, &Limits::default())
     }
 
     #[staticmethod]
@@ -114,25 +132,27 @@ impl NativePattern {
     }
 
     fn to_rle(&self, py: Python<'_>) -> PyResult<String> {
-        py.detach(|| self.0.to_rle()).map_err(raise)
+        self.to_text(py, Format::Rle, &Limits::default())
     }
 
     fn to_plaintext(&self, py: Python<'_>) -> PyResult<String> {
-        py.detach(|| self.0.to_plaintext()).map_err(raise)
+        self.to_text(py, Format::Plaintext, &Limits::default())
     }
 
     fn to_svg(&self, py: Python<'_>) -> String {
         py.detach(|| render::to_svg(&self.0))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, generations: BigUint, limits: Limits) -> PyResult<()> {
-        limits.call(py, |budget| -> Result<()> {
+    /// Returns a warning, if the file deserves one.
+    fn save(&self, py: Python<'_>, path: PathBuf, generations: BigUint, limits: Limits) -> PyResult<Option<String>> {
+        limits.call(py, |budget| -> Result<_> {
             if render::is_picture(&path) {
                 let mut options = PictureOptions::default();
                 options.generations = generations;
-                render::save(&self.0, &path, &options, budget).map(drop)
+                render::save(&self.0, &path, &options, budget).map(|_| None)
             } else if generations == BigUint::ZERO {
-                format::save(&self.0, &path)
+                format::save_within(&self.0, &path, budget)?;
+                Ok(Format::of(&path)?.caution(&self.0))
             } else {
                 Err(Error::Invalid("gens applies only to a picture; save what `run` returns".into()))
             }

@@ -133,7 +133,9 @@ fn comment(line: &str) -> Option<&str> {
 }
 
 fn last_row(source: Excerpt<'_>) -> Option<&str> {
-    source.text.lines().rfind(|line| fields(line).next().is_some() && comment(line).is_none())
+    // A grid's row may start with `#` too, but has no words.
+    let is_comment = |line: &str| comment(line).is_some_and(|text| text.contains(char::is_alphabetic));
+    source.text.lines().rfind(|line| fields(line).next().is_some() && !is_comment(line))
 }
 
 fn header(source: Excerpt<'_>) -> Option<Columns> {

@@ -146,7 +146,10 @@ impl Table {
             _ if self.is_empty() => true,
             (Meaning::Grid(_), _) => false,
             (Meaning::Coordinates | Meaning::RowColumn, _) => draft.meaning != Meaning::Unsaid || self.pairs.is_ok(),
-            (Meaning::Unsaid, Ok(pairs)) => self.are_named || coordinates::are_coordinates(pairs, self.grid.is_ok())?,
+            (Meaning::Unsaid, Ok(pairs)) => {
+                let are_cells = pairs.iter().flat_map(|&(x, y)| [x, y]).all(|value| matches!(value, 0 | 1 | 255));
+                self.are_named || coordinates::are_coordinates(pairs, are_cells && self.grid.is_ok())?
+            }
             (Meaning::Unsaid, Err(_)) => self.are_named,
         };
         if is_list {

@@ -39,7 +39,9 @@ fn faults_name_the_file_the_line_and_the_cause() {
 fn each_extension_writes_its_format_and_reads_back() {
     let scratch = Scratch::new();
     let expected = scratch.efil("run acorn --gens 60 --rule HighLife --grid torus:31x20 --json").json();
-    for (extension, start) in [("rle", "#CXRLE"), ("json", "{"), ("CELLS", "!Rule"), ("lif", "#Life 1.06"), ("mc", "[M2]")] {
+    for (extension, start) in
+        [("rle", "#CXRLE"), ("json", "{"), ("CELLS", "!Rule"), ("lif", "#Life 1.06"), ("mc", "[M2]")]
+    {
         for name in [format!("out.{extension}"), format!("out.{extension}.gz")] {
             scratch.efil(&format!("run acorn --gens 30 --rule HighLife --grid torus:31x20 -o {name}")).exits(0);
             let start = if name.ends_with(".gz") { b"\x1f\x8b" } else { start.as_bytes() };

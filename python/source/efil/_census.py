@@ -10,7 +10,7 @@ from . import _native
 from ._errors import unless_gave_up
 from ._forward import Cycle, read_cycle
 from ._options import limits, until
-from ._pattern import Pattern, PatternLike, wrap
+from ._pattern import Pattern, PatternLike, read_within, wrap
 from ._table import Table
 
 
@@ -66,8 +66,9 @@ def census(
     A pattern that has not settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` has the objects
     that stood apart from the rest by then.
     """
-    start, end = Pattern(pattern, rule=rule, grid=grid), until(None, max_gens, max_population)
-    text, patterns = _native.census(start._native, end, limits(threads, timeout, memory))
+    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    end = until(None, max_gens, max_population)
+    text, patterns = _native.census(start._native, end, allowed)
     found = json.loads(text)
     objects = Table(
         Object(**{**entry, "displacement": tuple(entry["displacement"])}, pattern=wrap(native))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from . import _cluster, _native
 from ._constraints import Constraints, constraints
 from ._options import CountRequest, FilePath, Limits, limits, optional, shard_text
-from ._pattern import Pattern, PatternLike
+from ._pattern import Pattern, PatternLike, read_within
 
 if TYPE_CHECKING:
     from typing import TypedDict
@@ -86,9 +86,9 @@ def count(
     `merge`, and a Dask `client` splits the work into `shards` tasks.
     """
     wanted = constraints(given, symmetry, max_population, max_overlap)
-    work = partial(_count, Pattern(pattern, rule=rule, grid=grid), wanted)
+    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    work = partial(_count, target, wanted)
     request = CountRequest((window, optional("margin", margin, 32)), by_population, shard_text(shard), checkpoint)
-    allowed = limits(threads, timeout, memory)
     if client is not None:
         parts = _cluster.gather(client, work, _cluster.split(client, request, shards), allowed)
         return read_count(_native.merge_counts(parts))

@@ -13,7 +13,7 @@ from . import _native
 from ._constraints import Constraints, constraints
 from ._errors import unless_gave_up
 from ._options import FilePath, limits, optional, whole
-from ._pattern import Pattern, PatternLike
+from ._pattern import PatternLike, read_within
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,11 @@ def estimate(
     `window`, `margin` and `given` are as for `count`. A `timeout` is spent on narrowing the interval. `map=True` fills
     in `chances`, and a file's name (.png, .svg or .csv) saves them too.
     """
-    target, reach = Pattern(pattern, rule=rule, grid=grid), (window, optional("margin", margin, 32))
+    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    reach = (window, optional("margin", margin, 32))
     path = None if isinstance(map, bool) else map
     request = EstimateRequest(reach, constraints(given), whole("seed", seed), map is True or path is not None, path)
-    text, mapped = _native.estimate(target._native, request, limits(threads, timeout, memory))
+    text, mapped = _native.estimate(target._native, request, allowed)
     found, region, chances = json.loads(text), None, None
     if mapped is not None:
         region, values = mapped

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._errors import InputError, unless_gave_up
 from ._options import FilePath, Limits, limits, until, whole
-from ._pattern import Pattern, PatternLike, wrap
+from ._pattern import Pattern, PatternLike, read_within, wrap
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def run(
     memory: int | str | None = None,
 ) -> Pattern:
     """The pattern `gens` generations on. `gens` is an int of any size, or text such as "2^100"."""
-    start = Pattern(pattern, rule=rule, grid=grid)
-    return wrap(_native.run(start._native, whole("gens", gens, None), engine, limits(threads, timeout, memory)))
+    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    return wrap(_native.run(start._native, whole("gens", gens, None), engine, allowed))
 
 
 def trace(
@@ -91,8 +91,9 @@ def trace(
     `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that has not
     settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
     """
-    start, end = Pattern(pattern, rule=rule, grid=grid), until(gens, max_gens, max_population)
-    found = json.loads(_native.trace(start._native, end, csv, plot, limits(threads, timeout, memory)))
+    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    end = until(gens, max_gens, max_population)
+    found = json.loads(_native.trace(start._native, end, csv, plot, allowed))
     result = Trace(start, *(found[key] for key in FIGURES), cycle=read_cycle(found["cycle"]))
     known = f"traced to generation {result.final_generation}, with a population of {result.final_population}"
     unless_gave_up(found["gave_up"], known, result)

@@ -22,6 +22,16 @@ class Limits(NamedTuple):
         return self if self.timeout is None else self._replace(timeout=max(0.0, self.timeout - seconds))
 
 
+class ReadRequest(NamedTuple):
+    rule: str | None
+    grid: str | None
+    format: str | None = None
+    width: int | None = None
+    invert: bool = False
+    threshold: float | None = None
+    dither: bool = False
+
+
 class SurveyRequest(NamedTuple):
     size: tuple[int, int]
     soups: tuple[int, str, float] | None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import time
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native
 from ._errors import InputError
 from ._native import NativePattern
-from ._options import FilePath, Limits, optional, whole
+from ._options import FilePath, Limits, ReadRequest, limits, optional, whole
 
 PatternLike: TypeAlias = "Pattern | FilePath | bytes | ArrayLike"
 
@@ -22,9 +24,10 @@ _LIVE, _UNSPECIFIED = 1, 2
 class Pattern:
     """Live cells in a box, with a position, a generation, a rule and a grid. It never changes.
 
-    `source` is a built-in name, an apgcode, a path, the text or bytes of a pattern file, another pattern, or a
-    two-dimensional array of 0 and 1 indexed `[y, x]`, whose masked cells are unspecified (`?`). `rule` and `grid`
-    override the source's own. `width` scales a PNG picture to that many cells across.
+    `source` is a built-in name, an apgcode, "text:WORDS", a path, the text or bytes of a pattern file or picture,
+    another pattern, or a two-dimensional array of 0 and 1 indexed `[y, x]`, whose masked cells are unspecified (`?`).
+    `rule` and `grid` override the source's own, and `format` settles text that has two readings. `width`, `invert`,
+    `threshold` and `dither` say how a picture becomes cells. `timeout` and `memory` limit the reading.
 
     Patterns are equal when their cells, in place, and their rules and grids are. A pattern iterates over its live
     cells `(x, y)` in reading order, answers `(x, y) in pattern`, and combines with `|`, `&`, `-` and `^`.
@@ -34,12 +37,24 @@ class Pattern:
     _native: NativePattern
 
     def __init__(
-        self, source: PatternLike, *, rule: str | None = None, grid: str | None = None, width: int | None = None
+        self,
+        source: PatternLike,
+        *,
+        rule: str | None = None,
+        grid: str | None = None,
+        format: str | None = None,
+        width: int | None = None,
+        invert: bool = False,
+        threshold: float | None = None,
+        dither: bool = False,
+        timeout: float | None = None,
+        memory: int | str | None = None,
     ) -> None:
+        request = ReadRequest(rule, grid, format, optional("width", width, 32), invert, threshold, dither)
         if isinstance(source, str | bytes | os.PathLike):
-            self._native = NativePattern.read(source, rule, grid, optional("width", width, 32))
-        elif width is not None:
-            raise InputError("width scales a PNG picture, and this pattern is not one")
+            self._native = NativePattern.read(source, request, limits(None, timeout, memory))
+        elif request != ReadRequest(rule, grid):
+            raise InputError("format, width, invert, threshold and dither are for text or a picture, such as a PNG")
         else:
             given = source._native if isinstance(source, Pattern) else _from_array(source)
             self._native = given.with_overrides(rule, grid)
@@ -155,12 +170,16 @@ class Pattern:
         """The pattern as rows of `.`, `O` and `?`."""
         return self._native.to_plaintext()
 
-    def save(self, path: FilePath, *, gens: int | str = 0) -> None:
-        """Writes `.rle`, `.cells`, `.lif` or `.mc`, each also `.gz`, or a picture.
+    def save(
+        self, path: FilePath, *, gens: int | str = 0, timeout: float | None = None, memory: int | str | None = None
+    ) -> None:
+        """Writes `.rle`, `.cells`, `.lif`, `.mc`, `.json`, `.csv` or `.npy`, each also `.gz`, or a picture.
 
         A `.png` or `.svg` shows the pattern `gens` generations on, and a `.gif` shows it getting there.
+        It warns if another program would misread the file.
         """
-        self._native.save(path, whole("gens", gens, None), Limits())
+        if caution := self._native.save(path, whole("gens", gens, None), limits(None, timeout, memory)):
+            warnings.warn(caution, stacklevel=2)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         cells = self.to_array()
@@ -226,6 +245,13 @@ def _from_array(source: object) -> NativePattern:
     states = values.astype(np.uint8)
     states[np.ma.getmaskarray(cells)] = _UNSPECIFIED
     return NativePattern.from_array(cells.shape[1], cells.shape[0], states.tobytes())
+
+
+def read_within(source: PatternLike, rule: str | None, grid: str | None, allowed: Limits) -> tuple[Pattern, Limits]:
+    """The pattern that a call works on, read within the call's limits, and what is left of them."""
+    start = time.monotonic()
+    pattern = Pattern(source, rule=rule, grid=grid, timeout=allowed.timeout, memory=allowed.memory)
+    return pattern, allowed.after(time.monotonic() - start)
 
 
 def wrap(native: NativePattern) -> Pattern:

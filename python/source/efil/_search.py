@@ -14,7 +14,7 @@ from ._constraints import constraints
 from ._errors import InputError, unless_gave_up
 from ._forced import Forced
 from ._options import BackRequest, FilePath, Limits, limits, optional, whole
-from ._pattern import Pattern, PatternLike, wrap
+from ._pattern import Pattern, PatternLike, read_within, wrap
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -96,10 +96,11 @@ def back(
 
     `random` draws one parent by `seed`, or `limit` independent ones, and `uniform` says how evenly.
     """
-    target, reach = Pattern(pattern, rule=rule, grid=grid), (window, optional("margin", margin, 32))
+    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    reach = (window, optional("margin", margin, 32))
     wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed), random
     request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest, *wanted)
-    text, ancestors, grids = _native.back(target._native, request, limits(threads, timeout, memory))
+    text, ancestors, grids = _native.back(target._native, request, allowed)
     found = json.loads(text)
     region, undecided, puzzle = (None if grid is None else wrap(grid) for grid in grids)
     result = Ancestry(
@@ -132,8 +133,8 @@ def eden(
     `window` asks about exactly the box. `proof` is a folder for a formula and its DRAT refutation. `shrink` leaves
     unspecified every cell that the orphan can do without.
     """
-    target = Pattern(pattern, rule=rule, grid=grid)
-    text, *shown = _native.eden(target._native, window, proof, shrink, limits(threads, timeout, memory))
+    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
+    text, *shown = _native.eden(target._native, window, proof, shrink, allowed)
     found = json.loads(text)
     parent, orphan = (None if native is None else wrap(native) for native in shown)
     result = Eden(found["verdict"], parent, orphan, found["padding"])

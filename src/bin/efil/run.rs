@@ -28,7 +28,7 @@ pub struct Args {
     /// How many generations: 1000, 2^100, 1e30...
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: BigUint,
-    /// Write the pattern to a .rle, .cells, .lif or .mc file, perhaps with .gz; only .mc holds huge ones
+    /// Write the pattern to a .rle, .cells, .lif, .mc, .json, .csv or .npy file, perhaps with .gz; only .mc holds huge ones
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
     /// auto, tiles or hashlife; all give the same answer

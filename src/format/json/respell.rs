@@ -59,7 +59,9 @@ pub(super) fn find_list(line: &str) -> Option<usize> {
         inside.len() < text.len() && !is_prose
     };
     let after = |mark| line.split_once(mark).map(|(_, value)| value);
-    let mut values = [Some(line), after('='), after(':')].into_iter().flatten().map(str::trim_start);
+    // A title such as `Size: (9, 9)` starts no list.
+    let labelled = after(':').filter(|value| !value.trim_start().starts_with('('));
+    let mut values = [Some(line), after('='), labelled].into_iter().flatten().map(str::trim_start);
     values.find(|text| opens(text)).map(|text| line.len() - text.len())
 }
 

@@ -102,6 +102,8 @@ fn text_with_two_readings_names_both_and_a_format_settles_it() {
         reads(text, "OO/O.");
     }
     reads("0 1\n1 0\n0 1\n", ".O/O./.O");
+    reads("[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]", GLIDER);
+    reads("3 2\n###\n#.#\n", "OOO/O.O");
     for text in ["!Name: seed\nOXO\nOOX\nXXX", "OXO\nOOX\nXXX", r#"["OXO", "OOX", "XXX"]"#] {
         refuses(text, "--format grid:OX or --format grid:XO");
         assert_eq!(rows(&read_as("grid:OX", text).unwrap()), GLIDER);
@@ -179,7 +181,8 @@ fn what_is_broken_or_unsupported_is_refused_by_name() {
         ("!Name: typo\n...2O\n.OOO.", "unknown symbol `2`"),
         ("[[0, 1, 0],\n [0, 0", "line 2: the list is cut off"),
         ("[[0, 1, 0], [0, 1]]", "row 2: this row has 2 cells"),
-        ("[[0, 1, 0], [0, 2, 0]]", "row 2: a cell is 0 or 1"),
+        ("[[0, 1, 0], [0, 2, 0]]", "row 2: unknown symbol `2`"),
+        ("[[0, 1, 0], [0, 0.5, 0]]", "row 2: a cell is 0 or 1"),
         ("[[0, 1, 0], [0, 255, 0]]", "`255`"),
         ("[[0, 1, 0], [0, , 0]]", "missing"),
         ("[[0 1 ... 0]\n [0 0 ... 1]]", "numpy.save"),

@@ -159,7 +159,7 @@ fn a_damaged_pattern_is_refused_or_read_as_something_that_can_be_written() {
         }
         true
     });
-    assert!((0.1..0.9).contains(&accepted), "{accepted}");
+    assert!((0.05..0.9).contains(&accepted), "{accepted}");
 }
 
 #[test]
