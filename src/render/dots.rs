@@ -1,13 +1,17 @@
 //! Part of a pattern as a grid of bytes, for a front end that has a canvas of its own.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::viewport::{DENSITIES, Shade, Viewport};
+use crate::pattern::{Body, set_bits};
 use crate::{Bounds, Error, Pattern, Result};
 
 const MOST_DOTS: usize = 1 << 22;
 /// A dot this large holds any pattern that can be read, and its corner is still quick to work out.
 const MOST_SHRINK: u32 = 1 << 16;
+/// A byte can count the cells of a dot up to this size.
+const MOST_COUNTED_SHRINK: u64 = 3;
 
 /// A rectangle of the plane as dots, each a square of cells, shaded by its density. A tree is never expanded for it.
 ///
@@ -49,22 +53,53 @@ impl Dots {
         let viewport = Viewport::covering(&shown, shrink.into(), MOST_DOTS, MOST_DOTS)
             .filter(|viewport| viewport.width.saturating_mul(viewport.height) <= MOST_DOTS)
             .ok_or_else(|| Error::invalid(format!("a view has at most {MOST_DOTS} dots")))?;
-        let byte = |shade| match shade {
-            Shade::Dead | Shade::Outside => 0,
-            Shade::Live(density) => (u16::from(density) * u16::from(Dots::FULL) / u16::from(DENSITIES)) as u8,
-            Shade::Unspecified => Dots::UNSPECIFIED,
-        };
         let ((x, y), Viewport { width, height, .. }) = (viewport.cell(0, 0), &viewport);
         let area = Bounds { x, y, width: BigUint::from(*width) << shrink, height: BigUint::from(*height) << shrink };
-        let shades = viewport.shades(pattern).into_iter().map(byte).collect();
+        let shades =
+            counted(&viewport, pattern).unwrap_or_else(|| viewport.shades(pattern).into_iter().map(byte).collect());
         Ok(Dots { area, width: *width, height: *height, shades })
     }
 }
 
+fn byte(shade: Shade) -> u8 {
+    match shade {
+        Shade::Dead | Shade::Outside => 0,
+        Shade::Live(density) => (u16::from(density) * u16::from(Dots::FULL) / u16::from(DENSITIES)) as u8,
+        Shade::Unspecified => Dots::UNSPECIFIED,
+    }
+}
+
+/// The shades of a close view of plain cells, by counting in place. A busy board that is playing spends its time here.
+fn counted(viewport: &Viewport, pattern: &Pattern) -> Option<Vec<u8>> {
+    let Viewport { shrink, width, height, .. } = *viewport;
+    let Body::Cells(cells) = pattern.body() else { return None };
+    if shrink > MOST_COUNTED_SHRINK || !pattern.unspecified().is_empty() {
+        return None;
+    }
+    let (left, top) = viewport.cell(0, 0);
+    let (dx, dy) = (&pattern.frame().x - left).to_i64().zip((&pattern.frame().y - top).to_i64())?;
+    let (mut counts, columns) = (vec![0u8; width * height], -63..(width as i64) << shrink);
+    for (x, y, word) in cells.words() {
+        let (x, row) = (x + dx, (y + dy) >> shrink);
+        if (0..height as i64).contains(&row) && columns.contains(&x) {
+            let line = &mut counts[row as usize * width..][..width];
+            for bit in set_bits(word) {
+                // A column to the left of the view wraps round to one far beyond it.
+                if let Some(count) = line.get_mut(((x + i64::from(bit)) >> shrink) as usize) {
+                    *count += 1;
+                }
+            }
+        }
+    }
+    let densest = f32::from(counts.iter().copied().fold(1, u8::max));
+    let shade = |count: usize| if count == 0 { 0 } else { byte(Shade::of_share((count as f32 / densest).min(1.0))) };
+    let shades: [u8; 256] = std::array::from_fn(shade);
+    counts.iter_mut().for_each(|count| *count = shades[usize::from(*count)]);
+    Some(counts)
+}
+
 #[cfg(test)]
 mod tests {
-    use num_traits::ToPrimitive;
-
     use super::*;
     use crate::pattern::Rect;
 

@@ -26,6 +26,13 @@ pub(super) enum Shade {
     Outside,
 }
 
+impl Shade {
+    /// The shade of a dot that has this share of the densest dot's live cells.
+    pub fn of_share(share: f32) -> Shade {
+        Shade::Live(((FAINTEST + (1.0 - FAINTEST) * share.sqrt()) * f32::from(DENSITIES)).round() as u8)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Viewport {
     /// The top left dot, counted in dots from the cell (0, 1), where a tree's quadrants meet.
@@ -118,8 +125,7 @@ impl Viewport {
         }
         let densest = occupied(&live).map(|at| live[at]).fold(densest, f32::max);
         for at in occupied(&live) {
-            let ink = FAINTEST + (1.0 - FAINTEST) * (live[at] / densest).sqrt();
-            shades[at] = Shade::Live((ink * f32::from(DENSITIES)).round() as u8);
+            shades[at] = Shade::of_share(live[at] / densest);
         }
         shades
     }

@@ -104,12 +104,14 @@ async function play(journey) {
   [wanted, searchDepth.value, isPlaying.value] = [null, null, true];
   const goesOn = () => isPlaying.value && journey === journeys;
   try {
-    for (let due = performance.now(); goesOn(); ) {
+    for (let [due, drawing] = [performance.now(), refresh()]; goesOn(); ) {
       const { rate, stride } = now() < 0n ? PAST_SPEED : SPEEDS[speed.value];
       const change = await go(`${now() + stride}`, "Running forward");
       if (change?.fault && change.fault.gave_up !== "interrupted") throw new Refusal(change.fault);
       if (!change || change.fault || now() === 0n) return;
-      await refresh();
+      // Each generation is fetched while the next is worked out.
+      await drawing;
+      drawing = refresh();
       due = Math.max(due + 1000 / rate, performance.now());
       await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
     }
