@@ -77,13 +77,11 @@ pub struct BackRequest {
 /// The forced cells, the undecided ones and the clues.
 type Grids = [Option<NativePattern>; 3];
 
+/// The rest of the result as JSON, the ancestors, the grids, and the deepest ancestor on the way with its depth.
+type Searched = (String, Vec<Found>, Grids, Option<(usize, Found)>);
+
 #[pyfunction]
-pub fn back(
-    py: Python<'_>,
-    pattern: &NativePattern,
-    request: BackRequest,
-    limits: Limits,
-) -> PyResult<(String, Vec<Found>, Grids)> {
+pub fn back(py: Python<'_>, pattern: &NativePattern, request: BackRequest, limits: Limits) -> PyResult<Searched> {
     limits.call(py, |budget| {
         let BackRequest { gens, reach, limit, all, fewest, closest, constraints, forced, clues, seed, random } =
             request;
@@ -94,12 +92,13 @@ pub fn back(
             (constraints.parse()?, forced, clues, seed);
         let mut ancestry = backward::back(&pattern.0, &options, budget)?;
         let ancestors = std::mem::take(&mut ancestry.ancestors);
+        let deepest = ancestry.deepest.take().map(|deepest| (deepest.generations, found(deepest.ancestor)));
         let mut rest = json!(ancestry);
         rest["known"] = json!(ancestry.known);
         let forced = ancestry.forced.as_ref();
         let grids = [forced.map(Forced::pattern), forced.map(Forced::undecided), ancestry.clues.as_ref()];
         let grids = grids.map(|grid| grid.cloned().map(NativePattern));
-        Ok((rest.to_string(), ancestors.into_iter().map(found).collect(), grids))
+        Ok((rest.to_string(), ancestors.into_iter().map(found).collect(), grids, deepest))
     })
 }
 

@@ -26,7 +26,7 @@ from ._forced import Forced
 from ._forward import Cycle, Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
-from ._search import Ancestor, Ancestry, Eden, back, eden, reverse
+from ._search import Ancestor, Ancestry, Deepest, Eden, back, eden, reverse
 from ._step import step
 from ._survey import Find, Seed, Survey, survey
 from ._table import Table
@@ -41,6 +41,7 @@ __all__ = [
     "Census",
     "CountShard",
     "Cycle",
+    "Deepest",
     "Eden",
     "Error",
     "Estimate",

@@ -38,6 +38,14 @@ class Ancestor:
 
 
 @dataclass(frozen=True)
+class Deepest:
+    """As far back as a search got before it gave up: an `ancestor` that becomes the target in so many `generations`."""
+
+    generations: int
+    ancestor: Ancestor
+
+
+@dataclass(frozen=True)
 class Ancestry:
     """What `back` found. "none" is a proof, within `margin` if there is one. `optimal` is True only once proved."""
 
@@ -47,6 +55,7 @@ class Ancestry:
     optimal: bool | None
     forced: Forced | None = None
     clues: Pattern | None = None
+    deepest: Deepest | None = None
     uniform: Literal["exact", "approximate"] | None = None
 
 
@@ -100,7 +109,7 @@ def back(
     reach = (window, optional("margin", margin, 32))
     wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed), random
     request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest, *wanted)
-    text, ancestors, grids = _native.back(target._native, request, allowed)
+    text, ancestors, grids, reached = _native.back(target._native, request, allowed)
     found = json.loads(text)
     region, undecided, puzzle = (None if grid is None else wrap(grid) for grid in grids)
     result = Ancestry(
@@ -110,6 +119,7 @@ def back(
         found["optimal"],
         forced=Forced(found["forced"], region, undecided) if region and undecided else None,
         clues=puzzle,
+        deepest=None if reached is None else Deepest(reached[0], _ancestor(*reached[1])),
         uniform=found["uniform"],
     )
     unless_gave_up(found["gave_up"], found["known"], result)
