@@ -26,6 +26,11 @@ def test_a_survey_equals_one_process(client, tmp_path):
     assert efil.survey(box="4x3", rank="lifespan", client=client, shards=3, checkpoint=tmp_path) == whole
 
 
+def test_a_census_equals_one_process(client):
+    soups = {"soups": 300, "seed": "a", "symmetry": "C4_1", "census": True}
+    assert efil.survey(**soups, client=client, shards=3) == efil.survey(**soups)
+
+
 def test_a_count_equals_one_process(client):
     assert efil.count("glider", grid="torus:6x6", client=client) == 129489
     options = {"grid": "torus:5x5", "by_population": True}

@@ -159,7 +159,7 @@ fn unknown(text: &str, what: &str) -> Error {
     let near = names::near(&Path::new(text).file_stem().unwrap_or_default().to_string_lossy());
     let advice = match &near[..] {
         [] if text.contains(['/', '.']) => String::new(),
-        [] => format!("; the names are {}", names::names().collect::<Vec<_>>().join(", ")),
+        [] => format!("; the best-known names are {}", names::best_known().collect::<Vec<_>>().join(", ")),
         near => format!("; did you mean {}?", near.join(" or ")),
     };
     let shown = if text.len() < 200 { format!("`{}`", text.replace(char::is_control, " ")) } else { quoted(text) };

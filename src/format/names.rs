@@ -50,22 +50,37 @@ const PATTERNS: [(&str, &str); 41] = [
     ("simkin-glider-gun", "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
 ];
 
-const ALIASES: [(&str, &str); 9] = [
+const ALIASES: &[(&str, &str)] = &[
+    ("beehive-and-dock", "beehive-on-dock"),
+    ("block-and-dock", "block-on-dock"),
+    ("carrier", "aircraft-carrier"),
+    ("cis-mirrored-r-bee", "cis-mirrored-bun"),
     ("eater-1", "eater"),
+    ("figure-8", "figure-eight"),
     ("fishhook", "eater"),
     ("galaxy", "koks-galaxy"),
     ("glider-gun", "gosper-glider-gun"),
     ("gosper-gun", "gosper-glider-gun"),
     ("heavyweight-spaceship", "hwss"),
     ("lightweight-spaceship", "lwss"),
+    ("long-long-barge", "very-long-barge"),
+    ("long-long-boat", "very-long-boat"),
+    ("long-long-canoe", "very-long-canoe"),
+    ("long-long-ship", "very-long-ship"),
+    ("long-long-snake", "very-long-snake"),
     ("middleweight-spaceship", "mwss"),
     ("octagon-2", "octagon"),
+    ("ship-tie-boat", "boat-tie-ship"),
 ];
 
 /// The names of the built-in patterns: the best known of each kind, and then the other objects that a census names.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let others = OBJECTS.iter().map(|&(name, _)| name).filter(|name| PATTERNS.iter().all(|known| known.0 != *name));
-    PATTERNS.iter().map(|&(name, _)| name).chain(others)
+    best_known().chain(others)
+}
+
+pub(super) fn best_known() -> impl Iterator<Item = &'static str> {
+    PATTERNS.iter().map(|&(name, _)| name)
 }
 
 /// The name of the object with this apgcode.

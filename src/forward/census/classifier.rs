@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::code::{Coded, Orientations, at_origin};
-use super::separate::parts;
+use super::separate::{Separation, separate};
 use crate::forward::trace::Alone;
 use crate::pattern::Cells;
 use crate::{Budget, Result, Rule};
@@ -55,16 +55,25 @@ impl Classifier {
             let Some(orbit) = self.alone.orbit(&part.iter().collect::<Vec<_>>(), patience, budget)? else {
                 return Ok(None);
             };
-            // Some patterns divide in several ways. Dividing the coded form makes the choice the same for all copies.
             let period = orbit.period() as u64;
-            let Coded { apgcode, cells, shift } = self.code(&part, period, orbit.shift, budget)?;
-            let parts = parts(&cells, period, shift, &self.rule, budget)?;
-            if parts.is_empty() {
-                let kind = Arc::new(Kind { apgcode, period, displacement: self.orientations.heading(shift), cells });
-                self.remember(part, Arc::new([kind.clone()]), budget);
-                objects.push(kind);
+            let mut separation = separate(&part, period, orbit.shift, &self.rule, budget)?;
+            let is_hexagonal = self.orientations.are_hexagonal();
+            if is_hexagonal || !matches!(separation, Separation::Parts(_)) {
+                let Coded { apgcode, cells, shift } = self.code(&part, period, orbit.shift, budget)?;
+                // Where the way that it lies can matter, the coded form decides, so that all copies agree.
+                if is_hexagonal || matches!(separation, Separation::Division(_)) {
+                    separation = separate(&cells, period, shift, &self.rule, budget)?;
+                }
+                if let Separation::Whole = separation {
+                    let kind =
+                        Arc::new(Kind { apgcode, period, displacement: self.orientations.heading(shift), cells });
+                    self.remember(part, Arc::new([kind.clone()]), budget);
+                    objects.push(kind);
+                }
             }
-            waiting.extend(parts.into_iter().map(at_origin));
+            if let Separation::Parts(parts) | Separation::Division(parts) = separation {
+                waiting.extend(parts.into_iter().map(at_origin));
+            }
         }
         let objects = Objects::from(objects);
         self.remember(cells, objects.clone(), budget);

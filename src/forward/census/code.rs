@@ -40,6 +40,11 @@ impl Orientations {
         Orientations((0..turns).flat_map(|turn| square.iter().map(move |&first| Orientation(first, turn))).collect())
     }
 
+    /// Whether some are turns that change which cells touch.
+    pub fn are_hexagonal(&self) -> bool {
+        self.0.iter().any(|orientation| orientation.1 > 0)
+    }
+
     /// The image of `shift` that lies furthest right, and then down.
     pub fn heading(&self, shift: (i64, i64)) -> (i64, i64) {
         self.0.iter().map(|orientation| orientation.apply(shift)).max().expect("the identity is an orientation")

@@ -62,9 +62,24 @@ impl Groups {
     }
 }
 
-/// Two or more parts of `cells`, which may divide further, or none if it is one object.
-/// `cells` come back after `period`, moved by `shift`.
-pub(super) fn parts(cells: &Cells, period: u64, shift: (i64, i64), rule: &Rule, budget: &Budget) -> Result<Vec<Cells>> {
+/// What a pattern comes apart into.
+pub(super) enum Separation {
+    /// It is one object.
+    Whole,
+    /// Parts that share no truce, which may come apart further.
+    Parts(Vec<Cells>),
+    /// Likewise, by a division that had to be searched for. Another phase or orientation might give another.
+    Division(Vec<Cells>),
+}
+
+/// Separates `cells`, which come back after `period`, moved by `shift`.
+pub(super) fn separate(
+    cells: &Cells,
+    period: u64,
+    shift: (i64, i64),
+    rule: &Rule,
+    budget: &Budget,
+) -> Result<Separation> {
     budget.afford(BYTES_A_CELL * cells.population(), "separating an island's objects")?;
     let first: Vec<(i64, i64)> = cells.iter().collect();
     let mut groups = Groups { leaders: (0..first.len() as u32).collect(), count: first.len() };
@@ -74,7 +89,7 @@ pub(super) fn parts(cells: &Cells, period: u64, shift: (i64, i64), rule: &Rule, 
         budget.check()?;
         phase = step(&phase, &mut groups, &mut truces, rule);
         if groups.count == 1 {
-            return Ok(Vec::new());
+            return Ok(Separation::Whole);
         }
     }
     for ((x, y), group) in phase {
@@ -92,17 +107,19 @@ pub(super) fn parts(cells: &Cells, period: u64, shift: (i64, i64), rule: &Rule, 
     }
     let bound: Vec<u32> = (0..first.len() as u32).map(|cell| groups.leader(cell)).collect();
     truces.iter().for_each(|truce| truce.iter().for_each(|&(group, _)| groups.join(truce[0].0, group)));
-    let labels: Vec<u32> = if groups.count > 1 {
+    let is_plain = groups.count > 1;
+    let labels: Vec<u32> = if is_plain {
         bound.into_iter().map(|group| groups.leader(group)).collect()
     } else {
         truces.sort_unstable();
         truces.dedup();
-        let Some(part_of) = divide(&truces, rule, budget)? else { return Ok(Vec::new()) };
+        let Some(part_of) = divide(&truces, rule, budget)? else { return Ok(Separation::Whole) };
         bound.iter().map(|group| part_of[group]).collect()
     };
     let mut labelled: Vec<_> = labels.into_iter().zip(first).collect();
     labelled.sort_by_key(|&(label, _)| label);
-    Ok(labelled.chunk_by(|a, b| a.0 == b.0).map(|part| part.iter().map(|&(_, cell)| cell).collect()).collect())
+    let parts = labelled.chunk_by(|a, b| a.0 == b.0).map(|part| part.iter().map(|&(_, cell)| cell).collect()).collect();
+    Ok(if is_plain { Separation::Parts(parts) } else { Separation::Division(parts) })
 }
 
 /// A live cell, and a cell of the first phase that is in its island.

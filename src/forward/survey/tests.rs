@@ -225,6 +225,24 @@ fn the_arena_agrees_with_the_general_tracer_on_every_path() {
 }
 
 #[test]
+fn a_stream_of_gliders_out_of_the_arena_stays_exact() {
+    // A soup grows beside a gun, and may stop it or hit its gliders.
+    let (budget, gun) = (Budget::default(), format::load("simkin-glider-gun", &Default::default()).unwrap());
+    let batch = Batch::new(Rule::LIFE, crate::forward::trace::Goal::Generation(3000), &budget);
+    let (mut runner, cells) = (batch.runner(budget.clone()), gun.cells().unwrap());
+    let draw = |index: u64, seed: &mut Bitmap| {
+        let spark = reference::soup(&mut Rng::with_seed(index), 16, 16, 0.5).translated(60, 50);
+        *seed = Bitmap::from_fn(80, 70, |x, y| [&*cells, &spark].iter().any(|part| part.contains(x as i64, y as i64)));
+    };
+    let mut seed = Bitmap::default();
+    let outcomes = arena::Arena::new(&Rule::LIFE, simd::best()).run(0..24, draw, &mut seed, &mut runner).unwrap();
+    for (index, outcome) in outcomes {
+        draw(index, &mut seed);
+        assert_eq!(outcome.fate.trace, runner.trace(&seed).unwrap(), "soup {index}");
+    }
+}
+
+#[test]
 fn symmetric_soups_are_catagolues() {
     let seeds = Seeds::Soups { count: 1, width: 16, height: 16, seed: "efil-a".into(), density: 0.5 };
     let rows = include_str!("../../../tests/census/symmetries.tsv").lines().skip(1);

@@ -41,7 +41,7 @@ impl Ash {
     ) -> Result<Vec<Objects>> {
         let (mut objects, (strips, tiles)) = (Vec::with_capacity(32), tiles_of(area));
         for strip in strips {
-            for down in set_bits(tiles) {
+            for down in set_bits(field.occupied(slot, strip, tiles)) {
                 while let Some((x, y)) = first_cell(field.tile(slot, Parity::Even, strip, down)) {
                     let first = (TILE.0 * strip as i64 + x, TILE.1 * i64::from(down) + y);
                     objects.push(self.take_island(field, slot, first, classifier, budget)?);
@@ -87,34 +87,46 @@ impl Ash {
 fn take_round(field: &mut Field, slot: usize, cell: (i64, i64)) -> (Window, Window) {
     let (x, y) = (cell.0 - CENTRE.0, cell.1 - CENTRE.1);
     let even = field.window(slot, Parity::Even, x, y);
-    let either = zip(even, field.window(slot, Parity::Odd, x, y), |even, odd| even | odd);
-    let mut centre = [0; 16];
-    centre[CENTRE.1 as usize] = 1 << CENTRE.0;
-    let grow = |joined: Window| zip(spread(spread(joined)), either, |near, either| near & either);
-    let mut joined = grow(grow(centre));
-    loop {
+    let either = halves(&zip(even, field.window(slot, Parity::Odd, x, y), |even, odd| even | odd));
+    let grow = |joined: Halves| {
+        let [upper, lower] = spread(spread(joined));
+        [upper & either[0], lower & either[1]]
+    };
+    let mut joined = grow([1 << (16 * CENTRE.1 + CENTRE.0), 0]);
+    while joined != either {
         let more = grow(joined);
         if std::mem::replace(&mut joined, more) == more {
             break;
         }
     }
+    let joined: Window = std::array::from_fn(|row| (joined[row / 8] >> (16 * (row % 8))) as u16);
     field.erase(slot, Parity::Even, x, y, &joined);
     field.erase(slot, Parity::Odd, x, y, &joined);
     (zip(joined, even, |joined, even| joined & even), zip(joined, RIM, |joined, rim| joined & rim))
 }
 
 #[inline]
-fn zip(a: Window, b: Window, combine: impl Fn(u16, u16) -> u16) -> Window {
-    std::array::from_fn(|row| combine(a[row], b[row]))
+fn zip(mut a: Window, b: Window, combine: impl Fn(u16, u16) -> u16) -> Window {
+    (0..16).for_each(|row| a[row] = combine(a[row], b[row]));
+    a
+}
+
+/// A window as two numbers, the upper rows first, in which rows shift as easily as columns.
+type Halves = [u128; 2];
+
+#[inline]
+fn halves(window: &Window) -> Halves {
+    let half = |rows: &[u16]| rows.iter().rev().fold(0, |all, &row| all << 16 | u128::from(row));
+    [half(&window[..8]), half(&window[8..])]
 }
 
 /// The cells of a window and their neighbours.
 #[inline]
-fn spread(cells: Window) -> Window {
-    let wide = cells.map(|row| row | row << 1 | row >> 1);
-    let above = std::array::from_fn(|row| if row > 0 { wide[row - 1] } else { 0 });
-    let below = std::array::from_fn(|row| if row < 15 { wide[row + 1] } else { 0 });
-    zip(wide, zip(above, below, |above, below| above | below), |own, others| own | others)
+fn spread([upper, lower]: Halves) -> Halves {
+    const LEFT: u128 = u128::MAX / 0xffff;
+    let wide = |cells: u128| cells | (cells << 1 & !LEFT) | (cells & !LEFT) >> 1;
+    let (upper, lower) = (wide(upper), wide(lower));
+    [upper | upper << 16 | upper >> 16 | lower << 112, lower | lower << 16 | lower >> 16 | upper >> 112]
 }
 
 fn cells_round((x, y): (i64, i64), window: Window) -> impl Iterator<Item = (i64, i64)> {

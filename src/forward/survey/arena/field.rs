@@ -44,7 +44,7 @@ impl Field {
     }
 
     /// Goes on by [`RUN`] generations, and gives each one's population in each slot.
-    /// No tile that is due may be within three of the edge.
+    /// Every soup must be one that [`has_room`].
     pub fn run(&mut self) -> [[u32; RUN]; SLOTS] {
         let words = self.words[self.start..].first_chunk_mut().expect("there is room to align the words");
         with_logic!(&self.kernel, self.level, |simd, logic| run_with(simd, logic, words, &mut self.ledger))
@@ -66,11 +66,14 @@ impl Field {
     pub fn window(&self, slot: usize, parity: Parity, x: i64, y: i64) -> Window {
         let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
         let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
-        let [first, second, third] = [0, 1, 2].map(|strip| self.rows(at + strip * STRIDE));
-        std::array::from_fn(|row| {
-            let [first, second, third] = [first, second, third].map(|rows| rows[row] >> spare);
-            first >> skipped | second << (14 - skipped) | ((third << 15) * u16::from(skipped == 13))
-        })
+        let (rows, mut window) = (&self.words[at..at + 2 * STRIDE + 16], [0; 16]);
+        for row in 0..16 {
+            window[row] = rows[row] >> spare >> skipped | rows[STRIDE + row] >> spare << (14 - skipped);
+        }
+        if skipped == 13 {
+            (0..16).for_each(|row| window[row] |= rows[2 * STRIDE + row] >> spare << 15);
+        }
+        window
     }
 
     /// Kills the cells of a window from `(x, y)`, in a soup that will not be run again.
@@ -78,14 +81,11 @@ impl Field {
     pub fn erase(&mut self, slot: usize, parity: Parity, x: i64, y: i64, cells: &Window) {
         let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
         let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
-        let parts = [
-            cells.map(|bits| bits << skipped),
-            cells.map(|bits| bits >> (14 - skipped)),
-            cells.map(|bits| (bits >> 15) * u16::from(skipped == 13)),
-        ];
-        for (strip, part) in parts.iter().enumerate() {
-            let rows = &mut self.words[at + strip * STRIDE..][..16];
-            rows.iter_mut().zip(part).for_each(|(row, bits)| *row &= !(bits << spare));
+        let rows = &mut self.words[at..at + 2 * STRIDE + 16];
+        (0..16).for_each(|row| rows[row] &= !(cells[row] << skipped << spare));
+        (0..16).for_each(|row| rows[STRIDE + row] &= !(cells[row] >> (14 - skipped) << spare));
+        if skipped == 13 {
+            (0..16).for_each(|row| rows[2 * STRIDE + row] &= !(cells[row] >> 15 << spare));
         }
     }
 
@@ -120,30 +120,54 @@ impl Field {
         &self.ledger.due[0].marks[slot * SIDE..][..SIDE]
     }
 
-    /// Makes `seen` hold the tiles that are due, which are all within a run of it, and says whether there are any.
+    /// Makes `seen` hold the tiles that are due, which are all within two strips of it, and says whether there are any.
+    #[inline]
     pub fn note_due(&self, slot: usize, seen: &mut Rect) -> bool {
-        let (mut strips, mut tiles) = (0u64, 0);
-        for strip in tiles_of(seen.grown(RUN as i64 + 2)).0 {
-            let due = self.due(slot)[strip];
-            (strips, tiles) = (strips | u64::from(due != 0) << strip, tiles | due);
-        }
+        let due: &[u64; SIDE] = self.due(slot).first_chunk().expect("a slot has so many strips");
+        let tiles = due.iter().fold(0, |all, tiles| all | tiles);
         if tiles == 0 {
             return false;
         }
-        let span = |bits: u64, size: i64| (size * i64::from(bits.trailing_zeros()), size * i64::from(bits.ilog2() + 1));
-        let ((x, right), (y, bottom)) = (span(strips, TILE.0), span(tiles, TILE.1));
-        *seen = seen.union(&Rect { x, y, width: right - x, height: bottom - y });
+        let beyond =
+            |near: usize, far: usize| usize::from(due[near % SIDE] != 0).max(2 * usize::from(due[far % SIDE] != 0));
+        let (first, last) = tiles_of(*seen).0.into_inner();
+        let (first, last) = (first - beyond(first - 1, first - 2), last + beyond(last + 1, last + 2));
+        let (y, bottom) = (TILE.1 * i64::from(tiles.trailing_zeros()), TILE.1 * i64::from(tiles.ilog2() + 1));
+        let (y, bottom) = (y.min(seen.y), bottom.max(seen.bottom()));
+        *seen = Rect { x: TILE.0 * first as i64, y, width: TILE.0 * (last + 1 - first) as i64, height: bottom - y };
         true
     }
 
+    /// Whether `area` is empty, and the rows that make its height a multiple of 16.
+    #[inline]
     pub fn is_empty(&self, slot: usize, parity: Parity, area: Rect) -> bool {
-        (area.y..area.bottom()).step_by(16).all(|y| {
-            (area.x..area.right()).step_by(16).all(|x| {
-                let (window, height) = (self.window(slot, parity, x, y), (area.bottom() - y).min(16) as u16);
-                let columns = (0..).zip(window).fold(0, |all, (row, bits)| all | if row < height { bits } else { 0 });
-                columns << (16 - (area.right() - x).min(16)) == 0
-            })
-        })
+        let (x, chunks) = (area.x - parity as i64, (area.height + 15) / 16);
+        let top = area.y - parity as i64 - (16 * chunks - area.height) / 2;
+        let (mut at, mut left) = (self.word(slot, parity, x / TILE.0, top), x / TILE.0 * TILE.0 - x);
+        let mut live = 0;
+        while left < area.width {
+            let rows = &self.words[at..at + 16 * chunks as usize];
+            let columns = rows.chunks_exact(16).fold(0, |all, rows| all | rows.iter().fold(0, |all, row| all | row));
+            let wanted = !(!0 << (area.width - left).min(TILE.0)) & !0 << (-left).max(0);
+            live |= columns >> (2 * parity as u32) & wanted;
+            (at, left) = (at + STRIDE, left + TILE.0);
+        }
+        live == 0
+    }
+
+    /// Those of a strip's `tiles`, which are consecutive, that have live cells now.
+    #[inline]
+    pub fn occupied(&self, slot: usize, strip: usize, tiles: u64) -> u64 {
+        let first = tiles.trailing_zeros();
+        let rows = &self.words[self.word(slot, Parity::Even, strip as i64, TILE.1 * i64::from(first))..];
+        let tiles = rows.chunks_exact(16).zip(first..=tiles.ilog2());
+        tiles.fold(0, |all, (rows, down)| all | u64::from(rows.iter().fold(0, |any, row| any | row) != 0) << down)
+    }
+
+    /// The cells of a tile now.
+    #[inline]
+    pub fn population(&self, slot: usize, strip: usize, down: u32) -> u16 {
+        self.rows(ARRAY + self.word(slot, Parity::Even, strip as i64, TILE.1 * i64::from(down))).iter().sum()
     }
 
     /// Whether a tile, though due, has nothing in it or near it to change.
@@ -156,9 +180,10 @@ impl Field {
     /// The cells of a slot, which are all in `area`, as `(x, y, bits)`.
     pub fn words(&self, slot: usize, area: Rect) -> impl Iterator<Item = (i64, i64, u64)> {
         let (strips, tiles) = tiles_of(area);
-        let tiles = strips.flat_map(move |strip| set_bits(tiles).map(move |down| (strip, down)));
-        let tiles = tiles.map(move |(strip, down)| (strip, down, self.tile(slot, Parity::Even, strip, down)));
-        tiles.filter(|(.., rows)| **rows != [0; 16]).flat_map(|(strip, down, rows)| {
+        let tiles =
+            strips.flat_map(move |strip| set_bits(self.occupied(slot, strip, tiles)).map(move |down| (strip, down)));
+        tiles.flat_map(move |(strip, down)| {
+            let rows = self.tile(slot, Parity::Even, strip, down);
             (TILE.1 * i64::from(down)..).zip(rows).map(move |(y, &bits)| (TILE.0 * strip as i64, y, bits.into()))
         })
     }
@@ -190,14 +215,26 @@ impl Field {
     }
 }
 
+/// Whether a soup that has been in `area` is far enough from the edge to be run, and to have a ship put back.
+#[inline]
+pub(super) fn has_room(area: Rect) -> bool {
+    const GUARD: i64 = 6 * TILE.1;
+    AREA.union(&area.grown(GUARD)) == AREA
+}
+
+/// A bit for each row that has a live cell.
+#[inline]
+pub(super) fn occupancy(rows: &Window) -> u16 {
+    (0..16).fold(0, |all, y| all | u16::from(rows[y] != 0) << y)
+}
+
 /// The first live cell of some rows, in reading order.
 #[inline]
 pub(super) fn first_cell(rows: &Window) -> Option<(i64, i64)> {
-    if *rows == [0; 16] {
+    if rows.iter().fold(0, |any, row| any | row) == 0 {
         return None;
     }
-    let occupied = (0..16).fold(0u16, |all, y| all | u16::from(rows[y] != 0) << y);
-    let y = occupied.trailing_zeros() as usize % 16;
+    let y = occupancy(rows).trailing_zeros() as usize % 16;
     Some((rows[y].trailing_zeros().into(), y as i64))
 }
 

@@ -12,8 +12,8 @@ mod sweep;
 use fearless_simd::Level;
 
 use self::ash::Ash;
-use self::field::{AREA, Field, RUN, TILE};
-use self::ships::{Designs, Escaped};
+use self::field::{AREA, Field, RUN, TILE, has_room};
+use self::ships::{Designs, Escaped, Search};
 use self::sweep::{Parity, SLOTS};
 use super::batch::{Outcome, Runner};
 use crate::forward::recurrence::CycleFinder;
@@ -25,15 +25,17 @@ use crate::{Budget, Result, Rule};
 const LEAST_CELLS: u32 = 37;
 const LONGEST_SIDE: u32 = 256;
 
-/// A soup is handed over once a tile this near the edge is due. That leaves room for a run, and to put a ship back.
-const GUARD: i64 = 5 * TILE.1;
-
 /// A soup is handed over at this generation, which bounds the populations kept. Few in a million get so far.
 const LAST_GENERATION: u64 = 1 << 15;
 
 /// A soup is handed over if its population comes back after this long while tiles are awake. That is mostly an
 /// oscillator of a period above 2. In less time it would mostly be a glider that is still leaving.
-const STEADY: u64 = 192;
+const STEADY: u64 = 256;
+
+/// The generations between looks for ships and for a steady population, and between thorough searches for ships.
+/// Looking more often would cost more than the gliders that stay on the field meanwhile.
+const LOOK_INTERVAL: u64 = 64;
+const THOROUGH_SEARCH_INTERVAL: u64 = 256;
 
 pub(super) struct Arena {
     field: Field,
@@ -49,6 +51,8 @@ struct Soup {
     populations: Vec<u64>,
     /// Holds each tile that was due between two runs. No cell has lived further than a run from it.
     seen: Rect,
+    /// What `seen` was at the last thorough search for ships.
+    searched: Rect,
     escaped: Escaped,
     /// It keeps one run's populations, and their generation.
     steady: CycleFinder<([u32; RUN], u64)>,
@@ -69,6 +73,7 @@ impl Arena {
             index: None,
             populations: Vec::new(),
             seen: Rect::default(),
+            searched: Rect::default(),
             escaped: Escaped::default(),
             steady: CycleFinder::new(0),
         };
@@ -129,13 +134,14 @@ impl Arena {
         soup.populations.clear();
         soup.populations.push(population);
         soup.escaped.clear();
-        (soup.index, soup.seen, soup.steady) = (Some(index), area.grown(2), CycleFinder::new(STEADY));
+        soup.searched = Rect::default();
+        (soup.index, soup.seen, soup.steady) = (Some(index), area.grown(2), CycleFinder::new(2 * STEADY));
     }
 
     /// Takes in a run's populations, and gives the soup's outcome if the arena is done with it.
     fn review(&mut self, slot: usize, latest: &[u32; RUN], runner: &mut Runner) -> Result<Option<Outcome>> {
         let Arena { field, soups, designs, ash } = self;
-        let Soup { populations, seen, escaped, steady, .. } = &mut soups[slot];
+        let Soup { populations, seen, searched, escaped, steady, .. } = &mut soups[slot];
         populations.extend(latest.iter().zip(escaped.populations()).map(|(&cells, ships)| u64::from(cells + ships)));
         let now = populations.len() as u64 - 1;
         let (last, most) = match runner.goal() {
@@ -149,7 +155,8 @@ impl Arena {
 
         let is_asleep = !field.note_due(slot, seen);
         let is_undisturbed = escaped.fly(field, slot, seen);
-        if is_asleep && is_undisturbed && populations[now as usize] <= most && escaped.miss_all(field, slot, *seen) {
+        let is_within_limits = has_room(*seen) && populations[now as usize] <= most;
+        if is_asleep && is_undisturbed && is_within_limits && escaped.miss_all(field, slot, *seen) {
             // The populations of the coming run, which repeat for ever.
             let coming = (0..RUN).map(|at| u64::from(latest[RUN - 2 + at % 2] + escaped.populations()[at]));
             let may_recur = escaped.is_empty() || latest[RUN - 1] == 0;
@@ -161,12 +168,18 @@ impl Arena {
         }
 
         let is_back = |(kept, then): &([u32; RUN], u64)| (kept == latest && now - then >= STEADY).then_some(());
-        let is_steady = !is_asleep && steady.look(now, is_back, || (*latest, now)).is_some();
-        if is_steady || now >= last || populations[now as usize] > most || AREA.union(&seen.grown(GUARD)) != AREA {
+        let is_steady =
+            !is_asleep && now.is_multiple_of(LOOK_INTERVAL) && steady.look(now, is_back, || (*latest, now)).is_some();
+        if is_steady || now >= last || !is_within_limits {
             let words = field.words(slot, seen.grown(RUN as i64)).chain(escaped.words());
             return runner.resume(&populations[..now as usize], words).map(Some);
         }
-        escaped.search(field, slot, *seen, designs, &runner.budget)?;
+        // Ships that a quick search misses keep on widening what is seen.
+        if now.is_multiple_of(THOROUGH_SEARCH_INTERVAL) && std::mem::replace(searched, *seen) != *seen {
+            escaped.search(Search::Thorough, field, slot, seen, designs, &runner.budget)?;
+        } else if now.is_multiple_of(LOOK_INTERVAL) {
+            escaped.search(Search::Quick, field, slot, seen, designs, &runner.budget)?;
+        }
         Ok(None)
     }
 }

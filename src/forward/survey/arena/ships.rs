@@ -9,23 +9,30 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Field, RUN, TILE, Window, first_cell, tiles_of};
+use super::field::{Field, RUN, TILE, Window, first_cell, has_room, occupancy, tiles_of};
 use super::sweep::Parity;
 use crate::forward::census::{Classifier, Objects};
 use crate::forward::trace::{Alone, Flight, REACH};
 use crate::pattern::{Cells, Rect, set_bits};
 use crate::{Budget, Result, Rule};
 
-/// Enough for the glider, and for the lightweight spaceship half of the time. Shapes are too many above it.
-const MOST_CELLS: u32 = 9;
+/// Where a search looks for ships.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Search {
+    /// For those as small as a glider, where no other tile nearby is due. That finds most.
+    Quick,
+    /// In every due tile, for those up to a lightweight spaceship too. That finds those that fly in company.
+    Thorough,
+}
 
 /// How far from a ship's path a tile must be if it can change. Odd tiles lie a cell off.
 const CLEARANCE: i64 = RUN as i64 + REACH + 1;
 
 /// A kind of ship, whose cells count from the top left of its bounds between two runs.
 struct Design {
-    /// Its cells then, and a generation earlier.
-    cells: [Cells; 2],
+    /// Its cells then, and a generation earlier, as `(x, y, bits)`.
+    words: [Vec<(i64, i64, u64)>; 2],
+    bounds: Rect,
     /// Holds it from then to the end of the run.
     path: Rect,
     /// How far it moves in a run.
@@ -59,14 +66,18 @@ impl Designs {
         if let Some(orbit) = orbit.filter(|orbit| orbit.shift != (0, 0) && RUN as i64 % orbit.period() == 0) {
             let laps = RUN as i64 / orbit.period();
             let stride = (laps * orbit.shift.0, laps * orbit.shift.1);
-            let mut phases = self.alone.phases(&cells, RUN + 1, budget)?;
+            let phases = self.alone.phases(&cells, RUN + 1, budget)?;
             let before = phases[RUN - 1].clone().translated(-stride.0, -stride.1);
             let bounds = phases.iter().chain([&before]).filter_map(Cells::bounds);
+            let trimmed = |(x, y, bits): (i64, i64, u64)| {
+                (x + i64::from(bits.trailing_zeros()), y, bits >> bits.trailing_zeros())
+            };
             design = Some(Rc::new(Design {
                 path: bounds.fold(Rect::default(), |path, bounds| path.union(&bounds)),
                 stride,
                 populations: std::array::from_fn(|at| phases[at + 1].population() as u32),
-                cells: [phases.swap_remove(0), before],
+                bounds: phases[0].union(&before).bounds().unwrap_or_default(),
+                words: [&phases[0], &before].map(|cells| cells.words().map(trimmed).collect()),
                 objects: OnceCell::new(),
             }));
         }
@@ -87,21 +98,31 @@ impl Ship {
         Rect { x: path.x + self.corner.0, y: path.y + self.corner.1, ..path }
     }
 
+    /// Holds it now, and a generation earlier.
+    fn bounds(&self) -> Rect {
+        let bounds = self.design.bounds;
+        Rect { x: bounds.x + self.corner.0, y: bounds.y + self.corner.1, ..bounds }
+    }
+
     fn fly(&mut self) {
         self.corner = (self.corner.0 + self.design.stride.0, self.corner.1 + self.design.stride.1);
     }
 
-    fn flight(&self) -> Flight {
-        Flight { bounds: self.path(), period: RUN as i64, shift: self.design.stride }
+    fn may_meet(&self, other: &Ship) -> bool {
+        let flight = |ship: &Ship| Flight { bounds: ship.path(), period: RUN as i64, shift: ship.design.stride };
+        // Most are apart along some axis and drawing no nearer, which is quicker to see.
+        let leads = |a: &Ship, b: &Ship| {
+            let (ours, theirs) = (a.path(), b.path().grown(REACH));
+            (ours.x >= theirs.right() && a.design.stride.0 >= b.design.stride.0)
+                || (ours.y >= theirs.bottom() && a.design.stride.1 >= b.design.stride.1)
+        };
+        !leads(self, other) && !leads(other, self) && flight(self).may_meet(&flight(other), 0)
     }
 
     /// Takes the ship off the field, or puts it back.
     fn flip(&self, field: &mut Field, slot: usize) {
-        for (parity, cells) in [Parity::Even, Parity::Odd].into_iter().zip(&self.design.cells) {
-            for (x, y, bits) in cells.words() {
-                let skipped = bits.trailing_zeros();
-                field.flip(slot, parity, self.corner.0 + x + i64::from(skipped), self.corner.1 + y, bits >> skipped);
-            }
+        for (parity, words) in [Parity::Even, Parity::Odd].into_iter().zip(&self.design.words) {
+            words.iter().for_each(|&(x, y, bits)| field.flip(slot, parity, self.corner.0 + x, self.corner.1 + y, bits));
         }
     }
 
@@ -156,25 +177,29 @@ impl Escaped {
     /// Their cells as `(x, y, bits)`.
     pub fn words(&self) -> impl Iterator<Item = (i64, i64, u64)> {
         self.ships.iter().flat_map(|Ship { design, corner }| {
-            design.cells[0].words().map(|(x, y, bits)| (corner.0 + x, corner.1 + y, bits))
+            design.words[0].iter().map(|&(x, y, bits)| (corner.0 + x, corner.1 + y, bits))
         })
     }
 
     /// Moves the ships on by the run that is over, and puts back those that are not safe in the next.
-    /// Says whether all were safe.
+    /// Says whether all were safe. It stops early if the soup outgrows the field, which must then not be run.
     pub fn fly(&mut self, field: &mut Field, slot: usize, seen: &mut Rect) -> bool {
         self.ships.iter_mut().for_each(Ship::fly);
         let before = self.ships.len();
-        // A ship that is put back is a danger to the others.
-        while let Some(index) = self.ships.iter().position(|ship| !ship.is_safe(field, slot, *seen)) {
-            let ship = self.ships.swap_remove(index);
-            ship.flip(field, slot);
-            field.wake(slot, Parity::Even, ship.path());
-            *seen = seen.union(&ship.path());
-            field.note_due(slot, seen);
-            self.populations.iter_mut().zip(ship.design.populations).for_each(|(all, own)| *all -= own);
-        }
+        while has_room(*seen) && self.put_one_back(0, field, slot, seen) {}
         self.ships.len() == before
+    }
+
+    /// Puts back a ship from number `first` on that is not safe, if there is one. It is then a danger to the others.
+    fn put_one_back(&mut self, first: usize, field: &mut Field, slot: usize, seen: &mut Rect) -> bool {
+        let index = self.ships[first..].iter().position(|ship| !ship.is_safe(field, slot, *seen));
+        let Some(ship) = index.map(|index| self.ships.swap_remove(first + index)) else { return false };
+        ship.flip(field, slot);
+        field.wake(slot, Parity::Even, ship.bounds());
+        *seen = seen.union(&ship.bounds());
+        field.note_due(slot, seen);
+        self.populations.iter_mut().zip(ship.design.populations).for_each(|(all, own)| *all -= own);
+        true
     }
 
     /// Whether every ship is safe for ever, on a field that is asleep.
@@ -193,44 +218,50 @@ impl Escaped {
     /// Takes off the ships that are safe.
     pub fn search(
         &mut self,
+        search: Search,
         field: &mut Field,
         slot: usize,
-        seen: Rect,
+        seen: &mut Rect,
         designs: &mut Designs,
         budget: &Budget,
     ) -> Result<()> {
-        for strip in tiles_of(seen).0 {
-            // A small ship wakes at most 2x2 tiles, and is safe only if none is due round those.
+        let (known, most_cells) = (self.ships.len(), if search == Search::Quick { 6 } else { 12 });
+        for strip in tiles_of(*seen).0 {
+            // A small ship wakes at most 2x2 tiles.
             let &[far_left, left, own, right, far_right] = &field.due(slot)[strip - 2..strip + 3] else {
                 unreachable!()
             };
             let (far, near) = (far_left | far_right, left | own | right);
             let crowded = far | far << 1 | far >> 1 | (far | near) << 2 | (far | near) >> 2;
-            for down in set_bits(own & !crowded) {
+            for down in set_bits(if search == Search::Quick { own & !crowded } else { own }) {
+                if !(1..=most_cells).contains(&field.population(slot, strip, down)) {
+                    continue;
+                }
                 let Some((x, y)) = first_cell(field.tile(slot, Parity::Even, strip, down)) else { continue };
                 let (x, y) = (TILE.0 * strip as i64 + x - 7, TILE.1 * i64::from(down) + y - 6);
-                let Some((bitmap, (left, top))) = small_shape(&field.window(slot, Parity::Even, x, y)) else {
+                let shape = small_shape(&field.window(slot, Parity::Even, x, y));
+                let Some((bitmap, (left, top))) = shape.filter(|shape| shape.0.count_ones() <= most_cells.into())
+                else {
                     continue;
                 };
                 let Some(design) = designs.of(bitmap, budget)? else { continue };
                 let ship = Ship { design, corner: (x + left, y + top) };
-                ship.flip(field, slot);
-                if ship.is_safe(field, slot, seen) && !self.ships.iter().any(|b| ship.flight().may_meet(&b.flight(), 0))
-                {
+                if !self.ships.iter().any(|other| ship.may_meet(other)) {
+                    ship.flip(field, slot);
                     self.populations.iter_mut().zip(ship.design.populations).for_each(|(all, own)| *all += own);
                     self.ships.push(ship);
-                } else {
-                    ship.flip(field, slot);
                 }
             }
         }
+        while self.put_one_back(known, field, slot, seen) {}
         Ok(())
     }
 
     pub fn add_objects(&self, objects: &mut Vec<Objects>, classifier: &mut Classifier, budget: &Budget) -> Result<()> {
         for Ship { design, .. } in &self.ships {
             if design.objects.get().is_none() {
-                let cells: Vec<_> = design.cells[0].iter().collect();
+                let row = |&(x, y, bits): &(i64, i64, u64)| set_bits(bits).map(move |bit| (x + i64::from(bit), y));
+                let cells: Vec<_> = design.words[0].iter().flat_map(row).collect();
                 let found = classifier.settled_objects(&cells, RUN as u64, budget)?;
                 design.objects.get_or_init(|| found);
             }
@@ -240,14 +271,10 @@ impl Escaped {
     }
 }
 
-/// A window's live cells as a bitmap with a byte a row, and where that starts, if they are few and fit in 8x8.
+/// A window's live cells as a bitmap with a byte a row, and where that starts, if they fit in 8x8.
 fn small_shape(window: &Window) -> Option<(u64, (i64, i64))> {
-    if window.iter().map(|row| row.count_ones() as u16).sum::<u16>() > MOST_CELLS as u16 {
-        return None;
-    }
-    let (top, bottom) = (window.iter().position(|&row| row != 0)?, window.iter().rposition(|&row| row != 0)?);
-    let columns = window.iter().fold(0, |all, row| all | row);
-    let left = columns.trailing_zeros();
-    let bitmap = || window[top..=bottom].iter().rev().fold(0, |all, &row| all << 8 | u64::from(row >> left));
-    (bottom - top < 8 && columns >> left < 256).then(|| (bitmap(), (left.into(), top as i64)))
+    let (rows, columns) = (occupancy(window), window.iter().fold(0, |all, row| all | row));
+    let (top, left) = (rows.trailing_zeros() % 16, columns.trailing_zeros() % 16);
+    let row = |down: u32| window.get((top + down) as usize).map_or(0, |&row| u64::from(row >> left) << (8 * down));
+    (rows != 0 && (rows >> top | columns >> left) < 256).then(|| ((0..8).map(row).sum(), (left.into(), top.into())))
 }

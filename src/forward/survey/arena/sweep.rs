@@ -61,7 +61,7 @@ pub(super) struct Due {
 }
 
 /// All else that the loop uses, by parity. It is short of registers, so even its tables are here.
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(super) struct Ledger {
     /// For each slot, the sums of the rows' populations in each lane.
     pub totals: [[[u16; 16]; TILES / (SIDE * SIDE)]; 2],
@@ -69,8 +69,9 @@ pub(super) struct Ledger {
     pub due: [Due; 2],
     /// From a bit for each pair of rows that is unchanged, a bit each for the upper and the lower tile that read them.
     readers: [[u8; 256]; 2],
-    /// From a bit for each tile of a 2x2 block, their offsets from the first, packed into a word.
-    offsets: [u64; 256],
+    /// From a bit for each tile of a 2x2 block, their offsets from the first, packed into a word. The spare entries
+    /// cover any index that two bytes could make.
+    offsets: [u64; 5 * 256],
 }
 
 impl Ledger {
@@ -92,7 +93,7 @@ impl Ledger {
 
     /// Lists the tiles that read the changes in `tile`, given the unchanged pairs of rows in it and in its edge.
     #[inline(always)]
-    fn wake<const FROM_EVEN: bool>(&mut self, tile: Tile, (whole, edge): (usize, usize), len: &mut Tile) {
+    fn wake<const FROM_EVEN: bool>(&mut self, tile: Tile, (whole, edge): (usize, usize), len: &mut usize) {
         let (from, to) = (usize::from(!FROM_EVEN), usize::from(FROM_EVEN));
         let first = usize::from(if FROM_EVEN { tile } else { tile.wrapping_sub(SIDE as Tile + 1) });
         let (strip, down) = (first / SIDE, first % SIDE);
@@ -103,9 +104,9 @@ impl Ledger {
         let new = (left & !(marks[strip] >> down)) + 4 * (right & !(marks[strip + 1] >> down));
         marks[strip] |= left << down;
         marks[strip + 1] |= right << down;
-        let tiles = first as u64 * 0x0001_0001_0001_0001 + self.offsets[usize::from(new as u8)];
-        list[PADDING + usize::from(*len)..][..4].copy_from_slice(&[0, 16, 32, 48].map(|at| (tiles >> at) as Tile));
-        *len = len.wrapping_add(new.count_ones() as Tile);
+        let tiles = first as u64 * 0x0001_0001_0001_0001 + self.offsets[new as usize];
+        list[PADDING + *len % TILES..][..4].copy_from_slice(&[0, 16, 32, 48].map(|at| (tiles >> at) as Tile));
+        *len += new.count_ones() as usize;
     }
 }
 
@@ -123,7 +124,7 @@ pub(super) fn sweep<S: Simd, L: Logic, const FROM_EVEN: bool>(
     let (from, to) = if FROM_EVEN { (Parity::Even, Parity::Odd) } else { (Parity::Odd, Parity::Even) };
     let count = std::mem::take(&mut ledger.due[from as usize].len).min(TILES);
     ledger.due[from as usize].list[PADDING + count..][..PADDING].fill(IDLE);
-    let mut woken = ledger.due[to as usize].len as Tile;
+    let mut woken = ledger.due[to as usize].len;
 
     // A tile's work is one long chain, and the processor looks too little ahead to overlap it with the next tile's.
     // So each turn does a different stage for each of four tiles.
@@ -164,7 +165,7 @@ pub(super) fn sweep<S: Simd, L: Logic, const FROM_EVEN: bool>(
         ];
         sums = logic.row(rows[0], rows[1], rows[2]);
     }
-    ledger.due[to as usize].len = woken.into();
+    ledger.due[to as usize].len = woken;
 }
 
 #[inline(always)]
