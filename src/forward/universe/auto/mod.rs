@@ -146,17 +146,25 @@ pub(super) struct Policy {
     respite_until: f64,
     /// The generations that tiles had run then, and their population.
     reviewed: (u64, u64),
+    was_thinning: bool,
+    /// The generations that tiles ran before they last took over, if those still count.
+    carried: u64,
 }
 
 impl Policy {
     /// Notes that tiles have taken over, and have run `generations` since.
     pub fn start_tiles(&mut self, generations: u64, population: u64) {
-        self.reviewed = (generations, population);
+        // A soup thins over doublings of its whole age, and would look steady over a few generations after a trial.
+        if std::mem::take(&mut self.was_thinning) {
+            self.carried = self.reviewed.0;
+        } else {
+            (self.carried, self.reviewed) = (0, (generations, population));
+        }
     }
 
     /// Tiles are looked at each time that their `generations` double.
     pub fn is_review_due(&self, generations: u64) -> bool {
-        generations / 2 >= self.reviewed.0
+        generations.saturating_add(self.carried) / 2 >= self.reviewed.0
     }
 
     pub fn review(
@@ -168,8 +176,9 @@ impl Policy {
         outlook: Outlook,
         means: Means,
     ) -> FromTiles {
-        let (_, before) = std::mem::replace(&mut self.reviewed, (generations, population));
+        let (_, before) = std::mem::replace(&mut self.reviewed, (generations.saturating_add(self.carried), population));
         let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
+        self.was_thinning = thinning;
         let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
         let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE));
         let (expected, ahead) = (outlook.expected(), tiles.pace * outlook.expected());

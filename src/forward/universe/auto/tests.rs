@@ -35,6 +35,16 @@ fn short_runs_thinning_soups_and_sleepers_stay_on_tiles() {
 }
 
 #[test]
+fn a_soup_is_still_seen_to_thin_after_a_failed_trial() {
+    let mut policy = Policy::default();
+    policy.start_tiles(256, 1000);
+    policy.review(0.1, (512, 800), || 1.0, LARGE, ahead(1e5), ONE_CORE);
+    policy.start_tiles(8, 799);
+    assert!(!policy.is_review_due(511) && policy.is_review_due(512));
+    assert_eq!(policy.review(0.2, (512, 640), || 1.0, LARGE, ahead(1e4), ONE_CORE), FromTiles::Stay);
+}
+
+#[test]
 fn a_varied_pattern_needs_a_longer_run() {
     let review = |variety, remaining| {
         Policy::default().review(
@@ -46,8 +56,8 @@ fn a_varied_pattern_needs_a_longer_run() {
             ONE_CORE,
         )
     };
-    assert_eq!(review(0.9, 2000.0), FromTiles::Stay);
-    assert!(matches!((review(0.2, 2000.0), review(0.9, 8000.0)), (FromTiles::Try(_), FromTiles::Try(_))));
+    assert_eq!(review(0.99, 2000.0), FromTiles::Stay);
+    assert!(matches!((review(0.2, 2000.0), review(0.99, 8000.0)), (FromTiles::Try(_), FromTiles::Try(_))));
 }
 
 #[test]
