@@ -92,8 +92,7 @@ test("a Garden of Eden shows its orphan, and the nearest board that has a parent
   await tab.load("x = 2, y = 2, rule = B3/S23:T2,2\n2o$2o!");
   await tab.click("Step back");
   await tab.shows("#notice", /Garden of Eden/);
-  await tab.shows("#count", /proved\s+No parents/i);
-  await tab.shows("#eden", /orphan/);
+  await tab.shows("#eden", /proved\s+No parents.*orphan/is);
   assert.equal(await layer(tab), "orphan");
   await tab.click("Find the nearest board with a parent");
   await tab.shows("#layer", /proved nearest.*differs from this one in 2 cells/is);

@@ -34,12 +34,15 @@ const count = new Question("count", "stamp", () => {
 /** @type {(insists: boolean) => void} */
 function askCount(insists) {
   count.ask({ kind: "count", scope: scope(), insists }, "Counting parents", describeCount);
+  // Most Gardens of Eden are far too large to count, so this cannot wait for the count.
+  eden.ask({ kind: "eden" }, "Looking for any parent", describeEden);
 }
 
 /** @type {(count: Count) => Child[]} */
 function describeCount({ exact, estimate, region: area }) {
   region.value = area && fromWire(area);
   const where = area ? "inside the dashed line" : "on this grid";
+  if (exact !== "0") eden.clear();
   if (estimate) {
     return [
       unsure("Estimate"),
@@ -49,10 +52,7 @@ function describeCount({ exact, estimate, region: area }) {
     ];
   }
   const digits = exact ?? "0";
-  if (digits === "0") {
-    eden.ask({ kind: "eden" }, "Looking for a parent of any size", describeEden);
-    return [sure("Proved"), make("p", "figure", "No parents"), hint(`There is none ${where}.`)];
-  }
+  if (digits === "0") return [sure("Proved"), make("p", "figure", "No parents"), hint(`There is none ${where}.`)];
   const isLong = digits.length > LONGEST_HEADLINE;
   const headline = isLong
     ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), " parents"]
@@ -66,10 +66,13 @@ function describeCount({ exact, estimate, region: area }) {
 
 /** @type {(eden: Eden) => Child[]} */
 function describeEden({ is_garden, orphan, gave_up }) {
-  if (!is_garden) return [make("p", "", "It does have a parent that reaches further out. Step back to see one.")];
+  if (!is_garden) return [make("p", "", "Given room enough, it has a parent. Step back to see one.")];
+  count.stop();
   const values = decoded(orphan?.values ?? "");
   if (orphan) layer.value = { kind: "orphan", area: fromWire(orphan.area), values };
   return [
+    sure("Proved"),
+    make("p", "figure garden", "No parents"),
     make("p", "", "This is a ", make("dfn", "", "Garden of Eden"), ": no board of any size turns into it."),
     orphan &&
       hint(

@@ -54,8 +54,12 @@ export class Question {
     board.subscribe(() => this.#subject && this.#subject !== board.value[about] && this.clear());
   }
 
-  clear() {
+  stop() {
     this.#controller.abort();
+  }
+
+  clear() {
+    this.stop();
     this.#controller = new AbortController();
     this.#subject = "";
     this.#box.replaceChildren();

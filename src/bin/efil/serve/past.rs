@@ -22,6 +22,8 @@ use crate::timeline::Past;
 const QUICK_COUNT: Duration = Duration::from_millis(1200);
 /// How long the smallest parent or the nearest board is improved, since proving it the best may never end.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a proved Garden of Eden waits for a smaller orphan.
+const SHRINKING: Duration = Duration::from_secs(3);
 
 /// The values in a map of forced cells, besides 0 for a cell that can be either.
 const FORCED_DEAD: u8 = 1;
@@ -185,8 +187,12 @@ fn offer(shown: &Pattern, start: Pattern, parent: &Ancestor, ancestry: &Ancestry
 
 pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
     let mut options = EdenOptions::default();
-    options.shrink = true;
-    let eden = backward::eden(board, &options, budget)?;
+    let mut eden = backward::eden(board, &options, budget)?;
+    if eden.verdict == Verdict::GardenOfEden {
+        options.shrink = true;
+        let shrunk = backward::eden(board, &options, &budget.clone().with_timeout(SHRINKING))?;
+        (eden.orphan, eden.gave_up) = (shrunk.orphan.or(eden.orphan), shrunk.gave_up);
+    }
     if !matches!(eden.verdict, Verdict::GardenOfEden | Verdict::HasParent) {
         return Err(Fault::undecided(eden.gave_up, eden.known));
     }
