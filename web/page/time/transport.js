@@ -32,7 +32,7 @@ export function startTransport() {
   const field = byId("generation", HTMLInputElement);
   let isBeingTyped = false;
   const show = () => {
-    if (!isBeingTyped) field.value = abridged(board.value.generation, 10);
+    if (!isBeingTyped) field.value = abridged(board.value.generation, 9);
     byId("population").textContent = abridged(board.value.population, 8);
     byId("population").title = grouped(board.value.population);
   };
