@@ -39,6 +39,7 @@ pub fn benchmarks(criterion: &mut Criterion) {
         ("walled 8x1000 empty", sparse(8, 1000, &[], "walled"), Scope::Auto),
         ("walled 8x1000 busy", walled(8, 1000), Scope::Auto),
         ("walled 12x12 busy", walled(12, 12), Scope::Auto),
+        ("pulsar", efil::format::load("pulsar", &Default::default()).unwrap(), Scope::Auto),
         ("vanishing 12x12", sparse(12, 12, &[], "plane"), Scope::Margin(0)),
         ("vanishing 13x13", sparse(13, 13, &[], "plane"), Scope::Margin(0)),
     ] {

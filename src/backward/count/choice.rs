@@ -1,13 +1,13 @@
-//! Chooses among the dense sweeps, the sparse frontier and the solver.
+//! Chooses among the sweeps, the sparse frontier and the solver.
 //!
-//! A dense sweep's cost is known before it starts. The others' costs show only as they run, so each
+//! A sweep's cost is known before it starts. The others' costs show only as they run, so each
 //! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes.
 
 use super::counting::{Counting, Tally, is_torus};
 use super::frontier::{self, Frontier, Trial};
 use super::listing::Listing;
 use super::strip::Strip;
-use super::{open, prospect, ring};
+use super::{open, prospect, ring, sparse};
 use crate::backward::problem::Edges;
 use crate::{Error, Limit, Result, Shard};
 
@@ -46,6 +46,7 @@ pub(super) enum Sweep {
     Needless,
     Ring(Box<ring::Plan>),
     Open(Box<open::Plan>),
+    Sparse(Box<sparse::Plan>),
 }
 
 impl Sweep {
@@ -85,11 +86,27 @@ impl Sweep {
         Err(Error::gave_up(Limit::Reach, reach))
     }
 
+    /// A sweep of lists, if one suits the board and seems to take less than `seconds`.
+    fn plan_sparse(job: &Counting, seconds: f64) -> Option<Sweep> {
+        let free = job.problem.free();
+        let (width, length) = (free.width.min(free.height) as usize, free.width.max(free.height) as usize);
+        let suits = matches!(job.problem.edges(), Edges::Plain { wraps: [false, false] })
+            && sparse::WIDTHS.contains(&width)
+            && length <= sparse::MOST_ROWS
+            && job.meter.is_idle()
+            && job.problem.symmetry().is_none()
+            && !job.checkpoint.has(open::STATE);
+        let plans = suits.then(|| Strip::orientations(job.problem, 1))?.into_iter().map(sparse::Plan::new);
+        let best = plans.min_by(|a, b| a.seconds(job).total_cmp(&b.seconds(job)))?;
+        (best.seconds(job) < seconds && best.may_fit(job)).then(|| Sweep::Sparse(Box::new(best)))
+    }
+
     fn seconds(&self, job: &Counting) -> f64 {
         match self {
             Sweep::Needless => 0.0,
             Sweep::Ring(plan) => plan.seconds(job),
             Sweep::Open(plan) => plan.seconds(job),
+            Sweep::Sparse(plan) => plan.seconds(job),
         }
     }
 
@@ -99,6 +116,7 @@ impl Sweep {
             Sweep::Needless => 0.0,
             Sweep::Ring(plan) => plan.likely_bits(),
             Sweep::Open(plan) => plan.likely_bits(),
+            Sweep::Sparse(plan) => plan.likely_bits(),
         }
     }
 
@@ -121,6 +139,7 @@ impl Sweep {
             Sweep::Needless => Ok(job.no_parents()),
             Sweep::Ring(plan) => plan.run(job),
             Sweep::Open(plan) => plan.run(job),
+            Sweep::Sparse(plan) => plan.run(job),
         }
     }
 }
@@ -149,7 +168,14 @@ pub(super) fn count(job: &Counting) -> Result<Tally> {
         }
     }
     let mut listing = Listing::default();
-    let obstacle = match Sweep::plan(job).and_then(|sweep| count_beside(sweep.within_time(job)?, job, &mut listing)) {
+    let dense = Sweep::plan(job).and_then(|sweep| sweep.within_time(job));
+    if let Some(sparse) = Sweep::plan_sparse(job, dense.as_ref().map_or(patience(job), |sweep| sweep.seconds(job))) {
+        match count_beside(sparse, job, &mut listing) {
+            Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => {}
+            finished => return finished,
+        }
+    }
+    let obstacle = match dense.and_then(|sweep| count_beside(sweep, job, &mut listing)) {
         Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => error,
         finished => return finished,
     };
@@ -165,11 +191,13 @@ pub(super) fn count(job: &Counting) -> Result<Tally> {
 /// Runs the sweep, unless another engine is quicker.
 fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<Tally> {
     let seconds = sweep.seconds(job);
-    if seconds < QUICK || [ring::STATE, ring::BAND_STATE, open::STATE].iter().any(|state| job.checkpoint.has(state)) {
+    if seconds < QUICK
+        || [ring::STATE, ring::BAND_STATE, open::STATE, sparse::STATES[0]].iter().any(|state| job.checkpoint.has(state))
+    {
         return sweep.run(job);
     }
     // A ring's sweep is pruned, so the frontier could beat it only by keeping to a limit on live cells.
-    if (matches!(sweep, Sweep::Open(_)) || job.problem.max_population().or(job.problem.max_overlap()).is_some())
+    if (!matches!(sweep, Sweep::Ring(_)) || job.problem.max_population().or(job.problem.max_overlap()).is_some())
         && let Some(frontier) = Frontier::new(job)?
         && let Some(tally) = frontier.count_whole(seconds)?
     {

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `ring` | a torus | up to 16^width a row |
 //! | `open` | walled grids, margins and windows | 4^width a row |
+//! | `sparse` | the same, if wide and busy | the pairs of rows that are reached |
 //! | `frontier` | every grid | the states that are reached |
 //! | `listing` | every grid | the parents, through the SAT solver |
 //!
@@ -19,6 +20,7 @@ mod open;
 mod prospect;
 mod residues;
 mod ring;
+mod sparse;
 mod strip;
 mod variations;
 
@@ -82,7 +84,9 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
         None => budget.install(|| choice::count(&job))?,
     };
     job.checkpoint.save(ANSWER, &SavedTally::new(&tally))?;
-    for state in [ring::STATE, ring::BAND_STATE, open::STATE, frontier::PARTS, frontier::WALK] {
+    for state in
+        [ring::STATE, ring::BAND_STATE, open::STATE, frontier::PARTS, frontier::WALK].into_iter().chain(sparse::STATES)
+    {
         job.checkpoint.discard(state);
     }
     let count = Count::new(tally, options.by_population, target.margin(options.scope));

@@ -3,6 +3,7 @@
 //! Bit `x` of a parent's row is its cell in column `x`. The rows run across the shorter side, so the
 //! board, and its rule with it, may be transposed.
 
+use crate::Symmetry;
 use crate::backward::problem::{Fates, Problem, Site, SymmetryGroup, Want};
 
 /// A row of the target. On a torus bit `x` is column `x`. Otherwise it is column `x - 1`, since the
@@ -53,7 +54,7 @@ pub(super) enum Fold {
 impl Fold {
     /// The image of a row of `width` cells.
     pub(super) fn image(self, row: u32, width: usize) -> u32 {
-        if self == Fold::HalfTurn { row.reverse_bits() >> (32 - width) } else { row }
+        if self == Fold::HalfTurn { mirrored(row as usize, width) as u32 } else { row }
     }
 }
 
@@ -81,7 +82,7 @@ impl Strip {
                 },
                 overlap: problem.max_overlap().map_or(0, |_| bits(row, 0, &|site| problem.overlaps(site))),
             };
-            let fates = rearranged(problem.fates(), |x, y| if transposed { (y, x) } else { (x, y) });
+            let fates = rearranged(problem.fates(), if transposed { Symmetry::TRANSPOSE } else { Symmetry::IDENTITY });
             let fold = match (problem.symmetry(), transposed) {
                 (Some(SymmetryGroup::C2), _) => Some(Fold::HalfTurn),
                 (Some(SymmetryGroup::TopBottom), false) | (Some(SymmetryGroup::LeftRight), true) => Some(Fold::Flip),
@@ -101,12 +102,33 @@ impl Strip {
     pub(super) fn upside_down(&self) -> Strip {
         let rows = self.rows.iter().rev().copied().collect();
         let parents = self.parents.iter().rev().copied().collect();
-        Strip { width: self.width, rows, parents, fold: self.fold, fates: rearranged(&self.fates, |x, y| (x, 2 - y)) }
+        Strip { width: self.width, rows, parents, fold: self.fold, fates: rearranged(&self.fates, Symmetry::FLIP_Y) }
+    }
+
+    /// With open edges, whether the rule, the target and the given cells are the same left to right.
+    pub(super) fn is_mirrored(&self) -> bool {
+        let keeps = |Wanted { care, live }, width| {
+            [care, live].iter().all(|&row| mirrored(row as usize, width) == row as usize)
+        };
+        self.rule_has(Symmetry::FLIP_X)
+            && self.rows.iter().all(|&row| keeps(row, self.width + 2))
+            && self.parents.iter().all(|row| keeps(row.given, self.width))
+    }
+
+    /// With open edges, the cells of a parent's row `y` that are given or outside, shifted up by two dead ones.
+    pub(super) fn known_cells(&self, y: usize) -> Wanted {
+        if !(1..self.rows.len() - 1).contains(&y) {
+            return Wanted { care: u32::MAX, live: 0 };
+        }
+        let Wanted { care, live } = self.parents[y].given;
+        Wanted { care: care << 2 | 3, live: live << 2 }
     }
 
     /// Whether the rule has the fold's symmetry, so that the child of a folded parent has it too.
     pub(super) fn can_fold(&self) -> bool {
-        self.fold.is_some_and(|fold| self.rule_is_symmetric(fold == Fold::HalfTurn, true))
+        self.fold.is_some_and(|fold| {
+            self.rule_has(if fold == Fold::HalfTurn { Symmetry::ROTATE_180 } else { Symmetry::FLIP_Y })
+        })
     }
 
     /// With open edges, the strip in which each row also wants what its image does. `None` if they disagree.
@@ -134,10 +156,8 @@ impl Strip {
         self.fates[above | middle << 3 | below << 6]
     }
 
-    /// Whether the rule is the same with left and right exchanged (`mirrors`), and up and down (`flips`).
-    pub(super) fn rule_is_symmetric(&self, mirrors: bool, flips: bool) -> bool {
-        let moved = |x, y| (if mirrors { 2 - x } else { x }, if flips { 2 - y } else { y });
-        rearranged(&self.fates, moved) == self.fates
+    pub(super) fn rule_has(&self, symmetry: Symmetry) -> bool {
+        rearranged(&self.fates, symmetry) == self.fates
     }
 
     /// A guess at the bits in a count with open edges, as if each wanted cell were an independent condition.
@@ -153,13 +173,20 @@ impl Strip {
     }
 }
 
+/// A row of `width` cells, at least one, from right to left.
+#[inline(always)]
+pub(super) fn mirrored(row: usize, width: usize) -> usize {
+    row.reverse_bits() >> (usize::BITS as usize - width)
+}
+
 /// The share of blocks that give a live cell, kept above zero for its logarithm's sake.
 pub(super) fn live_share(fates: &Fates) -> f64 {
     fates.iter().filter(|&&live| live).count().max(1) as f64 / 512.0
 }
 
-/// The rule that sees the cell at `(x, y)` of a block where `fates` sees the one at `moved(x, y)`.
-fn rearranged(fates: &Fates, moved: impl Fn(usize, usize) -> (usize, usize)) -> Fates {
-    let bits: [_; 9] = std::array::from_fn(|bit| moved(bit % 3, bit / 3)).map(|(x, y)| 3 * y + x);
+/// The rule that sees each cell of a block where `fates` sees its image.
+fn rearranged(fates: &Fates, symmetry: Symmetry) -> Fates {
+    let images: [_; 9] = std::array::from_fn(|bit| symmetry.apply_in((3, 3), bit as i64 % 3, bit as i64 / 3));
+    let bits = images.map(|(x, y)| 3 * y + x);
     std::array::from_fn(|block| fates[(0..9).map(|bit| (block >> bit & 1) << bits[bit]).sum::<usize>()])
 }

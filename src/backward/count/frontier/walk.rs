@@ -12,7 +12,7 @@ use crate::backward::count::counting::{Counting, Tally};
 use crate::backward::problem::Want;
 
 /// The name in a checkpoint of a walk over the whole board.
-pub(in crate::backward::count) const WALK: &str = "walk";
+pub(crate) const WALK: &str = "walk";
 
 /// Choosing a cell and summing one out, on a 3 GHz core: for the step's tables, for each state, and for
 /// each word of its ways.

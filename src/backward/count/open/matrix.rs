@@ -5,6 +5,7 @@
 //! pairs (middle, below), and swapping the tiles' pointers then regroups them by their new lower rows.
 //! A tile of zeros is not stored.
 
+use std::array::from_fn;
 use std::io::{self, Read, Write};
 
 use fearless_simd::Level;
@@ -13,16 +14,12 @@ use rayon::prelude::*;
 
 use super::entry::Entry;
 use super::kernel::{LANES, Lanes, Masks, Step};
+use super::layout::{Layout, SIDE, place};
 use crate::backward::count::meter::Meter;
 use crate::backward::count::residues::{Multiplier, Scale};
 use crate::backward::count::strip::{ParentRow, Wanted};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
-
-const SIDE: usize = 16;
-
-/// Narrower boards are padded with dead columns to fill a tile.
-pub(super) const MIN_WIDTH: usize = SIDE.ilog2() as usize;
 
 /// Fewer pairs than this are not worth a thread.
 const PAIRS_PER_TASK: usize = 1 << 16;
@@ -31,8 +28,7 @@ const PAIRS_PER_TASK: usize = 1 << 16;
 type Tile<T> = Option<Box<[[[T; LANES]; SIDE]; SIDE / LANES]>>;
 
 pub(super) struct Matrix<T> {
-    /// Tiles along a side.
-    side: usize,
+    layout: Layout,
     /// By lower rows, then upper rows.
     tiles: Vec<Tile<T>>,
 }
@@ -54,27 +50,27 @@ pub(super) struct Advance<'a> {
 
 /// One thread's memory.
 struct Workspace {
+    layout: Layout,
     aboves: Vec<Lanes>,
     scratch: Vec<Lanes>,
     belows: [Vec<Lanes>; SIDE / LANES],
 }
 
-/// The memory for a matrix of this width, stepped by `threads` threads.
-pub(super) fn bytes(width: usize, entry_bytes: usize, threads: usize) -> u64 {
-    /// A pointer, and the allocator's header.
-    const TILE_OVERHEAD: u64 = 24;
-    let rows = 1u64 << width.max(MIN_WIDTH);
-    let tile = (SIDE * SIDE * entry_bytes) as u64 + TILE_OVERHEAD;
-    (rows / SIDE as u64).pow(2) * tile + (threads * 7 * size_of::<Lanes>()) as u64 * rows
+/// The memory for a matrix that is stepped by `threads` threads.
+pub(super) fn bytes(layout: Layout, entry_bytes: usize, threads: usize) -> u64 {
+    const ALLOCATION_OVERHEAD: u64 = 16;
+    let (side, tile) = (layout.side() as u64, (SIDE * SIDE * entry_bytes) as u64 + ALLOCATION_OVERHEAD);
+    let workspaces = (threads * 7 * SIDE * size_of::<Lanes>()) as u64;
+    side * (side * size_of::<Tile<u8>>() as u64 + layout.bands_kept() as u64 * tile + workspaces)
 }
 
 impl<T: Entry> Matrix<T> {
     /// One way to reach two dead rows.
-    pub(super) fn new(width: usize) -> Self {
-        let side = (1 << width.max(MIN_WIDTH)) / SIDE;
+    pub(super) fn new(layout: Layout) -> Self {
+        let side = layout.side();
         let mut tiles: Vec<Tile<T>> = vec![None; side * side];
         tiles[0].insert(Box::new(bytemuck::Zeroable::zeroed()))[0][0][0] = T::narrow(1);
-        Self { side, tiles }
+        Self { layout, tiles }
     }
 
     /// The ways to reach two dead rows.
@@ -84,45 +80,75 @@ impl<T: Entry> Matrix<T> {
 
     /// Steps one row on, and returns the union of the results' bits, before they are rounded or reduced.
     pub(super) fn advance(&mut self, advance: &Advance, budget: &Budget) -> Result<u64> {
-        let unions = self.for_each_band(budget, |band, first, space| {
+        let unions = self.for_each_band(budget, |band, number, space| {
             for group in 0..SIDE / LANES {
-                space.step(band, first, group, advance);
+                space.step(band, number, group, advance);
             }
             match advance.weights {
-                None => store(band, &space.belows, |_| T::round_up),
-                Some(weights) => store(band, &space.belows, |below| {
+                None => space.store(band, |_| T::round_up),
+                Some(weights) => space.store(band, |below| {
                     let weight = weights[advance.meter.degree(below, advance.below.overlap)];
                     move |ways| T::narrow(weight.times(ways))
                 }),
             }
         })?;
-        for (row, column) in (0..self.side).flat_map(|row| (0..row).map(move |column| (row, column))) {
-            self.tiles.swap(row * self.side + column, column * self.side + row);
-        }
+        self.regroup();
         Ok(unions.into_iter().fold(0, |all, union| all | union))
+    }
+
+    /// Moves each tile to the band of its new lower rows, or of their images.
+    fn regroup(&mut self) {
+        let (layout, side) = (self.layout, self.layout.side());
+        let kept: Vec<_> = (0..side).filter(|&band| layout.weight(band) > 0).collect();
+        for (count, &band) in kept.iter().enumerate() {
+            for &other in &kept[..count] {
+                self.tiles.swap(band * side + other, other * side + band);
+                if layout.weight(band) == 2 && layout.weight(other) == 2 {
+                    self.tiles.swap(band * side + layout.image(other), other * side + layout.image(band));
+                }
+            }
+        }
+        // A band that is its own image holds the image of each of its tiles too.
+        for &band in kept.iter().filter(|&&band| layout.is_mirrored && layout.weight(band) == 1) {
+            for &column in kept.iter().filter(|&&column| layout.weight(column) == 2) {
+                let image = self.tiles[band * side + column].as_ref().map(|tile| {
+                    let ways = |lower: usize, upper| tile[lower / LANES][place(upper, true)][lower % LANES];
+                    Box::new(from_fn(|high| {
+                        from_fn(|upper| from_fn(|low| ways(place(high * LANES + low, true), upper)))
+                    }))
+                });
+                self.tiles[band * side + layout.image(column)] = image;
+            }
+        }
     }
 
     /// Joins the half swept so far to its mirror image, with the row of `advance` between them.
     pub(super) fn join_across(&mut self, advance: &Advance, budget: &Budget) -> Result<BigUint> {
-        let sums = self.for_each_band(budget, |band, first, space| {
+        let layout = self.layout;
+        let sums = self.for_each_band(budget, |band, number, space| {
             let join = |group| {
-                space.step(band, first, group, advance);
+                space.step(band, number, group, advance);
                 let pairs = space.aboves.iter().zip(&space.belows[group]);
                 sum_of_products(pairs.flat_map(|(above, below)| above.0.into_iter().zip(below.0)))
             };
-            (0..SIDE / LANES).map(join).sum::<BigUint>()
+            (0..SIDE / LANES).map(join).sum::<BigUint>() * layout.weight(number)
         })?;
         Ok(sums.into_iter().sum())
     }
 
     /// Joins the half swept so far to one swept up from the other end. `value` reads an entry.
     pub(super) fn join(&self, other: &Self, value: impl Fn(T) -> u64 + Sync) -> BigUint {
+        let (layout, side) = (self.layout, self.layout.side());
         let join_tiles = |index: usize| {
-            let mirror = index % self.side * self.side + index / self.side;
-            let (tile, mirror) = (self.tiles[index].as_ref()?, other.tiles[mirror].as_ref()?);
-            let pair =
-                |a: usize, b: usize| (value(tile[b / LANES][a][b % LANES]), value(mirror[a / LANES][b][a % LANES]));
-            Some(sum_of_products((0..SIDE * SIDE).map(|at| pair(at / SIDE, at % SIDE))))
+            let (band, column) = (index / side, index % side);
+            let (tile, by_image) = (self.tiles[index].as_ref()?, layout.weight(column) == 0);
+            let facing = if by_image { layout.image(column) * side + layout.image(band) } else { column * side + band };
+            let facing = other.tiles[facing].as_ref()?;
+            let pair = |a: usize, b: usize| {
+                let (lower, upper) = (place(a, by_image), place(b, by_image));
+                (value(tile[b / LANES][a][b % LANES]), value(facing[lower / LANES][upper][lower % LANES]))
+            };
+            Some(sum_of_products((0..SIDE * SIDE).map(|at| pair(at / SIDE, at % SIDE))) * layout.weight(band))
         };
         (0..self.tiles.len()).into_par_iter().filter_map(join_tiles).sum()
     }
@@ -136,36 +162,32 @@ impl<T: Entry> Matrix<T> {
     ) -> Result<BigUint> {
         let sum_band = |(number, band): (usize, &[Tile<T>])| {
             let mut sum = 0u128;
-            for (tile, first) in
-                band.iter().zip((0..).step_by(SIDE)).filter_map(|(tile, at)| Some((tile.as_ref()?, at)))
-            {
+            for (tile, column) in band.iter().zip(0..).filter_map(|(tile, at)| Some((tile.as_ref()?, at))) {
                 let pairs = (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE));
-                for (a, b) in pairs.filter(|&(a, b)| test(first + a, number * SIDE + b)) {
+                for (a, b) in pairs.filter(|&(a, b)| test(self.layout.row(column, a), self.layout.row(number, b))) {
                     sum += u128::from(value(tile[b / LANES][a][b % LANES]));
                 }
             }
-            budget.check().map(|()| BigUint::from(sum))
+            budget.check().map(|()| BigUint::from(sum) * self.layout.weight(number))
         };
-        self.tiles.par_chunks(self.side).enumerate().map(sum_band).sum()
+        self.tiles.par_chunks(self.layout.side()).enumerate().map(sum_band).sum()
     }
 
-    /// Runs `work` on each band that is not all zeros, with the band's first middle row.
+    /// Runs `work` on each band that is not all zeros, with its number.
     fn for_each_band<R: Send>(
         &mut self,
         budget: &Budget,
         work: impl Fn(&mut [Tile<T>], usize, &mut Workspace) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let rows = self.side * SIDE;
-        let bands = self.tiles.par_chunks_mut(self.side).enumerate().with_min_len(PAIRS_PER_TASK.div_ceil(SIDE * rows));
+        let (layout, rows) = (self.layout, self.layout.side() * SIDE);
+        let bands =
+            self.tiles.par_chunks_mut(layout.side()).enumerate().with_min_len(PAIRS_PER_TASK.div_ceil(SIDE * rows));
         let lanes = |count| vec![Lanes::default(); count];
-        let workspace = || Workspace {
-            aboves: lanes(rows),
-            scratch: lanes(2 * rows),
-            belows: std::array::from_fn(|_| lanes(rows)),
-        };
+        let workspace =
+            || Workspace { layout, aboves: lanes(rows), scratch: lanes(2 * rows), belows: from_fn(|_| lanes(rows)) };
         bands
             .filter(|(_, band)| band.iter().any(Option::is_some))
-            .map_init(workspace, |space, (number, band)| budget.check().map(|()| work(band, number * SIDE, space)))
+            .map_init(workspace, |space, (number, band)| budget.check().map(|()| work(band, number, space)))
             .collect()
     }
 
@@ -200,17 +222,20 @@ impl<T: Entry> Matrix<T> {
 
 impl Workspace {
     /// Fills `aboves` and `belows[group]` for one group of the band's middle rows.
-    fn step<T: Entry>(&mut self, band: &[Tile<T>], first: usize, group: usize, advance: &Advance) {
-        for (tile, aboves) in band.iter().zip(self.aboves.chunks_exact_mut(SIDE)) {
-            let Some(tile) = tile else {
-                aboves.fill(Lanes::default());
-                continue;
-            };
-            for (to, from) in aboves.iter_mut().zip(&tile[group]) {
-                to.0 = if advance.weights.is_some() { from.map(Into::into) } else { from.map(T::bound) };
+    fn step<T: Entry>(&mut self, band: &[Tile<T>], number: usize, group: usize, advance: &Advance) {
+        for (column, tile) in band.iter().enumerate() {
+            for first in (0..SIDE).step_by(4) {
+                let aboves = &mut self.aboves[self.layout.row(column, first)..][..4];
+                let Some(tile) = tile else {
+                    aboves.fill(Lanes::default());
+                    continue;
+                };
+                for (to, from) in aboves.iter_mut().zip(&tile[group][first..]) {
+                    to.0 = if advance.weights.is_some() { from.map(Into::into) } else { from.map(T::bound) };
+                }
             }
         }
-        self.run_kernel(first + group * LANES, group, advance);
+        self.run_kernel(self.layout.row(number, group * LANES), group, advance);
     }
 
     /// Apart from [`Workspace::step`], so that the kernel is not compiled again for each kind of entry.
@@ -230,34 +255,31 @@ impl Workspace {
             barred.for_each(|(_, ways)| *ways = Lanes::default());
         }
     }
-}
 
-/// Overwrites `band` with `belows`, each passed through `reducer(row below)`. Returns the union of their bits.
-fn store<T: Entry, F: Fn(u64) -> T>(
-    band: &mut [Tile<T>],
-    belows: &[Vec<Lanes>; SIDE / LANES],
-    reducer: impl Fn(usize) -> F,
-) -> u64 {
-    let mut all = 0;
-    for (tile, first) in band.iter_mut().zip((0..).step_by(SIDE)) {
-        let results = belows.each_ref().map(|belows| &belows[first..first + SIDE]);
-        let union =
-            results.iter().flat_map(|results| *results).flat_map(|lanes| lanes.0).fold(0, |all, ways| all | ways);
-        all |= union;
-        if union == 0 {
-            *tile = None;
-            continue;
-        }
-        let tile = tile.get_or_insert_with(|| Box::new(bytemuck::Zeroable::zeroed()));
-        for below in 0..SIDE {
-            let reduce = reducer(first + below);
-            for middle in 0..SIDE {
-                let ways = results[middle / LANES][below].0[middle % LANES];
-                tile[below / LANES][middle][below % LANES] = reduce(ways);
+    /// Overwrites `band` with `belows`, each passed through `reducer(row below)`. Returns the union of their bits.
+    fn store<T: Entry, F: Fn(u64) -> T>(&self, band: &mut [Tile<T>], reducer: impl Fn(usize) -> F) -> u64 {
+        let mut all = 0;
+        for (column, tile) in band.iter_mut().enumerate() {
+            let rows: [usize; SIDE] = from_fn(|below| self.layout.row(column, below));
+            let results = |row: usize| self.belows.each_ref().map(|belows| belows[row].0);
+            let union = rows.iter().flat_map(|&row| results(row)).flatten().fold(0, |all, ways| all | ways);
+            all |= union;
+            if union == 0 {
+                *tile = None;
+                continue;
+            }
+            let tile = tile.get_or_insert_with(|| Box::new(bytemuck::Zeroable::zeroed()));
+            let by_image = self.layout.weight(column) == 0;
+            let middles: [usize; SIDE] = from_fn(|middle| place(middle, by_image));
+            for (below, &row) in rows.iter().enumerate() {
+                let (reduce, below) = (reducer(row), place(below, by_image));
+                for (&middle, &ways) in middles.iter().zip(results(row).as_flattened()) {
+                    tile[below / LANES][middle % SIDE][below % LANES] = reduce(ways);
+                }
             }
         }
+        all
     }
-    all
 }
 
 fn sum_of_products(factors: impl Iterator<Item = (u64, u64)>) -> BigUint {

@@ -13,6 +13,7 @@
 
 mod entry;
 mod kernel;
+mod layout;
 mod matrix;
 mod pass;
 mod plan;

@@ -6,16 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::kernel::Masks;
-use super::matrix::{self, Advance, MIN_WIDTH, Matrix};
-use super::plan::{Meeting, Plan, WIDEST_SOLO};
+use super::layout::MIN_WIDTH;
+use super::matrix::{self, Advance, Matrix};
+use super::plan::{LEGS, Meeting, Plan, WIDEST_SOLO};
 use crate::backward::count::counting::Counting;
 use crate::backward::count::residues::{Multiplier, Scale};
 use crate::backward::count::strip::Strip;
 use crate::{Error, Result};
-
-/// The names in a checkpoint of the matrices that come from the top and from the bottom.
-const DOWNWARD: &str = "downward";
-const UPWARD: &str = "upward";
 
 pub(super) struct Pass<'a> {
     pub(super) plan: &'a Plan,
@@ -67,15 +64,15 @@ impl Pass<'_> {
             4 => self.run_in::<u32>(),
             _ => self.run_in::<u64>(),
         }?;
-        self.job.checkpoint.discard(DOWNWARD);
-        self.job.checkpoint.discard(UPWARD);
+        LEGS.as_flattened().iter().for_each(|leg| self.job.checkpoint.discard(leg));
         Ok(sum)
     }
 
     fn run_in<T: Entry>(&self) -> Result<(BigUint, bool)> {
         let (Plan { strip, masks, meeting, .. }, weights) = (self.plan, self.weights());
         let rows = strip.rows.len() / if *meeting == Meeting::Bottom { 1 } else { 2 };
-        let down = Leg { name: DOWNWARD, strip, masks, weights: weights.as_deref(), rows, rows_before: 0 };
+        let [downward, upward] = LEGS[usize::from(self.plan.layout.is_mirrored)];
+        let down = Leg { name: downward, strip, masks, weights: weights.as_deref(), rows, rows_before: 0 };
         let (mut upper, mut at) = self.sweep::<T>(&down)?;
         let value = |entry: T| if self.prime.is_some() { entry.into() } else { entry.bound() };
         let (sum, other_end) = match meeting {
@@ -96,7 +93,7 @@ impl Pass<'_> {
             Meeting::Middle => {
                 let strip = &strip.upside_down();
                 let (masks, rows_left) = (&Masks::new(strip), strip.rows.len() - rows);
-                let up = Leg { name: UPWARD, strip, masks, rows: rows_left, rows_before: rows, ..down };
+                let up = Leg { name: upward, strip, masks, rows: rows_left, rows_before: rows, ..down };
                 let (lower, other_end) = self.sweep::<T>(&up)?;
                 (upper.join(&lower, value), other_end)
             }
@@ -106,7 +103,7 @@ impl Pass<'_> {
 
     fn sweep<T: Entry>(&self, leg: &Leg) -> Result<(Matrix<T>, Position)> {
         let Counting { budget, checkpoint, .. } = self.job;
-        let mut matrix = Matrix::<T>::new(leg.strip.width);
+        let mut matrix = Matrix::<T>::new(self.plan.layout);
         let mut at = Position { leg: (self.prime, size_of::<T>(), leg.rows), ..Position::default() };
         if let Some((saved, mut source)) = checkpoint.load_with::<Position>(leg.name)?
             && saved.leg == at.leg
@@ -125,7 +122,7 @@ impl Pass<'_> {
             at.rows_done += 1;
             // Passes that run side by side have no turn to save a matrix, and are short.
             let is_alone = leg.strip.width > WIDEST_SOLO || self.prime.is_none();
-            if is_alone && checkpoint.is_due(matrix::bytes(leg.strip.width, size_of::<T>(), 0)) {
+            if is_alone && checkpoint.is_due(matrix::bytes(self.plan.layout, size_of::<T>(), 0)) {
                 checkpoint.save_with(leg.name, &at, |sink| matrix.write(sink))?;
             }
         }

@@ -2,13 +2,17 @@
 
 use super::entry;
 use super::kernel::Masks;
-use super::matrix::{self, MIN_WIDTH};
+use super::layout::{Layout, MIN_MIRRORED_WIDTH, MIN_WIDTH, SIDE};
+use super::matrix;
 use crate::backward::count::counting::Counting;
 use crate::backward::count::strip::{Fold, Strip};
 use crate::{Budget, Result};
 
 /// Wider than this, a matrix of bytes passes a terabyte.
-pub(in crate::backward::count) const MAX_WIDTH: usize = 20;
+pub(crate) const MAX_WIDTH: usize = 20;
+
+/// The names in a checkpoint of the matrices that come from the top and from the bottom, plain and mirrored.
+pub(super) const LEGS: [[&str; 2]; 2] = [["downward", "upward"], ["mirrored-downward", "mirrored-upward"]];
 
 /// A column's work on one pair of rows, on a 3 GHz core with AVX2.
 const SECONDS_PER_PAIR_AND_COLUMN: f64 = 0.5e-9;
@@ -22,9 +26,10 @@ const OVERHEAD_COLUMNS: usize = 5;
 /// Up to this width a row is too little work to share, so each thread makes a pass of its own.
 pub(super) const WIDEST_SOLO: usize = 9;
 
-pub(in crate::backward::count) struct Plan {
+pub(crate) struct Plan {
     pub(super) strip: Strip,
     pub(super) masks: Masks,
+    pub(super) layout: Layout,
     pub(super) entry_bytes: usize,
     pub(super) meeting: Meeting,
 }
@@ -42,21 +47,25 @@ pub(super) enum Meeting {
 }
 
 /// The widest rectangle whose sweep fits in the budget's memory.
-pub(in crate::backward::count) fn widest(budget: &Budget) -> usize {
-    (1..=MAX_WIDTH).take_while(|&width| bytes(width, 1, budget) <= budget.memory()).count()
+pub(crate) fn widest(budget: &Budget) -> usize {
+    (1..=MAX_WIDTH)
+        .take_while(|&width| bytes(Layout { width, is_mirrored: false }, 1, budget) <= budget.memory())
+        .count()
 }
 
-fn bytes(width: usize, entry_bytes: usize, budget: &Budget) -> u64 {
-    Masks::BYTES + matrix::bytes(width, entry_bytes, budget.threads())
+fn bytes(layout: Layout, entry_bytes: usize, budget: &Budget) -> u64 {
+    Masks::BYTES + matrix::bytes(layout, entry_bytes, budget.threads())
 }
 
 impl Plan {
-    pub(in crate::backward::count) fn new(strip: Strip, job: &Counting) -> Result<Self> {
-        let fits = |&entry_bytes: &usize| bytes(strip.width, entry_bytes, job.budget) <= job.budget.memory();
+    pub(crate) fn new(strip: Strip, job: &Counting) -> Result<Self> {
+        let may_mirror = strip.width >= MIN_MIRRORED_WIDTH && job.meter.is_idle() && !job.checkpoint.has(LEGS[0][0]);
+        let layout = Layout { width: strip.width, is_mirrored: may_mirror && strip.is_mirrored() };
+        let fits = |&entry_bytes: &usize| bytes(layout, entry_bytes, job.budget) <= job.budget.memory();
         let entry_bytes = [8, 4, 2].into_iter().find(fits).unwrap_or(1);
         let what = format_args!("a sweep {} cells wide", strip.width);
-        job.budget.afford(bytes(strip.width, entry_bytes, job.budget), what)?;
-        let mut plan = Self { masks: Masks::new(&strip), strip, entry_bytes, meeting: Meeting::Bottom };
+        job.budget.afford(bytes(layout, entry_bytes, job.budget), what)?;
+        let mut plan = Self { masks: Masks::new(&strip), strip, layout, entry_bytes, meeting: Meeting::Bottom };
         if let Some(fold) = plan.strip.fold {
             plan.meeting = Meeting::Fold(fold);
         } else if job.meter.is_idle() {
@@ -72,7 +81,7 @@ impl Plan {
     }
 
     pub(super) fn bytes(&self, job: &Counting) -> u64 {
-        bytes(self.strip.width, self.entry_bytes, job.budget) * if self.meeting == Meeting::Middle { 2 } else { 1 }
+        bytes(self.layout, self.entry_bytes, job.budget) * if self.meeting == Meeting::Middle { 2 } else { 1 }
     }
 
     /// A residue must fit an entry, and `2^width` of them must add up within a word.
@@ -88,7 +97,7 @@ impl Plan {
         self.strip.rows.len() / if self.is_halved() { 2 } else { 1 }
     }
 
-    pub(in crate::backward::count) fn likely_bits(&self) -> f64 {
+    pub(crate) fn likely_bits(&self) -> f64 {
         self.strip.likely_bits()
     }
 
@@ -99,9 +108,10 @@ impl Plan {
         if bits < exact_bits.into() { 1 } else { 1 + (bits / f64::from(self.prime_bits())).ceil() as usize }
     }
 
-    pub(in crate::backward::count) fn seconds(&self, job: &Counting) -> f64 {
+    pub(crate) fn seconds(&self, job: &Counting) -> f64 {
         let width = self.strip.width.max(MIN_WIDTH);
-        let row = (width + OVERHEAD_COLUMNS) as f64 * 4f64.powi(width as i32) * SECONDS_PER_PAIR_AND_COLUMN;
+        let pairs = (self.layout.bands_kept() * self.layout.side() * SIDE * SIDE) as f64;
+        let row = (width + OVERHEAD_COLUMNS) as f64 * pairs * SECONDS_PER_PAIR_AND_COLUMN;
         // The first rows and the last reach few pairs.
         let rows = self.swept_rows().saturating_sub(if self.is_halved() { 1 } else { 3 }).max(1);
         self.likely_passes(job) as f64 * rows as f64 * (row + SECONDS_PER_ROW) / job.budget.threads() as f64

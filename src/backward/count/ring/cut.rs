@@ -7,7 +7,8 @@
 //! Shards and checkpoints number the starts, so the choice uses only integers and only the board.
 
 use super::prune::Pruned;
-use crate::backward::count::strip::{ParentRow, Strip, Wanted};
+use crate::Symmetry;
+use crate::backward::count::strip::{ParentRow, Strip, Wanted, mirrored};
 
 /// The cheapest cuts are also searched for symmetries, which takes a pass over the board each.
 const SHORTLIST: usize = 12;
@@ -143,13 +144,14 @@ impl RowMap {
 pub(super) fn row_maps(strip: &Strip, flips: bool) -> Vec<RowMap> {
     let width = strip.width;
     let map = |mirrors: bool, turn: usize| {
-        let image = |row: u32| {
-            let row = if mirrors { row.reverse_bits() >> (32 - width) } else { row };
+        let image = |row: usize| {
+            let row = if mirrors { mirrored(row, width) } else { row };
             ((row << turn | row >> (width - turn)) & ((1 << width) - 1)) as u16
         };
         RowMap((0..1 << width).map(image).collect())
     };
-    let mirrors = [false, true].into_iter().filter(|&mirrors| strip.rule_is_symmetric(mirrors, flips));
+    let kinds = if flips { [Symmetry::FLIP_Y, Symmetry::ROTATE_180] } else { [Symmetry::IDENTITY, Symmetry::FLIP_X] };
+    let mirrors = [false, true].into_iter().filter(|&mirrors| strip.rule_has(kinds[usize::from(mirrors)]));
     mirrors.flat_map(|mirrors| (0..width).map(move |turn| map(mirrors, turn))).collect()
 }
 

@@ -3,7 +3,7 @@
 use crate::backward::count::strip::{Strip, Wanted};
 
 /// The widest ring. Its 4^10 pairs of rows take 64 MB a batch.
-pub(in crate::backward::count) const MAX_WIDTH: usize = 10;
+pub(crate) const MAX_WIDTH: usize = 10;
 
 /// A set of rows: bit `r % 64` of word `r / 64` says whether it holds row `r`.
 pub(super) type RowSet = [u64; (1 << MAX_WIDTH) / 64];

@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::backward::problem::Edges;
 use crate::backward::sat::for_each_ancestor;
 use crate::backward::{Constraints, SymmetryGroup};
 
@@ -90,6 +91,12 @@ fn constraints_alone_and_combined_count_what_a_filter_keeps() {
         if let Ok(sweep) = Sweep::plan(&job) {
             assert_eq!(sweep.run(&job).unwrap(), expected, "{target:?} {constraints:?}");
             swept += 1;
+        }
+        if matches!(problem.edges(), Edges::Plain { wraps: [false, false] })
+            && job.meter.is_idle()
+            && problem.symmetry().is_none()
+        {
+            assert_eq!(sparse::Plan::new(Strip::orientations(&problem, 1).remove(0)).run(&job).unwrap(), expected);
         }
         let options = CountOptions { scope, constraints, ..Default::default() };
         assert_eq!(count(&target, &options, &budget).unwrap().count, kept);

@@ -11,6 +11,7 @@ use super::choice::Sweep;
 use super::counting::Tally;
 use super::frontier::Frontier;
 use super::listing::Listing;
+use super::strip::Strip;
 use super::*;
 use crate::backward::problem::Problem;
 use crate::backward::problem::tests::Case;
@@ -122,6 +123,32 @@ fn the_open_sweep_agrees_with_the_frontier() {
         let rule = reference::random_rule(&mut random);
         check_sweep(&child(&mut random, width, height, rule, grid), scope, round % 3 == 0 && (long < 8 || short < 2));
     }
+}
+
+#[test]
+fn mirrored_matrices_and_lists_agree_with_the_frontier() {
+    let (mut random, budget, mut mirrored) = (Rng::with_seed(10), Budget::default(), 0);
+    for round in 0..60 {
+        let (width, height) =
+            if round % 2 == 0 { (random.i64(6..=7), random.i64(7..=9)) } else { (random.i64(1..=5), 5) };
+        let rule = if round % 3 == 0 { reference::random_rule(&mut random) } else { Rule::LIFE };
+        let grid = if round % 4 < 2 { Grid::walled(width as u64, height as u64).unwrap() } else { Grid::PLANE };
+        let scope = if grid.is_plane() { Scope::Margin(0) } else { Scope::Auto };
+        let problem = problem_of(&child(&mut random, width, height, rule, grid), scope);
+        let (job, strip) = (job_for(&problem, false, &budget), Strip::orientations(&problem, 1).remove(0));
+        mirrored += usize::from(strip.is_mirrored() && width >= 6);
+        let expected = by_frontier(&job);
+        assert_eq!(sparse::Plan::new(strip).run(&job).unwrap(), expected, "{problem:?}");
+        assert_eq!(by_sweep(&job), expected, "{problem:?}");
+    }
+    assert!(mirrored > 6, "{mirrored}");
+}
+
+#[test]
+fn lists_whose_ways_would_overflow_give_no_count() {
+    let (problem, budget) = (problem_of(&empty(6, 60), Scope::Margin(0)), Budget::default());
+    let plan = sparse::Plan::new(Strip::orientations(&problem, 1).remove(0));
+    assert_eq!(plan.run(&job_for(&problem, false, &budget)).unwrap_err().limit(), Some(Limit::Reach));
 }
 
 #[test]
@@ -256,6 +283,8 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
         (lopsided(5, 100), Scope::Margin(0), "sweeping modulo primes", 250, 1 << 30),
         (lopsided(5, 100), Scope::Margin(0), "sweeping", 40, 1 << 30),
         (lopsided(5, 25), Scope::Margin(0), "sweeping", 8, 1 << 30),
+        (empty(6, 25), Scope::Margin(0), "sweeping", 8, 1 << 30),
+        (lopsided(6, 14), Scope::Margin(0), "sweeping lists", 4, 1 << 30),
         (lopsided(4, 50), Scope::Margin(0), "sweeping a frontier", 30, 1 << 30),
         (klein, Scope::Auto, "sweeping a frontier in parts", 3, 100 << 10),
     ] {
@@ -263,11 +292,14 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
         let attempt = |_| {
             let budget = interrupted_at(task, reports, memory);
             let mut job = Counting::new(&problem, false, Shard::WHOLE, Some(folder.path()), &budget).unwrap();
-            if task == "sweeping" {
+            if task == "sweeping" || task == "sweeping lists" {
                 job.checkpoint.interval = None;
             }
             budget.install(|| match task.contains("frontier") {
                 true => Frontier::new(&job).unwrap().unwrap().count_parts().map(Option::unwrap),
+                false if task == "sweeping lists" => {
+                    sparse::Plan::new(Strip::orientations(&problem, 1).remove(0)).run(&job)
+                }
                 false => Sweep::plan(&job)?.run(&job),
             })
         };
