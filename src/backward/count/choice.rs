@@ -35,6 +35,9 @@ const LAST_LISTING: f64 = 5.0;
 /// On a board that seems to have a vast count, the solver gets only this long to find a first parent.
 const GLANCE: f64 = 0.3;
 
+/// Finding this many parents in that time bears the guess out.
+const PLENTY: u64 = 500;
+
 /// What progress is called while the solver runs beside another engine, and when it is the last hope.
 const LISTING: &str = "listing parents";
 const LAST_HOPE: &str = "too wide to sweep (`efil estimate` approximates), so listing parents";
@@ -231,9 +234,12 @@ fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<T
             Trial::Estimated(_) | Trial::TooLarge => {}
         }
     }
-    if is_vast && !listing.has_parent() {
+    if is_vast && listing.listed() == 0 {
         let has_orphan = listing.refutes(&prospect::suspects(job.problem), job, FIRST_LISTING + LAST_LISTING)?;
         return Ok(has_orphan.then(|| job.no_parents()));
+    }
+    if is_vast && listing.listed() >= PLENTY {
+        return Ok(None);
     }
     // A little past the deadline, so that running out of time is reported as that.
     listing.attempt(

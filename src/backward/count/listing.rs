@@ -70,8 +70,8 @@ impl Listing {
         self.finished(for_each_ancestor(&easier, None, &budget, |_| ControlFlow::Break(())), job)
     }
 
-    pub(super) fn has_parent(&self) -> bool {
-        self.listed > 0
+    pub(super) fn listed(&self) -> u64 {
+        self.listed
     }
 
     /// Whether the solver came to the end of its list. Fails only if the whole count must stop.
