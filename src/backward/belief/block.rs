@@ -16,10 +16,8 @@ use super::states::{CORNERS_OF, CORNERS_ON, OVERLAPS};
 /// The logarithm of each state's weight, in steps of [`STEP`] bits, from [`FLOOR`] to 0.
 pub(super) type Message = [i16; OVERLAPS];
 pub(super) const STEP: f32 = 1.0 / 1024.0;
-/// No state is ruled out by a message, and the product of four stays clear of subnormal floats.
-const FLOOR: f32 = -24.0;
-/// Added to every message's logarithms before they are multiplied.
-const LIFT: f32 = 12.0;
+/// Left to sink further, messages that circle in a cramped place come to rule out real parents.
+const FLOOR: f32 = -10.0;
 
 /// The share of its change that a message takes in one update. Undamped, they swing.
 const DAMPING: f32 = 0.7;
@@ -30,7 +28,7 @@ pub(super) struct Exchange<'a> {
     pub(super) allowed: &'a Allowed,
     /// All zeros from a side with no link.
     pub(super) received: [Message; 4],
-    pub(super) sent: &'a [Message; 4],
+    pub(super) sent: [Message; 4],
     pub(super) is_linked: [bool; 4],
 }
 
@@ -58,7 +56,7 @@ static LANES: [[f32; 8]; 256] = {
 /// 2 to a message's power, to five digits, in a form that vectorises.
 #[inline(always)]
 fn weight(log: i16) -> f32 {
-    let log = i32::from(log) + (LIFT / STEP) as i32;
+    let log = i32::from(log);
     let (whole, part) = (log >> 10, (log & 1023) as f32 * STEP);
     let power = 1.0 + part * (0.693_018_6 + part * (0.241_404_5 + part * (0.052_073_8 + part * 0.013_493_6)));
     f32::from_bits(power.to_bits().wrapping_add((whole << 23) as u32))
@@ -156,7 +154,7 @@ impl Belief {
                     (side[4 * state] + side[4 * state + 1]) + (side[4 * state + 2] + side[4 * state + 3]);
             }
         }
-        Belief { states, sides, corners, is_linked: exchange.is_linked, total: log2(total) - 4.0 * LIFT }
+        Belief { states, sides, corners, is_linked: exchange.is_linked, total: log2(total) }
     }
 
     /// Whether four blocks share a corner. At a wall, fewer do, and it is no region of its own.
@@ -180,7 +178,7 @@ impl Belief {
                 *divisor = power * log2(chance);
             }
         }
-        let (mut messages, mut unrest) = (*exchange.sent, [0.0; 4]);
+        let (mut messages, mut unrest) = (exchange.sent, [0.0; 4]);
         for side in (0..4).filter(|&side| self.is_linked[side]) {
             let (chances, [first, second]) = (&self.sides[side], CORNERS_ON[side]);
             let mut logs = match side / 2 {

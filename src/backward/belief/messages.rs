@@ -24,6 +24,9 @@ const MOST_SWEEPS: usize = 200;
 const BATCH: usize = 4096;
 const BLOCKS_PER_THREAD: usize = 256;
 
+/// What a blurred guide divides the messages' logarithms by.
+const BLUR: i16 = 4;
+
 /// Which of the stored messages a block sends.
 pub(super) type Slot = u32;
 
@@ -99,7 +102,7 @@ impl<'a> Messages<'a> {
         if allowed != &[0; 64] {
             for _ in 0..MOST_SWEEPS {
                 let received = from_fn(|side| sent[side ^ 1]);
-                let (messages, unrest) = self.reply(&Exchange { allowed, received, sent: &sent, is_linked: [true; 4] });
+                let (messages, unrest) = self.reply(&Exchange { allowed, received, sent, is_linked: [true; 4] });
                 (sent, is_at_rest) = (messages, unrest.iter().all(|&unrest| unrest < AT_REST));
             }
         }
@@ -111,7 +114,7 @@ impl<'a> Messages<'a> {
     }
 
     pub(super) fn guide(&'a self, slots: &'a [Slot]) -> Guide<'a> {
-        Guide { messages: self, slots }
+        Guide { messages: self, slots, is_blurred: false }
     }
 }
 
@@ -120,6 +123,7 @@ impl<'a> Messages<'a> {
 pub(crate) struct Guide<'a> {
     messages: &'a Messages<'a>,
     slots: &'a [Slot],
+    is_blurred: bool,
 }
 
 /// Blocks with equal keys have equal beliefs and factors.
@@ -128,6 +132,11 @@ pub(crate) type GuideKey = [u32; 7];
 impl<'a> Guide<'a> {
     pub(crate) fn graph(self) -> &'a Graph<'a> {
         self.messages.graph
+    }
+
+    /// The same beliefs, held far less firmly.
+    pub(crate) fn blurred(self) -> Self {
+        Self { is_blurred: true, ..self }
     }
 
     pub(crate) fn key(self, site: Site) -> GuideKey {
@@ -169,7 +178,11 @@ impl<'a> Guide<'a> {
                 Some(states) => states.map(|state| message[usize::from(state)]),
             };
         }
+        let mut sent = *sent_by(site);
+        if self.is_blurred {
+            sent.iter_mut().chain(&mut received).flatten().for_each(|log| *log /= BLUR);
+        }
         let is_linked = links.map(|link| link.is_some());
-        Exchange { allowed: graph.allowed(graph.kind(site)), received, sent: sent_by(site), is_linked }
+        Exchange { allowed: graph.allowed(graph.kind(site)), received, sent, is_linked }
     }
 }

@@ -23,7 +23,7 @@ use crate::{Budget, Error, Limit, Result, simd};
 
 /// The rounds on a whole board: each one's effort, and the width of interval, in powers of ten, that ends them.
 /// The first is too small to be sure of its own interval, and is there for an early Ctrl-C.
-const ROUNDS: [(f64, f64); 4] = [(1e6, 0.0), (8e6, 0.02), (5e7, 0.5), (1.2e8, 0.0)];
+const ROUNDS: [(f64, f64); 4] = [(1e6, 0.0), (8e6, 0.02), (4e7, 0.25), (1.2e8, 0.0)];
 
 /// The effort on tiles: in an early round, in the last, and in the last for each cell if that is more.
 const TILED_EFFORT: (f64, f64, f64) = (8e6, 1.5e8, 200.0);

@@ -30,6 +30,14 @@ const MOST_ERROR: f64 = 0.55;
 /// The second guide's share of the beam if its phase seems hopeless. It has half if the two seem equal.
 const LEAST_SHARE: f64 = 0.1;
 
+/// On a cramped board whose other phase has less than this share of parents, the second guide is blurred. It then
+/// keeps alive parents that the first has wrongly ruled out, and has the given share of the beam.
+const SLIGHT_DOUBT: f64 = 0.01;
+const BLURRED_SHARE: f64 = 0.3;
+
+/// Over the beam's width, an allowance in bits for parents that every sweep dropped, however well the sweeps agree.
+const UNSEEN: f64 = 4.0;
+
 /// The error in bits, for each cell, that comes from keeping the tables in single precision.
 const ROUNDING: f64 = 1e-7;
 
@@ -58,10 +66,14 @@ impl<'a> Whole<'a> {
         }
         let taken = phases.bytes() + (order.centres().count() * BYTES_PER_BLOCK + order.len() * BYTES_PER_STEP) as u64;
         budget.afford(taken + WIDTHS.0 as u64 * traced_bytes(order.len()), "sweeping this board")?;
-        let mut tables = Tables::new(phases.guides());
+        let (is_wary, base, mut guides) = (phases.is_cramped(order.sites()), base(phases), phases.guides());
+        let doubt = phases.doubts().fold(0.0, f64::max);
+        let mut share = if guides.len() > 1 { (doubt.powf(0.25) * 0.6).clamp(LEAST_SHARE, 0.5) } else { 0.0 };
+        if is_wary && doubt < SLIGHT_DOUBT {
+            (guides, share) = (vec![guides[0], guides[guides.len() - 1].blurred()], BLURRED_SHARE);
+        }
+        let mut tables = Tables::new(guides);
         let steps = order.plan(&mut tables, |_| None);
-        let share = phases.doubts().map(|doubt| (doubt.powf(0.25) * 0.6).clamp(LEAST_SHARE, 0.5)).fold(0.0, f64::max);
-        let (is_wary, base) = (phases.is_cramped(order.sites()), base(phases));
         Ok(Some(Self { tables, steps, share, is_wary, base, room: budget.memory() - taken, level }))
     }
 
@@ -80,8 +92,9 @@ impl<'a> Whole<'a> {
         Ok(Mean::of(&outcomes).filter(|mean| mean.error <= MOST_ERROR).map(|mean| {
             let reach = student(mean.sweeps as f64 - 1.0) * mean.error * std::f64::consts::LOG2_E;
             let rounding = ROUNDING * (self.steps.len() + 9) as f64;
+            let unseen = if mean.is_exact { 0.0 } else { UNSEEN / width as f64 };
             // Weights are skewed: the sweeps that are missed are the heavy ones.
-            let (below, above) = (reach * 1.1 + rounding, reach * (1.25 + mean.error) + rounding);
+            let (below, above) = (reach * 1.1 + rounding, reach * (1.25 + mean.error) + unseen + rounding);
             Reading { bits: self.base + mean.bits, below, above, is_final: mean.is_exact }
         }))
     }
