@@ -51,7 +51,7 @@
  * @typedef {{stamp: string, history: string, command: string | null, value: T}} Answer
  */
 
-/** @typedef {{task: string, done: number, total: number | null}} Progress */
+/** @typedef {{task: string, done: number, total: number | null, depth: number}} Progress */
 /** @typedef {{kind: string} & Record<string, unknown>} Task */
 
 /**

@@ -25,8 +25,6 @@ export const SPEEDS = [
 ];
 /** The past is short, and worth watching. */
 const PAST_SPEED = { rate: 2.5, stride: 1n };
-/** How the library's progress reports name the depth of a search. */
-const DEPTH = "generations back";
 
 export const speed = remembered("speed", 1);
 
@@ -44,8 +42,8 @@ export async function goTo(generation) {
   const [journey, earliest] = [++journeys, BigInt(board.value.earliest)];
   const isSearch = typeof generation === "string" ? generation.startsWith("-") : generation < earliest;
   /** @type {(progress: Progress) => void} */
-  const observe = ({ task, done }) => {
-    if (task === DEPTH && journey === journeys) searchDepth.value = done;
+  const observe = ({ depth }) => {
+    if (isSearch && journey === journeys) searchDepth.value = depth;
   };
   isPlaying.value = false;
   wanted = typeof generation === "string" ? null : generation;

@@ -16,12 +16,16 @@ use super::wire::{Fault, Reply, locked};
 
 /// As much as the engines have on the main thread.
 const STACK: usize = 8 << 20;
+/// How the library's reports name the depth of a search.
+const DEPTH: &str = "generations back";
 
 #[derive(Clone, Default, Serialize)]
 pub struct Progress {
     task: String,
     done: u64,
     total: Option<u64>,
+    /// The generations that a search has gone back, which its other reports must not hide.
+    depth: u64,
 }
 
 /// How a job stands. Its end is reported once.
@@ -69,7 +73,9 @@ impl Jobs {
         let progress = Arc::<Mutex<Progress>>::default();
         let (jobs, latest) = (self.clone(), progress.clone());
         let own = budget.clone().with_progress(move |report| {
-            *locked(&latest) = Progress { task: report.task.into(), done: report.done, total: report.total };
+            let mut latest = locked(&latest);
+            let depth = if report.task == DEPTH { report.done } else { latest.depth };
+            *latest = Progress { task: report.task.into(), done: report.done, total: report.total, depth };
         });
         let run = move || {
             let reply = catch_unwind(AssertUnwindSafe(|| work(&own)))
