@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._constraints import Constraints, constraints
 from ._errors import unless_gave_up
+from ._files import keep_apart
 from ._options import FilePath, limits, optional, whole
 from ._pattern import PatternLike, read_within
 
@@ -61,6 +62,7 @@ def estimate(
     target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
     reach = (window, optional("margin", margin, 32))
     path = None if isinstance(map, bool) else map
+    keep_apart({"the pattern": pattern, "given": given}, map=path)
     request = EstimateRequest(reach, constraints(given), whole("seed", seed), map is True or path is not None, path)
     text, mapped = _native.estimate(target._native, request, allowed)
     found, region, chances = json.loads(text), None, None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import InputError, unless_gave_up
+from ._files import keep_apart
 from ._options import FilePath, Limits, limits, until, whole
 from ._pattern import Pattern, PatternLike, read_within, wrap
 
@@ -91,6 +92,7 @@ def trace(
     `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that has not
     settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
     """
+    keep_apart({"the pattern": pattern}, csv=csv, plot=plot)
     start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
     end = until(gens, max_gens, max_population)
     found = json.loads(_native.trace(start._native, end, csv, plot, allowed))
