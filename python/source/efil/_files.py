@@ -7,7 +7,7 @@ from ._options import FilePath
 
 
 def keep_apart(inputs: dict[str, object], **outputs: FilePath | None) -> None:
-    """Raises `InputError` if an output is named twice, or is one of `inputs`. Those that are no file are passed over."""
+    """Raises `InputError` if an output is named twice, or is one of `inputs`. Only files count as inputs."""
     taken = {
         role: path for role, path in inputs.items() if isinstance(path, str | os.PathLike) and os.path.isfile(path)
     }
