@@ -33,7 +33,7 @@ class Universe:
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        self.__setstate__((Pattern(pattern, rule=rule, grid=grid), engine, threads, memory))
+        self.__setstate__((Pattern(pattern, rule=rule, grid=grid, memory=memory), engine, threads, memory))
 
     def advance(self, gens: int | str = 1, *, timeout: float | None = None) -> "Universe":
         """Goes on by `gens` generations, and returns itself. After `GaveUp` or Ctrl-C it is whole, at `generation`."""
