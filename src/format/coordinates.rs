@@ -14,6 +14,9 @@ pub(super) type Pair = (i64, i64);
 
 /// Column names stand within this many lines of the top.
 const LONGEST_HEADING: usize = 100;
+const MOST_COLUMNS: usize = 32;
+/// What a spreadsheet puts between fields.
+const MARKS: [char; 3] = [',', ';', '\t'];
 
 /// What a column, or a key of JSON, holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +26,8 @@ pub(super) enum Role {
     /// Whether the cell is live.
     State,
     Label,
+    /// Something unknown, which is passed over unless it could be the state.
+    Other,
 }
 
 impl Role {
@@ -139,13 +144,22 @@ fn last_row(source: Excerpt<'_>) -> Option<&str> {
 }
 
 fn header(source: Excerpt<'_>) -> Option<Columns> {
+    let is_unlike_a_grid = |length: usize| {
+        let is_cell = |field| text_grid::symbol_of(field).is_some_and(text_grid::is_cell);
+        last_row(source).is_some_and(|row| fields(row).count() == length && !fields(row).all(is_cell))
+    };
     let first_number = |line: &Line| fields(line.text).next().is_some_and(|field| whole(field).is_some());
     let mut heading = source.lines().take(LONGEST_HEADING).take_while(|line| !first_number(line));
     let columns = heading.find_map(|line| {
         let names = comment(line.text).unwrap_or(line.text);
         // pandas leaves its row numbers unnamed.
         let index = names.trim_start_matches('"').starts_with([',', ';', '\t']).then_some("");
-        let roles = index.into_iter().chain(fields(names)).take(5).map(Role::named).collect::<Option<Vec<_>>>()?;
+        let roles = index.into_iter().chain(fields(names)).take(MOST_COLUMNS);
+        let roles = Vec::from_iter(roles.map(|name| Role::named(name).unwrap_or(Role::Other)));
+        // Among unknown names, `x` and `y` may be words of a title, or the names of a grid's columns.
+        if roles.contains(&Role::Other) && !(names.contains(MARKS) && is_unlike_a_grid(roles.len())) {
+            return None;
+        }
         let once = |role| roles.iter().filter(|&&other| other == role).count() == 1;
         (once(Role::X) && once(Role::Y)).then_some(Columns { line: line.number, roles })
     })?;
@@ -163,11 +177,13 @@ fn list(source: Excerpt<'_>, columns: Option<&Columns>, draft: &mut Draft) -> Re
         let malformed = || line.fault(format!("expected a cell's two coordinates, not {}", quoted(text)));
         if length == 0 || text.starts_with("sep=") || columns.is_some_and(|columns| columns.line == line.number) {
             continue;
+        } else if is_spreadsheet_error(text) {
+            return Err(malformed());
         } else if text.starts_with('#') {
             draft.hash_line(text, line.number)?;
         } else if let Some(remark) = comment(text).or(Some(text).filter(|text| !has_rows && is_title(text))) {
             draft.remark(remark.trim_end_matches([',', ';']), line.number)?;
-        } else if length == 1 && !has_rows && count.is_none() {
+        } else if length == 1 && !has_rows && count.is_none() && columns.is_none() {
             count = Some((fields(text).find_map(whole).ok_or_else(malformed)?, line));
         } else if length == roles.len() || (is_told && length % 2 == 0) {
             has_rows = true;
@@ -197,10 +213,23 @@ fn cell<'a>(roles: &[Role], values: impl Iterator<Item = &'a str>) -> Option<Opt
             Role::X => pair.0 = whole(value)?,
             Role::Y => pair.1 = whole(value)?,
             Role::State => is_live = text_grid::symbol_of(value).filter(|symbol| "01".contains(*symbol))? == '1',
-            Role::Label => {}
+            Role::Other if is_state(value) => return None,
+            Role::Label | Role::Other => {}
         }
     }
     Some(is_live.then_some(pair))
+}
+
+fn is_state(value: &str) -> bool {
+    matches!(text_grid::symbol_of(value), Some('0' | '1'))
+        || ["alive", "live", "dead"].contains(&&*value.to_lowercase())
+}
+
+/// Whether a line starts with the like of `#N/A` or `#DIV/0!`, which is no comment.
+fn is_spreadsheet_error(text: &str) -> bool {
+    fields(text).next().is_some_and(|field| {
+        field == "#N/A" || (field.starts_with('#') && field.ends_with(['!', '?']) && field.len() > 2)
+    })
 }
 
 /// A damaged first pair, such as `NaN,3`, must not pass for a title.
@@ -209,5 +238,7 @@ fn is_title(text: &str) -> bool {
     let has_word = fields(text).any(|field| field.chars().filter(|symbol| symbol.is_alphabetic()).count() > 2);
     let is_names =
         fields(text).all(|field| field.starts_with(char::is_alphabetic) && !field.contains(char::is_numeric));
-    ((has_word || is_names) && !fields(text).any(is_lost)) || text.chars().all(|symbol| "-=_~".contains(symbol))
+    let has_number = text.contains(MARKS) && text.split(MARKS).any(|field| whole(field.trim()).is_some());
+    ((has_word || is_names) && !has_number && !fields(text).any(is_lost))
+        || text.chars().all(|symbol| "-=_~".contains(symbol))
 }
