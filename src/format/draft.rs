@@ -238,12 +238,11 @@ impl<'a> Draft<'a> {
             Some(tree) if is_bounded => Pattern::from_tree(tree).expanded_within(self.meter)?,
             Some(tree) => Pattern::from_tree(tree),
             None => {
-                // Cells are copied if they must move to the corner of their box.
-                let starts_box = width > 0 && height > 0;
-                self.meter.afford(self.cells.bytes() * if starts_box { 1 } else { 2 })?;
+                // Cells are copied if they must move to the corner of their box by a part of a word.
+                let frame = Rect::sized(width as i64, height as i64).union(&self.cells.bounds().unwrap_or_default());
+                self.meter.afford(self.cells.bytes() * if frame.x % 64 == 0 { 1 } else { 2 })?;
                 let origin = self.position.take().or(self.offset.take()).unwrap_or_else(|| self.default_position());
-                Pattern::new(self.cells, &origin, Rect::sized(width as i64, height as i64))
-                    .with_unspecified(self.unspecified)
+                Pattern::new(self.cells, &origin, frame).with_unspecified(self.unspecified)
             }
         };
         (pattern.rule, pattern.generation, pattern.name, pattern.comments) =
