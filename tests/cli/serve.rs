@@ -101,7 +101,7 @@ fn every_file_of_the_page_is_served_under_a_policy_and_nothing_else_is() {
     let (server, page) = (Server::start(""), Path::new(env!("CARGO_MANIFEST_DIR")).join("web/page"));
     for path in files_under(&page) {
         let response = server.ask(&format!("GET /{}", path.strip_prefix(&page).unwrap().display()), "");
-        assert_eq!(response.body, fs::read_to_string(&path).unwrap(), "{}", path.display());
+        assert!(response.body == fs::read_to_string(&path).unwrap(), "{}", path.display());
         assert!(response.head.contains("content-security-policy: default-src 'self'"));
     }
     server.folder.write("notes.txt", "mine");

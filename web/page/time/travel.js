@@ -73,7 +73,7 @@ function report({ board: { earliest }, has_no_ancestor, fault }, isSearch, isDee
     complain(new Refusal(fault));
   } else if (isDeeper) {
     const action = button("primary", "Watch it happen", playOrPause);
-    notify(`${depth} earlier`, "This board turns into the pattern, and is one of its many possible pasts.", { action });
+    notify(`${depth} earlier`, "This board turns into the pattern. Many others may do so too.", { action });
   }
 }
 
