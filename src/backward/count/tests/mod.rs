@@ -330,13 +330,13 @@ fn a_board_beyond_reach_gets_a_true_lower_bound() {
 
 #[test]
 fn the_suspects_of_a_vast_board_hold_its_contradiction() {
-    // Under B3/S a live cell was dead before, so nothing gives the middle of a solid square. A line along the edge
-    // needs a line beside it, which gives births on its other side.
+    // Under B3/S a live cell was dead before, so nothing gives the middle of a solid square. A birth in a corner
+    // needs all three neighbours, so none of them can be born too.
     let square = Pattern::from_fn(90, 90, |x, y| Some((x / 6, y / 6) == (7, 9) || x * y % 401 == 7)).unwrap();
-    let line = Pattern::from_fn(90, 90, |x, y| Some(y == 0 && x / 7 == 5)).unwrap();
+    let corner = Pattern::from_fn(90, 90, |x, y| Some(y == 0 && x < 2)).unwrap();
     let (budget, listing) = (Budget::default(), Listing::default());
     for (pattern, scope, is_refuted) in
-        [(&square, Scope::Window, true), (&line, Scope::Margin(0), true), (&empty(90, 90), Scope::Window, false)]
+        [(&square, Scope::Window, true), (&corner, Scope::Margin(0), true), (&empty(90, 90), Scope::Window, false)]
     {
         let problem = problem_of(&pattern.clone().with_rule("B3/S".parse().unwrap()), scope);
         assert!(prospect::seems_vast(&problem));
