@@ -50,6 +50,10 @@ impl Serialize for Run {
 pub fn run(pattern: &Pattern, options: &RunOptions, budget: &Budget) -> Result<Run> {
     let mut universe = Universe::new(pattern)?.with_engine(options.engine)?;
     if options.generations == BigUint::ZERO && matches!(pattern.body(), Body::Cells(_)) {
+        // Only the box can change, and if it does not, the cells need not be copied.
+        if pattern.grid().is_plane() && pattern.bounds().as_ref() == Some(pattern.frame()) {
+            return Ok(Run { pattern: pattern.clone() });
+        }
         return Ok(Run { pattern: pattern.with_cells(pattern.cells_on_board()?, &pattern.board_origin()) });
     }
     let held = if pattern.grid().is_plane() { bytes(pattern) } else { 0 };
