@@ -32,6 +32,8 @@ int main(int argc, char** argv) {
             last = population;
         }
         // The second plane records where cells have been, which keeps an oscillator's parts together.
+        // Sleeping tiles must wake to record it.
+        universe.decache();
         universe.advance(0, 1, 30);
         std::vector<apg::bitworld> planes(2);
         universe.extractPattern(planes);
