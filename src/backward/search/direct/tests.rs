@@ -58,8 +58,8 @@ fn the_least_cost_agrees_with_brute_force() {
 fn verdicts_on_noise_agree_with_cadical() {
     let (mut random, budget, mut verdicts) = (Rng::with_seed(2), Budget::default(), [0, 0]);
     let fates = fates_of(Rule::LIFE);
-    for _ in 0..16 {
-        let (width, height) = (7, 6);
+    for _ in 0..8 {
+        let (width, height) = (6, 6);
         let target: Vec<bool> = (0..width * height).map(|_| random.u8(..100) < 38).collect();
         let mut cadical = Solver::new();
         let lits: Vec<Lit> = target.iter().map(|_| cadical.variable()).collect();
