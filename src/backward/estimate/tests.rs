@@ -136,11 +136,11 @@ fn tiles_agree_with_whole_sweeps_across_twisted_edges() {
     for grid in ["K16,16*", "C16,16", "S16", "T16+5,16"] {
         let live = Cells::from_iter([(0, 0), (1, 0), (0, 1), (15, 7), (15, 8), (15, 9)]);
         let pattern = board(live, 16, 16, grid.parse().unwrap());
-        let whole = swept_whole(&pattern, Scope::Auto, 1e6, &mut random).unwrap();
+        let whole = swept_whole(&pattern, Scope::Auto, 6e6, &mut random).unwrap();
         with_phases(&pattern, Scope::Auto, |phases, budget| {
             let tiled =
                 Tiled::new(phases, simd::best(), budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
-            assert!((tiled.bits - whole.bits).abs() < tiled.above + whole.above, "{grid}: {tiled:?}, {whole:?}");
+            assert!((tiled.bits - whole.bits).abs() < 2.0 * tiled.above, "{grid}: {tiled:?}, {whole:?}");
             assert!((phases.kikuchi() - whole.bits).abs() < 3.0, "{grid}: beliefs do not cross the edges");
         });
     }
