@@ -59,11 +59,11 @@ test("exact counts and estimates are told apart, and each command line gives the
   await tab.panel("Past");
   await tab.shows("#count", /exact count\s+129,489 parents/i);
   assert.match(shell(await tab.command("#count")), /129,?489/);
-  await tab.load("x = 3, y = 3, rule = B3/S23:T16,16\nbo$2bo$3o!");
+  await tab.load("x = 3, y = 3, rule = B3/S23:T11,11\nbo$2bo$3o!");
   await tab.panel("Past");
   await tab.shows("#count", /^estimate\s+About .*95% confidence/is);
   const { log10 } = JSON.parse(shell(`${await tab.command("#count")} --json`));
-  assert.equal(await tab.text("#count .figure sup"), `${Math.floor(log10 + 0.002)}`);
+  assert.equal(await tab.text("#count .figure sup"), `${Math.floor(log10)}`);
 });
 
 test("each kind of parent is laid over the board, and can be stepped back to", async (tab) => {
