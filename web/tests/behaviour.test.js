@@ -46,26 +46,26 @@ test(
 );
 
 test("an answer that arrives after its board has changed is not shown", async (tab) => {
-  const gate = {};
-  const released = new Promise((resolve) => Object.assign(gate, { resolve }));
-  let isHeld = false;
+  // The first count is taken out of its response, and put into one that follows the next count.
+  let [late, isDue, isDelivered] = [null, false, false];
   await tab.page.route("**/jobs", async (route) => {
-    const response = await route.fetch();
-    if (!isHeld && (await response.text()).includes('"exact"')) {
-      isHeld = true;
-      await released;
-    }
-    await route.fulfill({ response });
+    let reports = await (await route.fetch()).json();
+    late ??= reports.find((report) => report.result?.value?.exact);
+    reports = reports.filter((report) => report !== late);
+    if (isDue && !isDelivered) [reports, isDelivered] = [[...reports, late], true];
+    await route.fulfill({ json: reports });
   });
   await tab.panel("Past");
-  await eventually(() => assert(isHeld));
+  await eventually(() => assert(late));
   await tab.drag([1, 0]);
   await tab.shows("#count", /exact count/i);
   const current = await tab.text("#count");
-  gate.resolve();
+  isDue = true;
+  await eventually(() => assert(isDelivered));
   await tab.page.unrouteAll({ behavior: "wait" });
   await tab.rest();
   assert.equal(await tab.text("#count"), current);
+  assert(!current.includes(`${late.result.value.exact} parents`));
 });
 
 test("a reload keeps the board, its past, the view, the panel and what can be undone", async (tab) => {

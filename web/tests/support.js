@@ -190,7 +190,7 @@ export function browserTests() {
   });
   after(() => Promise.all([server?.stop(), browser?.close()]));
   return (name, body, { serve, ...options } = {}) =>
-    test(name, async (t) => {
+    test(name, { timeout: 4 * PATIENCE_MS }, async (t) => {
       const own = serve ? await startServer(...serve) : server;
       const permissions = ["clipboard-read", "clipboard-write"];
       const viewport = { width: 1100, height: 760 };
