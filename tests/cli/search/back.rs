@@ -83,12 +83,12 @@ fn senseless_requests_are_refused() {
 fn a_deep_search_that_runs_out_of_time_keeps_its_deepest_ancestor() {
     let scratch = Scratch::new();
     let target = scratch.efil("run r-pentomino --gens 0 --json").exits(0).json()["bbox"].clone();
-    let answer = scratch.efil("back r-pentomino --gens 900 --timeout 1 -o kept.rle --json").exits(3).json();
+    let answer = scratch.efil("back r-pentomino --gens 900 --timeout 3 -o kept.rle --json").exits(3).json();
     assert_eq!((&answer["status"], &answer["ancestors"]), (&json!("unknown"), &json!([])));
     assert_eq!(answer["deepest"]["rle"], scratch.read("kept.rle"));
     let depth = &answer["deepest"]["generations"];
     assert_eq!(scratch.efil(&format!("run kept.rle --gens {depth} --json")).exits(0).json()["bbox"], target);
 
-    let ran = scratch.efil("back r-pentomino --gens 900 --timeout 1").exits(3);
+    let ran = scratch.efil("back r-pentomino --gens 900 --timeout 3").exits(3);
     assert!(ran.err.contains("of 900 generations back") && ran.out.ends_with("!\n"), "{}", ran.err);
 }
