@@ -68,7 +68,7 @@ function describeFate(fate) {
       ? [
           `Not known. It was followed for ${counted(fate.final_generation, "generation")}, and may settle later or never.`,
         ]
-      : ["It settles at ", linkTo(lifespan), ", from which its population repeats for ever."];
+      : ["It settles at ", linkTo(lifespan), " and then its population repeats for ever."];
   return [
     gave_up ? unsure(gaveUp(gave_up)) : sure("Proved"),
     make(
