@@ -31,8 +31,8 @@ const LAST_ROUND: u32 = 40;
 /// What the search takes at once for each live cell, and the least that it needs.
 const CELL_BYTES: u64 = 64;
 const LEAST_BYTES: u64 = 1 << 20;
-/// The time that the deepest ancestor is tidied for, after the budget has run out.
-const PARTING_TIDY: Duration = Duration::from_millis(100);
+/// The time for reaching the deepest ancestor, and again for tidying it, after the budget has run out.
+const PARTING_TIME: Duration = Duration::from_millis(100);
 
 /// Why there is no ancestor.
 pub(crate) enum Refutation {
@@ -120,6 +120,10 @@ impl Question<'_> {
                 rewind.work(if rewind.standing().0 > 1 { u32::MAX } else { 0 }, &turn);
             }
         }
+        if turn.is_over() {
+            // A beam may have got further than the rest, and following its plan needs no search.
+            rewind.work(0, &self.parting_turn());
+        }
         match rewind.refuted {
             Some(part) => Ok(Finding::Refuted(Refutation::Part(part))),
             None if rewind.is_done() => self.found(rewind),
@@ -197,9 +201,13 @@ impl Question<'_> {
         Ok(Finding::Answer(miss, cells, optimal))
     }
 
+    fn parting_turn(&self) -> Turn {
+        Turn::new(&Budget::default().with_timeout(PARTING_TIME).with_memory(self.budget.memory()))
+    }
+
     fn give_up(&self, mut rewind: Rewind, error: Error) -> Result<Finding> {
         let (_, wrong) = rewind.standing();
-        rewind.tidy(&Turn::new(&Budget::default().with_timeout(PARTING_TIDY)));
+        rewind.tidy(&self.parting_turn());
         let Some((generations, cells)) = rewind.deepest() else {
             let known = match &error {
                 Error::GaveUp { limit: Limit::Memory | Limit::Reach, known } => format!("; {known}"),
