@@ -43,7 +43,10 @@ fn none_near_misses_and_giving_up_stay_apart() {
     let none = scratch.efil("back garden.rle --json").exits(1).json();
     assert_eq!(
         none,
-        json!({"status": "none", "ancestors": [], "margin": null, "optimal": null, "deepest": null, "forced": null, "clues": null, "uniform": null, "gave_up": null})
+        json!({
+            "status": "none", "ancestors": [], "margin": null, "optimal": null, "deepest": null,
+            "forced": null, "clues": null, "uniform": null, "gave_up": null
+        })
     );
     assert!(scratch.efil("back 8o! --margin 0").exits(1).err.contains("within margin 0"));
 
