@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::{Pattern, too_large};
 use super::cells::{Cells, CellsBuilder, Rect};
+use super::groups::Groups;
 use crate::error::{Error, Limit, Result};
 use crate::grid::{Grid, Topology};
 use crate::rule::OFFSETS;
@@ -25,54 +26,41 @@ struct Run {
     y: i64,
     first: i64,
     last: i64,
-    /// An earlier run of the same island, or this one.
-    leader: usize,
 }
 
-/// The runs of a set of cells, in reading order.
-struct Runs(Vec<Run>);
+/// The runs of a set of cells, in reading order, and the islands that they make.
+struct Runs {
+    runs: Vec<Run>,
+    islands: Groups,
+}
 
 impl Runs {
     /// The runs, joined as on the plane.
     fn new(cells: &Cells, reach: i64) -> Runs {
-        let mut runs = Runs(Vec::new());
+        let mut runs = Vec::<Run>::new();
         for (x, y) in cells.iter() {
-            let leader = runs.0.len();
-            match runs.0.last_mut() {
+            match runs.last_mut() {
                 Some(run) if run.y == y && x - run.last <= reach => run.last = x,
-                _ => runs.0.push(Run { y, first: x, last: x, leader }),
+                _ => runs.push(Run { y, first: x, last: x }),
             }
         }
+        let mut islands = Groups::apart(runs.len());
         // A run covers its own columns and `reach` more. Each entry is a first column, with a last one and a run.
         let mut latest: BTreeMap<i64, (i64, usize)> = BTreeMap::new();
-        for index in 0..runs.0.len() {
-            let Run { y, first, last, .. } = runs.0[index];
+        for (index, &Run { y, first, last }) in runs.iter().enumerate() {
             let last = last + reach;
             while let Some((&start, &(end, above))) = latest.range(..=last).next_back().filter(|(_, at)| at.0 >= first)
             {
                 latest.remove(&start);
-                if y - runs.0[above].y <= reach {
-                    runs.join(above, index);
+                if y - runs[above].y <= reach {
+                    islands.join(above, index);
                     latest.extend((start < first).then_some((start, (first - 1, above))));
                     latest.extend((end > last).then_some((last + 1, (end, above))));
                 }
             }
             latest.insert(first, (last, index));
         }
-        runs
-    }
-
-    fn leader(&mut self, mut index: usize) -> usize {
-        while self.0[index].leader != index {
-            self.0[index].leader = self.0[self.0[index].leader].leader;
-            index = self.0[index].leader;
-        }
-        index
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.leader(a), self.leader(b));
-        self.0[a.max(b)].leader = a.min(b);
+        Runs { runs, islands }
     }
 
     /// Joins runs across the grid's edges. The cells near an edge spread until they meet, half the reach each.
@@ -80,14 +68,14 @@ impl Runs {
         let near = |at: i64, side: Option<u64>| side.is_some_and(|side| at.min(side as i64 - 1 - at) < reach);
         let (mut nearest, mut waiting) = (FxHashMap::default(), VecDeque::new());
         for (x, y) in cells.iter().filter(|&(x, y)| near(x, grid.width()) || near(y, grid.height())) {
-            nearest.insert((x, y), (self.0.partition_point(|run| (run.y, run.last) < (y, x)), 0));
+            nearest.insert((x, y), (self.runs.partition_point(|run| (run.y, run.last) < (y, x)), 0));
             waiting.push_back((x, y));
         }
         while let Some((x, y)) = waiting.pop_front() {
             let (run, distance) = nearest[&(x, y)];
             for cell in OFFSETS.into_iter().filter_map(|(dx, dy)| grid.resolve(x + dx, y + dy)) {
                 match nearest.entry(cell) {
-                    Entry::Occupied(met) if distance + met.get().1 < reach => self.join(run, met.get().0),
+                    Entry::Occupied(met) if distance + met.get().1 < reach => self.islands.join(run, met.get().0),
                     Entry::Vacant(place) if distance < reach / 2 => {
                         place.insert((run, distance + 1));
                         waiting.push_back(cell);
@@ -105,8 +93,8 @@ impl Runs {
     fn into_islands(mut self, cells: &Cells) -> Vec<Cells> {
         let (mut islands, mut numbers) = (Vec::<CellsBuilder>::new(), Vec::new());
         let mut cells = cells.iter().peekable();
-        for index in 0..self.0.len() {
-            let (leader, run) = (self.leader(index), self.0[index]);
+        for (index, run) in self.runs.iter().enumerate() {
+            let leader = self.islands.leader(index);
             numbers.push(if leader == index { islands.len() } else { numbers[leader] });
             islands.extend((leader == index).then(CellsBuilder::default));
             while let Some((x, y)) = cells.next_if(|&(x, y)| y == run.y && x <= run.last) {

@@ -11,6 +11,7 @@ mod canonical;
 mod cells;
 mod cells_geometry;
 mod conversion;
+mod groups;
 mod islands;
 mod listing;
 mod moving;
@@ -26,6 +27,7 @@ pub use bounds::Bounds;
 pub(crate) use bounds::Point;
 pub(crate) use canonical::{SmallShape, small_canonical};
 pub(crate) use cells::{Cells, CellsBuilder, Rect, set_bits};
+pub(crate) use groups::Groups;
 pub(crate) use tree::{Node, NodeId, Tree, TreeBuilder};
 
 #[cfg(test)]

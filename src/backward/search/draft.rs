@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::backward::problem::{Problem, Site, Want, in_order};
+use crate::pattern::Groups;
 use crate::{Budget, Result};
 
 /// What [`Draft::adopt`] takes for each site, when most of a board changes at once.
@@ -182,7 +183,7 @@ impl<'a> Draft<'a> {
     /// any block, so each group is judged alone: the result is the best mix of the two ancestors.
     pub(super) fn adopt(&mut self, flips: &[Site]) {
         self.flip(flips);
-        let mut groups = Groups((0..flips.len()).collect());
+        let mut groups = Groups::apart(flips.len());
         let mut causes: FxHashMap<Site, usize> = flips.iter().copied().zip(0..).collect();
         for changed in &self.changed[..self.blocks.len()] {
             let mut next = FxHashMap::default();
@@ -196,12 +197,12 @@ impl<'a> Draft<'a> {
         }
         let mut costs = vec![Cost::default(); flips.len()];
         for site in &self.changed[self.blocks.len()] {
-            costs[groups.find(causes[site])].mismatches += self.harm(*site);
+            costs[groups.leader(causes[site])].mismatches += self.harm(*site);
         }
         for (index, &site) in flips.iter().enumerate() {
-            costs[groups.find(index)].population += if self.is_live(0, site) { 1 } else { -1 };
+            costs[groups.leader(index)].population += if self.is_live(0, site) { 1 } else { -1 };
         }
-        let harmful = (0..flips.len()).filter(|&flip| costs[groups.find(flip)] > Cost::default());
+        let harmful = (0..flips.len()).filter(|&flip| costs[groups.leader(flip)] > Cost::default());
         let harmful: Vec<Site> = harmful.map(|flip| flips[flip]).collect();
         self.flip(&harmful);
     }
@@ -237,23 +238,5 @@ fn toggle(readers: &Readers, changed: &[Site], blocks: &mut [u16]) {
         for &(reader, bit) in readers.of(site) {
             blocks[reader as usize] ^= bit;
         }
-    }
-}
-
-/// Disjoint sets, each member pointing towards its set's representative.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let root = self.find(one);
-        self.0[root] = self.find(other);
     }
 }

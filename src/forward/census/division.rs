@@ -7,25 +7,25 @@ use rustc_hash::FxHashMap;
 use crate::{Budget, Result, Rule};
 
 /// The groups round a dead cell, each with its bits of the neighbourhood.
-pub(super) type Truce = Vec<(u32, usize)>;
+pub(super) type Truce = Vec<(usize, usize)>;
 
 /// After this many trials the groups count as one object. Catagolue stops at 2^20 ways, or past 16 islands.
-const MOST_TRIALS: u32 = 1 << 24;
+const MOST_TRIALS: usize = 1 << 24;
 
 /// The part that each group goes to, in a division into the fewest parts that is more than one, if there is any.
-pub(super) fn divide(truces: &[Truce], rule: &Rule, budget: &Budget) -> Result<Option<FxHashMap<u32, u32>>> {
-    let mut groups: Vec<u32> = truces.iter().flatten().map(|&(group, _)| group).collect();
+pub(super) fn divide(truces: &[Truce], rule: &Rule, budget: &Budget) -> Result<Option<FxHashMap<usize, usize>>> {
+    let mut groups: Vec<usize> = truces.iter().flatten().map(|&(group, _)| group).collect();
     groups.sort_unstable();
     groups.dedup();
     // Groups are placed in reading order, and a truce is tested when the last of its groups is.
     let mut tests: Vec<Vec<Vec<(usize, usize)>>> = vec![Vec::new(); groups.len()];
     for truce in truces {
-        let place = |&(group, share): &(u32, usize)| (groups.partition_point(|&other| other < group), share);
+        let place = |&(group, share): &(usize, usize)| (groups.partition_point(|&other| other < group), share);
         let shares: Vec<_> = truce.iter().map(place).collect();
         tests[shares[shares.len() - 1].0].push(shares);
     }
     let mut trials = 0;
-    for most in 2..=groups.len() as u32 {
+    for most in 2..=groups.len() {
         // `used[group]` is the number of parts among the groups before it. Parts are numbered as they first appear.
         let (mut parts, mut used) = (vec![0; groups.len()], vec![1; groups.len() + 1]);
         let (mut group, mut wanted_more) = (1, false);

@@ -8,56 +8,34 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::division::{Truce, divide};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, Groups};
 use crate::rule::{CENTRE, OFFSETS};
 use crate::{Budget, Result, Rule};
 
 /// About the memory that separating takes for each live cell.
-const BYTES_A_CELL: u64 = 700;
+const BYTES_A_CELL: u64 = 1100;
 
-/// The first phase's cells, by their place in reading order, in sets that must stay together.
-struct Groups {
-    leaders: Vec<u32>,
-    count: usize,
-}
-
-impl Groups {
-    fn leader(&mut self, mut cell: u32) -> u32 {
-        while self.leaders[cell as usize] != cell {
-            self.leaders[cell as usize] = self.leaders[self.leaders[cell as usize] as usize];
-            cell = self.leaders[cell as usize];
+/// The truce among these shares of a neighbourhood, unless they are harmless in any combination.
+/// If there are only two, they are joined instead.
+fn truce(groups: &mut Groups, shares: impl Iterator<Item = (usize, usize)>, rule: &Rule) -> Option<Truce> {
+    let mut truce = Truce::new();
+    for (cell, share) in shares {
+        let leader = groups.leader(cell);
+        match truce.iter_mut().find(|(group, _)| *group == leader) {
+            Some((_, all)) => *all |= share,
+            None => truce.push((leader, share)),
         }
-        cell
     }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.leader(a), self.leader(b));
-        self.leaders[a.max(b) as usize] = a.min(b);
-        self.count -= usize::from(a != b);
-    }
-
-    /// The truce among these shares of a neighbourhood, unless they are harmless in any combination.
-    /// If there are only two, they are joined instead.
-    fn truce(&mut self, shares: impl Iterator<Item = (u32, usize)>, rule: &Rule) -> Option<Truce> {
-        let mut truce = Truce::new();
-        for (cell, share) in shares {
-            let leader = self.leader(cell);
-            match truce.iter_mut().find(|(group, _)| *group == leader) {
-                Some((_, all)) => *all |= share,
-                None => truce.push((leader, share)),
-            }
+    let seen = |some: usize| (0..truce.len()).filter(|i| some >> i & 1 != 0).map(|i| truce[i].1).sum();
+    match truce[..] {
+        _ if !(1..1 << truce.len()).any(|some| rule.next(seen(some))) => None,
+        [(a, _), (b, _)] => {
+            groups.join(a, b);
+            None
         }
-        let seen = |some: usize| (0..truce.len()).filter(|i| some >> i & 1 != 0).map(|i| truce[i].1).sum();
-        match truce[..] {
-            _ if !(1..1 << truce.len()).any(|some| rule.next(seen(some))) => None,
-            [(a, _), (b, _)] => {
-                self.join(a, b);
-                None
-            }
-            _ => {
-                truce.sort_unstable();
-                Some(truce)
-            }
+        _ => {
+            truce.sort_unstable();
+            Some(truce)
         }
     }
 }
@@ -82,33 +60,34 @@ pub(super) fn separate(
 ) -> Result<Separation> {
     budget.afford(BYTES_A_CELL * cells.population(), "separating an island's objects")?;
     let first: Vec<(i64, i64)> = cells.iter().collect();
-    let mut groups = Groups { leaders: (0..first.len() as u32).collect(), count: first.len() };
+    // The cells that must stay together, by their places in `first`.
+    let mut groups = Groups::apart(first.len());
     let mut truces = FxHashSet::default();
     let mut phase: Vec<_> = first.iter().copied().zip(0..).collect();
     for _ in 0..period {
         budget.check()?;
         phase = step(&phase, &mut groups, &mut truces, rule);
-        if groups.count == 1 {
+        if groups.count() == 1 {
             return Ok(Separation::Whole);
         }
     }
     for ((x, y), group) in phase {
         let same = first.binary_search_by_key(&(y - shift.1, x - shift.0), |&(x, y)| (y, x));
-        groups.join(group, same.expect("the cells come back") as u32);
+        groups.join(group, same.expect("the cells come back"));
     }
 
     // Each join may turn a truce of three into one of two.
     let mut truces: Vec<Truce> = truces.into_iter().collect();
     let mut count = 0;
-    while count != groups.count {
+    while count != groups.count() {
         budget.check()?;
-        count = groups.count;
-        truces = truces.into_iter().filter_map(|truce| groups.truce(truce.into_iter(), rule)).collect();
+        count = groups.count();
+        truces = truces.into_iter().filter_map(|shares| truce(&mut groups, shares.into_iter(), rule)).collect();
     }
-    let bound: Vec<u32> = (0..first.len() as u32).map(|cell| groups.leader(cell)).collect();
+    let bound: Vec<usize> = (0..first.len()).map(|cell| groups.leader(cell)).collect();
     truces.iter().for_each(|truce| truce.iter().for_each(|&(group, _)| groups.join(truce[0].0, group)));
-    let is_plain = groups.count > 1;
-    let labels: Vec<u32> = if is_plain {
+    let is_plain = groups.count() > 1;
+    let labels: Vec<usize> = if is_plain {
         bound.into_iter().map(|group| groups.leader(group)).collect()
     } else {
         truces.sort_unstable();
@@ -123,11 +102,11 @@ pub(super) fn separate(
 }
 
 /// A live cell, and a cell of the first phase that is in its island.
-type Labelled = ((i64, i64), u32);
+type Labelled = ((i64, i64), usize);
 
 /// The next phase. Islands that touch on the way are joined, and truces are noted.
 fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, rule: &Rule) -> Vec<Labelled> {
-    let mut around: FxHashMap<(i64, i64), (usize, [u32; 9])> = FxHashMap::default();
+    let mut around: FxHashMap<(i64, i64), (usize, [usize; 9])> = FxHashMap::default();
     around.reserve(4 * phase.len());
     for &((x, y), label) in phase {
         for (bit, (dx, dy)) in OFFSETS.into_iter().enumerate() {
@@ -136,7 +115,7 @@ fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, 
             labels[bit] = label;
         }
     }
-    let shares = |(live, labels): (usize, [u32; 9])| {
+    let shares = |(live, labels): (usize, [usize; 9])| {
         (0..9).filter(move |bit| live >> bit & 1 != 0).map(move |bit| (labels[bit], 1 << bit))
     };
     let is_dead = |live: usize| live & CENTRE == 0 && !rule.next(live);
@@ -147,6 +126,6 @@ fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, 
         next.extend(rule.next(live).then_some((cell, label)));
     }
     let crowded = around.into_values().filter(|&(live, _)| is_dead(live) && live.count_ones() > 1);
-    truces.extend(crowded.filter_map(|crowd| groups.truce(shares(crowd), rule)));
+    truces.extend(crowded.filter_map(|crowd| truce(groups, shares(crowd), rule)));
     next
 }
