@@ -29,6 +29,7 @@
 //! ```
 
 mod budget;
+mod decimal;
 mod error;
 mod grid;
 mod job;

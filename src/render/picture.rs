@@ -62,7 +62,7 @@ pub struct Picture {
     /// The number of generations drawn. A long GIF skips some.
     pub frames: u64,
     /// The side of the square of cells that is drawn as one: 1 unless the pattern is scaled down.
-    #[serde(serialize_with = "decimal")]
+    #[serde(with = "crate::decimal")]
     pub scale: BigUint,
 }
 
@@ -71,8 +71,4 @@ impl Picture {
         let ((width, height), scale) = (scene.size(), BigUint::from(1u8) << scene.viewport.shrink);
         Picture { end: Run { pattern: last.clone() }, width, height, frames, scale }
     }
-}
-
-fn decimal<S: serde::Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(number)
 }

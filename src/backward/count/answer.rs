@@ -15,7 +15,7 @@ use crate::{Error, Result, Shard};
 #[non_exhaustive]
 pub struct Count {
     /// The number of parents.
-    #[serde(with = "decimal")]
+    #[serde(with = "crate::decimal")]
     pub count: BigUint,
     /// How far from the box the parents may lie; `None` for a window and on a bounded grid.
     pub margin: Option<u32>,
@@ -59,7 +59,7 @@ pub struct PopulationCount {
     /// The number of live cells.
     pub population: u64,
     /// The number of such parents.
-    #[serde(with = "decimal")]
+    #[serde(with = "crate::decimal")]
     pub count: BigUint,
 }
 
@@ -147,27 +147,12 @@ pub fn merge_counts(shards: &[impl AsRef<str>]) -> Result<Count> {
     Count::merge(&shards.iter().map(AsRef::as_ref).zip(1..).map(read).collect::<Result<Vec<_>>>()?)
 }
 
-/// A number as a decimal string, since JSON's numbers end at 2^53.
-mod decimal {
-    use num_bigint::BigUint;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(number)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BigUint, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
-    }
-}
-
 /// A tally as it is kept in a checkpoint.
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedTally(Vec<Decimal>);
 
 #[derive(Serialize, Deserialize)]
-struct Decimal(#[serde(with = "decimal")] BigUint);
+struct Decimal(#[serde(with = "crate::decimal")] BigUint);
 
 impl SavedTally {
     pub(super) fn new(tally: &Tally) -> Self {

@@ -64,7 +64,7 @@ impl Sweep {
             }
             Edges::Plain { wraps: [false, false] } if (1..=open::MAX_WIDTH).contains(&width) => {
                 let serves =
-                    |strip: &Strip| job.problem.symmetry().is_none() || strip.can_fold() && job.meter.is_idle();
+                    |strip: &Strip| job.problem.symmetry().is_none() || strip.can_fold() && job.grading.is_idle();
                 let strips = Strip::orientations(job.problem, 1).into_iter().filter(serves);
                 let Some(strips) = strips.map(Strip::folded).collect::<Option<Vec<_>>>() else {
                     return Ok(Sweep::Needless);
@@ -96,7 +96,7 @@ impl Sweep {
         let suits = matches!(job.problem.edges(), Edges::Plain { wraps: [false, false] })
             && sparse::WIDTHS.contains(&width)
             && length <= sparse::MOST_ROWS
-            && job.meter.is_idle()
+            && job.grading.is_idle()
             && job.problem.symmetry().is_none()
             && !job.checkpoint.has(open::STATE);
         let plans = suits.then(|| Strip::orientations(job.problem, 1))?.into_iter().map(sparse::Plan::new);

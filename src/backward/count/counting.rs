@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::meter::Meter;
+use super::grading::Grading;
 use crate::backward::problem::{Edges, Problem};
 use crate::job::{Checkpoint, Question};
 use crate::{Budget, Result, Shard, simd};
@@ -23,7 +23,7 @@ pub(super) struct Counting<'a> {
     /// The number of free cells.
     pub cells: usize,
     pub by_population: bool,
-    pub meter: Meter,
+    pub grading: Grading,
     pub shard: Shard,
     pub checkpoint: Checkpoint<Fingerprint>,
     pub budget: &'a Budget,
@@ -41,8 +41,8 @@ impl<'a> Counting<'a> {
         let checkpoint = Checkpoint::open(folder, Fingerprint::of(problem, by_population), shard, budget)?;
         checkpoint.claim()?;
         let cells = (problem.free().width * problem.free().height) as usize;
-        let meter = Meter::new(problem, cells, by_population);
-        Ok(Self { problem, cells, by_population, meter, shard, checkpoint, budget, level: simd::best() })
+        let grading = Grading::new(problem, cells, by_population);
+        Ok(Self { problem, cells, by_population, grading, shard, checkpoint, budget, level: simd::best() })
     }
 
     /// The length of a tally.

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Scope, Status, Uniformity};
+use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Status, Uniformity};
 use efil::format::{self, Format};
 use efil::render::{self, PictureOptions, is_picture};
 use efil::{Budget, Pattern, Result};
 
 use crate::back_grids;
-use crate::constraints::ConstraintFlags;
+use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
 use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
@@ -87,7 +87,7 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     let target = args.source.load(session)?;
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
-    options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
+    options.scope = scope(args.window, args.margin);
     (options.limit, options.all, options.fewest, options.closest) = (args.limit, args.all, args.fewest, args.closest);
     (options.forced, options.clues, options.seed) = (args.forced, args.clues, args.seed);
     options.random = args.random;

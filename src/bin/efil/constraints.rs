@@ -1,12 +1,17 @@
 //! The flags that say which ancestors are wanted.
 
-use efil::backward::{Constraints, SymmetryGroup};
+use efil::backward::{Constraints, Scope, SymmetryGroup};
 use efil::format::{self, Input, ReadOptions};
 use efil::{Pattern, Result};
 
 use crate::session::Session;
 
 const HEADING: &str = "Constraints on the earliest generation";
+
+/// What `--window` and `--margin` ask for. Each command words their help in its own way.
+pub fn scope(window: bool, margin: Option<u32>) -> Scope {
+    if window { Scope::Window } else { margin.map_or(Scope::Auto, Scope::Margin) }
+}
 
 #[derive(clap::Args)]
 pub struct GivenFlag {

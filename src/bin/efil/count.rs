@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::backward::{self, Count, CountOptions, Scope};
+use efil::backward::{self, Count, CountOptions};
 use efil::{Result, Shard};
 
-use crate::constraints::ConstraintFlags;
+use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
 use crate::session::{Outcome, Session};
 
@@ -50,7 +50,7 @@ pub struct Args {
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = CountOptions::default();
-    options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
+    options.scope = scope(args.window, args.margin);
     (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
     let pattern = args.source.load(session)?;
     options.constraints = args.constraints.load(session)?;

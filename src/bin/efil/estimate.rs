@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use efil::Result;
-use efil::backward::{self, EstimateOptions, EstimateStatus, Scope};
+use efil::backward::{self, EstimateOptions, EstimateStatus};
 use efil::render::{self, MapFormat};
 
-use crate::constraints::GivenFlag;
+use crate::constraints::{GivenFlag, scope};
 use crate::input::PatternInput;
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
@@ -49,7 +49,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let map = args.map.as_deref().map(|path| format(path).map(|format| (path, format))).transpose()?;
     let target = args.source.load(session)?;
     let mut options = EstimateOptions::default();
-    options.scope = if args.window { Scope::Window } else { args.margin.map_or(Scope::Auto, Scope::Margin) };
+    options.scope = scope(args.window, args.margin);
     (options.given, options.seed, options.map) = (args.given.load(session)?, args.seed, map.is_some());
     let estimate = backward::estimate(&target, &options, &session.budget)?;
 

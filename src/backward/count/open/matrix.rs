@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::entry::Entry;
 use super::kernel::{LANES, Lanes, Masks, Step};
 use super::layout::{Layout, SIDE, place};
-use crate::backward::count::meter::Meter;
+use crate::backward::count::grading::Grading;
 use crate::backward::count::residues::{Multiplier, Scale};
 use crate::backward::count::strip::{ParentRow, Wanted};
 use crate::simd::dispatch;
@@ -40,7 +40,7 @@ pub(super) struct Advance<'a> {
     /// Only rows below this number may follow.
     pub(super) belows: usize,
     pub(super) below: ParentRow,
-    pub(super) meter: Meter,
+    pub(super) grading: Grading,
     /// How often the ways are halved first.
     pub(super) halvings: u32,
     /// For residues, the multiplier for each degree of the new row. Without them, entries are bounds.
@@ -87,7 +87,7 @@ impl<T: Entry> Matrix<T> {
             match advance.weights {
                 None => space.store(band, |_| T::round_up),
                 Some(weights) => space.store(band, |below| {
-                    let weight = weights[advance.meter.degree(below, advance.below.overlap)];
+                    let weight = weights[advance.grading.degree(below, advance.below.overlap)];
                     move |ways| T::narrow(weight.times(ways))
                 }),
             }
@@ -261,7 +261,7 @@ impl Workspace {
         let mut all = 0;
         for (column, tile) in band.iter_mut().enumerate() {
             let rows: [usize; SIDE] = from_fn(|below| self.layout.row(column, below));
-            let results = |row: usize| self.belows.each_ref().map(|belows| belows[row].0);
+            let results = |row: usize| from_fn::<_, { SIDE / LANES }, _>(|group| self.belows[group][row].0);
             let union = rows.iter().flat_map(|&row| results(row)).flatten().fold(0, |all, ways| all | ways);
             all |= union;
             if union == 0 {

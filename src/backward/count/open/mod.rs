@@ -53,7 +53,7 @@ impl Plan {
                 let (bound, is_exact) = pass.run()?;
                 if bound.is_zero() {
                     return Ok(job.no_parents());
-                } else if is_exact && job.meter.is_idle() {
+                } else if is_exact && job.grading.is_idle() {
                     return Ok(vec![bound]);
                 }
                 bound.bits()
@@ -62,7 +62,7 @@ impl Plan {
         progress.bits = Some(bits);
         let sum = self.weighted_sum(bits, &mut progress, job)?;
         let digit = (BigUint::one() << bits) - 1u32;
-        Ok(job.meter.add_up((0..).map(|degree: u64| &sum >> (degree * bits) & &digit), job.no_parents()))
+        Ok(job.grading.add_up((0..).map(|degree: u64| &sum >> (degree * bits) & &digit), job.no_parents()))
     }
 
     fn weighted_sum(&self, bits: u64, progress: &mut Progress, job: &Counting) -> Result<BigUint> {
@@ -70,11 +70,11 @@ impl Plan {
         let used: Vec<_> = progress.residues.iter().map(|&(prime, _)| prime).collect();
         let unused = residues::primes_below(self.prime_bits()).filter(|prime| !used.contains(prime));
         let too_few = || Error::gave_up(Limit::Memory, "this count is too long for the small residues that fit");
-        let primes = residues::covering(bits * (job.meter.highest + 1) as u64, used.iter().copied().chain(unused));
+        let primes = residues::covering(bits * (job.grading.highest + 1) as u64, used.iter().copied().chain(unused));
         let primes = primes.ok_or_else(too_few)?;
         let affordable = job.budget.memory() / self.bytes(job);
         let at_once = if self.strip.width <= WIDEST_SOLO { job.budget.threads().min(affordable as usize) } else { 1 };
-        let degree_bits = if job.meter.is_idle() { 0 } else { bits };
+        let degree_bits = if job.grading.is_idle() { 0 } else { bits };
         for wave in primes[used.len().min(primes.len())..].chunks(at_once) {
             let (number, of) = (progress.residues.len(), primes.len());
             let residue = |&prime: &u64| {

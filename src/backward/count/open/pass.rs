@@ -139,7 +139,7 @@ impl Pass<'_> {
             // The two rows past the rectangle are dead.
             belows: if at.rows_done + 2 < rows.len() { 1 << width } else { 1 },
             below: parents.get(at.rows_done + 1).copied().unwrap_or_default(),
-            meter: self.job.meter,
+            grading: self.job.grading,
             halvings: if self.prime.is_some() { 0 } else { at.scale.make_room(at.largest, growth) },
             weights: leg.weights,
             level: self.job.level,
@@ -161,7 +161,7 @@ impl Pass<'_> {
     fn weights(&self) -> Option<Vec<Multiplier>> {
         let prime = self.prime?;
         let weight = |degree| Multiplier::new(2u64.powm(self.degree_bits * degree, &prime), prime);
-        let highest = self.job.meter.degree((1 << self.plan.strip.width.max(MIN_WIDTH)) - 1, u32::MAX);
+        let highest = self.job.grading.degree((1 << self.plan.strip.width.max(MIN_WIDTH)) - 1, u32::MAX);
         Some((0..=highest as u64).map(weight).collect())
     }
 }

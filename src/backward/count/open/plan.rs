@@ -59,7 +59,7 @@ fn bytes(layout: Layout, entry_bytes: usize, budget: &Budget) -> u64 {
 
 impl Plan {
     pub(crate) fn new(strip: Strip, job: &Counting) -> Result<Self> {
-        let may_mirror = strip.width >= MIN_MIRRORED_WIDTH && job.meter.is_idle() && !job.checkpoint.has(LEGS[0][0]);
+        let may_mirror = strip.width >= MIN_MIRRORED_WIDTH && job.grading.is_idle() && !job.checkpoint.has(LEGS[0][0]);
         let layout = Layout { width: strip.width, is_mirrored: may_mirror && strip.is_mirrored() };
         let fits = |&entry_bytes: &usize| bytes(layout, entry_bytes, job.budget) <= job.budget.memory();
         let entry_bytes = [8, 4, 2].into_iter().find(fits).unwrap_or(1);
@@ -68,7 +68,7 @@ impl Plan {
         let mut plan = Self { masks: Masks::new(&strip), strip, layout, entry_bytes, meeting: Meeting::Bottom };
         if let Some(fold) = plan.strip.fold {
             plan.meeting = Meeting::Fold(fold);
-        } else if job.meter.is_idle() {
+        } else if job.grading.is_idle() {
             // The guess at the count's length is rough, and meeting costs only memory.
             let may_pay = (0.7..2.2).contains(&(plan.likely_bits() / f64::from(plan.prime_bits())));
             if plan.strip == plan.strip.upside_down() {
@@ -104,7 +104,7 @@ impl Plan {
     pub(super) fn likely_passes(&self, job: &Counting) -> usize {
         let halves = if self.meeting == Meeting::Bottom { 1 } else { 2 };
         let exact_bits = halves * entry::exact_bits(self.entry_bytes).min(self.prime_bits());
-        let bits = self.likely_bits().max(1.0) * (job.meter.highest + 1) as f64;
+        let bits = self.likely_bits().max(1.0) * (job.grading.highest + 1) as f64;
         if bits < exact_bits.into() { 1 } else { 1 + (bits / f64::from(self.prime_bits())).ceil() as usize }
     }
 

@@ -13,7 +13,7 @@ use super::circuit::{Block, Circuit, Places};
 use super::cut::{Lane, RowMap};
 use super::prune::Pairs;
 use super::relation::{Relation, members};
-use crate::backward::count::meter::Meter;
+use crate::backward::count::grading::Grading;
 use crate::backward::count::residues::Scale;
 use crate::backward::count::strip::Wanted;
 use crate::simd::dispatch;
@@ -68,7 +68,7 @@ pub(super) struct CutTorus {
     pub(super) circuits: Vec<Arc<Circuit>>,
     /// The pairs after the last circuit.
     pub(super) last: Places,
-    pub(super) meter: Meter,
+    pub(super) grading: Grading,
     pub(super) level: Level,
 }
 
@@ -98,7 +98,7 @@ pub(super) enum Bound {
 impl CutTorus {
     /// The layers after `circuit`, from those before it.
     fn grown(&self, layers: usize, circuit: &Circuit) -> usize {
-        (layers + circuit.growth).min(self.meter.degrees())
+        (layers + circuit.growth).min(self.grading.degrees())
     }
 
     fn most_lines(&self) -> usize {
@@ -182,7 +182,7 @@ impl CutTorus {
                 let row = Row {
                     circuit,
                     ways: &space.ways[..layers * pairs],
-                    layer: (!self.meter.is_idle()).then_some((layer, pairs)),
+                    layer: (!self.grading.is_idle()).then_some((layer, pairs)),
                     arithmetic,
                     residue_bits: residue_bits(self.upward.width),
                 };
@@ -199,14 +199,14 @@ impl CutTorus {
             let ((word, shift), [upper, lower]) = (field(index), start.pair.map(usize::from));
             let ways = |place: usize| u128::from(space.ways[place].0[word] >> shift & u64::MAX >> (64 - bits));
             let (map, weight) = (&self.maps[usize::from(start.map)].0, u128::from(start.weight));
-            let degree = self.meter.degree(upper, self.overlaps[0]) + self.meter.degree(lower, self.overlaps[1]);
+            let degree = self.grading.degree(upper, self.overlaps[0]) + self.grading.degree(lower, self.overlaps[1]);
             self.climb(&self.band, [upper, lower], degree, &mut |farthers, nearer, degree| {
                 let place = |farther: usize| self.last.get(map[farther].into(), map[nearer].into());
-                if self.meter.is_idle() {
+                if self.grading.is_idle() {
                     return totals[0] += weight * members(farthers).filter_map(place).map(ways).sum::<u128>();
                 }
                 for (farther, place) in members(farthers).filter_map(|farther| Some((farther, place(farther)?))) {
-                    let first = degree + self.meter.degree(farther, self.band[self.band.len() - 1].overlap);
+                    let first = degree + self.grading.degree(farther, self.band[self.band.len() - 1].overlap);
                     for (layer, total) in totals.iter_mut().skip(first).take(layers).enumerate() {
                         *total += weight * ways(layer * pairs + place);
                     }
@@ -232,7 +232,7 @@ impl CutTorus {
             return visit(aboves, middle, degree);
         }
         for above in members(aboves) {
-            self.climb(rest, [above, middle], degree + self.meter.degree(above, row.overlap), visit);
+            self.climb(rest, [above, middle], degree + self.grading.degree(above, row.overlap), visit);
         }
     }
 }

@@ -117,7 +117,7 @@ impl Plan {
         } else {
             lines * (bits / f64::from(residue_bits(self.strip.width))).ceil()
         };
-        let layers = (1 + job.meter.highest * (height - 3) / height / 2).min(job.meter.degrees());
+        let layers = (1 + job.grading.highest * (height - 3) / height / 2).min(job.grading.degrees());
         let listing = self.cut.paths(&self.pruned) as f64 * PATH_COST as f64;
         (batches * self.cut.cost as f64 + listing) * layers as f64 * SECONDS_PER_ADDITION / job.budget.threads() as f64
     }
@@ -140,14 +140,14 @@ impl Plan {
         let workers = job.budget.threads().min(affordable);
         let totals = Batches { torus: &torus, arithmetics: &arithmetics, batches, job }.sweep_all(state, workers)?;
         if primes.is_empty() {
-            return Ok(job.meter.add_up(totals[0].iter().map(|&total| BigUint::from(total)), job.no_parents()));
+            return Ok(job.grading.add_up(totals[0].iter().map(|&total| BigUint::from(total)), job.no_parents()));
         }
         let entry = |entry: usize| {
             let residue = |(&prime, totals): (&u64, &Vec<u128>)| (prime, (totals[entry] % u128::from(prime)) as u64);
             residues::reconstruct(&primes.iter().zip(&totals).map(residue).collect::<Vec<_>>(), job.budget)
         };
-        let by_degree: Vec<_> = (0..job.meter.degrees()).into_par_iter().map(entry).collect::<Result<_>>()?;
-        Ok(job.meter.add_up(by_degree, job.no_parents()))
+        let by_degree: Vec<_> = (0..job.grading.degrees()).into_par_iter().map(entry).collect::<Result<_>>()?;
+        Ok(job.grading.add_up(by_degree, job.no_parents()))
     }
 
     /// The torus, and the memory that it takes.
@@ -164,7 +164,7 @@ impl Plan {
             job.budget.progress("preparing rows", circuits.len() as u64, Some(self.swept_rows().len() as u64));
             let circuit =
                 compiled.entry((swept.link(&self.strip, y), overlap(y - 1))).or_insert_with_key(|(link, overlap)| {
-                    Circuit::compile(link, &self.upward, |row| job.meter.degree(row, *overlap))
+                    Circuit::compile(link, &self.upward, |row| job.grading.degree(row, *overlap))
                         .inspect(|circuit| held += circuit.bytes())
                         .map(Arc::new)
                 });
@@ -185,7 +185,7 @@ impl Plan {
             first: places(self.swept_rows().start),
             last: places(self.swept_rows().end),
             circuits,
-            meter: job.meter,
+            grading: job.grading,
             maps: self.cut.maps,
             level: job.level,
             upward: self.upward,
@@ -206,7 +206,8 @@ impl Batches<'_> {
     /// The tally under each arithmetic.
     fn sweep_all(&self, state: &str, workers: usize) -> Result<Vec<Vec<u128>>> {
         let (job, total) = (self.job, self.arithmetics.len() * self.batches.len());
-        let fresh = || Progress { batches_done: 0, totals: vec![vec![0; job.meter.degrees()]; self.arithmetics.len()] };
+        let fresh =
+            || Progress { batches_done: 0, totals: vec![vec![0; job.grading.degrees()]; self.arithmetics.len()] };
         let mut progress = job.checkpoint.load(state)?.unwrap_or_else(fresh);
         let first = progress.batches_done;
         let start = |budget: Budget| {
@@ -214,7 +215,7 @@ impl Batches<'_> {
             move |piece: u64| {
                 let number = first + piece as usize;
                 let (pass, lanes) = (number / self.batches.len(), self.batches[number % self.batches.len()]);
-                let mut tally = vec![0; job.meter.degrees()];
+                let mut tally = vec![0; job.grading.degrees()];
                 self.torus.sweep(lanes, self.arithmetics[pass], &mut space, &mut tally, &budget)?;
                 Ok((pass, tally))
             }

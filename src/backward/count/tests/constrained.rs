@@ -93,7 +93,7 @@ fn constraints_alone_and_combined_count_what_a_filter_keeps() {
             swept += 1;
         }
         if matches!(problem.edges(), Edges::Plain { wraps: [false, false] })
-            && job.meter.is_idle()
+            && job.grading.is_idle()
             && problem.symmetry().is_none()
         {
             assert_eq!(sparse::Plan::new(Strip::orientations(&problem, 1).remove(0)).run(&job).unwrap(), expected);

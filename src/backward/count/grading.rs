@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::backward::problem::Problem;
 
 #[derive(Clone, Copy)]
-pub(super) struct Meter {
+pub(super) struct Grading {
     /// What any live cell adds, which is more than the overlap can reach, or 0 if the population does not matter.
     pub per_cell: usize,
     /// The highest degree that a board can have.
@@ -17,7 +17,7 @@ pub(super) struct Meter {
     max_overlap: Option<usize>,
 }
 
-impl Meter {
+impl Grading {
     pub fn new(problem: &Problem, cells: usize, by_population: bool) -> Self {
         let [max_population, max_overlap] =
             [problem.max_population(), problem.max_overlap()].map(|most| most.map(|most| most as usize));
