@@ -34,10 +34,22 @@ macro_rules! dispatch {
     }};
     (@with $token:ident, $simd:pat => $body:expr) => {{
         let $simd = $token;
-        ::fearless_simd::Simd::vectorize($token, #[inline(always)] || $body)
+        ::fearless_simd::Simd::vectorize($token, #[inline(always)] || {
+            $crate::simd::align_stack();
+            $body
+        })
     }};
 }
 pub(crate) use dispatch;
+
+/// Aligns the caller's stack frame, which the compiler does not do for the vectors that it spills. In a run where one
+/// of those straddles two pages, a kernel takes a third longer.
+#[inline(always)]
+pub(crate) fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "an empty type takes no place")] u8);
+    std::hint::black_box(&mut Line(0));
+}
 
 /// The widest instruction set that this processor has.
 pub(crate) fn best() -> Level {

@@ -3,6 +3,9 @@
 use fearless_simd::prelude::*;
 
 pub(crate) trait Logic: Sync {
+    /// Whether a vector costs so much that an engine does well to look for ones that it can skip.
+    const IS_COSTLY: bool = false;
+
     /// What three results need to know of one row.
     type Row<B: Copy>: Copy;
 

@@ -4,13 +4,15 @@
 //! its neighbourhood, the middle row and one more cell index the shuffles, the two cells beside that one choose among
 //! four of them, and the third row picks a bit from the byte that results. Two rows that are stepped together differ
 //! only in that third row, and share the indices and the choices.
+//!
+//! A B/S circuit with a list of exceptions is hardly quicker even for two of them, as walking the list spills the rows.
 
 use fearless_simd::prelude::*;
 
 use super::logic::Logic;
 use crate::rule::Rule;
 
-/// The rule for the upper and for the lower of two rows.
+/// Which cells die or stay dead, in the upper and in the lower of two rows.
 #[derive(Clone, Debug)]
 pub(crate) struct Table([Quarters; 2]);
 
@@ -29,7 +31,7 @@ impl Table {
         let entry = |is_lower: bool, pair: usize| {
             let (upper, lower) = (pair % 8, pair / 8);
             let rows = |outer| if is_lower { [upper, lower, outer] } else { [outer, upper, lower] };
-            (0..8).map(|outer| u8::from(lives(rows(outer))) << outer).sum()
+            (0..8).map(|outer| u8::from(!lives(rows(outer))) << outer).sum()
         };
         Table(
             [false, true].map(|is_lower| {
@@ -39,69 +41,107 @@ impl Table {
     }
 }
 
-impl Logic for Table {
+#[derive(Clone, Copy)]
+pub(crate) struct Row<B> {
     /// Each nibble of vector `k` has the west, centre and east cells for bit `k` of that nibble, from its low bit up.
-    type Row<B: Copy> = [B; 4];
+    triples: [B; 4],
+    /// Each byte of vector `k` has the cell for bit `k` of that byte in its top bit.
+    centres: [B; 8],
+    easts: [B; 8],
+}
+
+impl Logic for Table {
+    const IS_COSTLY: bool = true;
+
+    type Row<B: Copy> = Row<B>;
 
     #[inline(always)]
-    fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> [B; 4] {
+    fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> Row<B> {
         macro_rules! triple {
             ($west:expr, $centre:expr, $east:expr) => {
                 ($west & each(west, 0x11)) | ($centre & each(west, 0x22)) | ($east & each(west, 0x44))
             };
         }
-        [
+        let triples = [
             triple!(west, centre << 1, east << 2),
             triple!(west >> 1, centre, east << 1),
             triple!(west >> 2, centre >> 1, east),
             triple!(west >> 3, centre >> 2, east >> 1),
-        ]
+        ];
+        Row { triples, centres: each_on_top(centre), easts: each_on_top(east) }
     }
 
     #[inline(always)]
-    fn unbroken_row<S: Simd, B: SimdInt<S>>(&self, west: B, _: B, east: B) -> [B; 4] {
-        let three = each(west, 0x77);
-        [west & three, (west >> 1) & three, east & three, (east >> 1) & three]
+    fn unbroken_row<S: Simd, B: SimdInt<S>>(&self, west: B, _: B, east: B) -> Row<B> {
+        let (three, easts @ [a, b, c, d, e, f, g, _]) = (each(west, 0x77), each_on_top(east));
+        let triples = [west & three, (west >> 1) & three, east & three, (east >> 1) & three];
+        Row { triples, centres: [west << 6, a, b, c, d, e, f, g], easts }
     }
 
     #[inline(always)]
-    fn next<S: Simd, B: SimdInt<S>>(&self, [above, upper, lower, below]: [[B; 4]; 4]) -> [B; 2] {
-        let mut next = [each(above[0], 0); 2];
-        macro_rules! step {
-            ($($k:literal)*) => {$(
-                let pair = upper[$k] | ((lower[$k] << 3) & each(above[0], 0x88));
-                self.step_bit::<S, B, $k, 0>([above[$k], below[$k]], pair, lower[$k], &mut next);
-                self.step_bit::<S, B, $k, 4>([above[$k], below[$k]], pair, lower[$k], &mut next);
-            )*};
-        }
-        step!(0 1 2 3);
-        next
+    fn next<S: Simd, B: SimdInt<S>>(&self, rows: [Row<B>; 4]) -> [B; 2] {
+        let mut next = [each(rows[0].triples[0], 0).to_bytes(); 2];
+        self.step_bits::<S, B, 0>(&rows, &mut next);
+        self.step_bits::<S, B, 2>(&rows, &mut next);
+        self.step_bits::<S, B, 4>(&rows, &mut next);
+        self.step_bits::<S, B, 6>(&rows, &mut next);
+        [B::from_bytes(next[0]), B::from_bytes(next[1])]
     }
 }
 
 impl Table {
-    /// Steps bit `K` of the nibble that starts at bit `NIBBLE` of each byte, and adds it to `next`.
+    /// Steps bits `K` and `K + 1` of each byte, and shifts them into `next` from the top. The tables do not fit in
+    /// registers, so each is loaded once for the two.
     #[inline(always)]
-    fn step_bit<S: Simd, B: SimdInt<S>, const K: u32, const NIBBLE: u32>(
-        &self,
-        outer: [B; 2],
-        pair: B,
-        lower: B,
-        next: &mut [B; 2],
-    ) {
-        let (nibble, none) = (each(pair, 0x0f), each(pair, 0).to_bytes());
-        let (index, own) = (((pair >> NIBBLE) & nibble).to_bytes(), each(pair, 1 << (NIBBLE + K)).to_bytes());
-        let (centre, east) = (has_top_bit(lower << (6 - NIBBLE)), has_top_bit(lower << (5 - NIBBLE)));
-        for (([a, b, c, d], outer), next) in self.0.iter().zip(outer).zip(next) {
-            let east_dead = centre.select(shuffle(pair, b, index), shuffle(pair, a, index));
-            let east_live = centre.select(shuffle(pair, d, index), shuffle(pair, c, index));
-            // On x86-64 a shuffle ignores all of an index's high bits but the top one, which is clear in a row.
-            let outer = if cfg!(target_arch = "x86_64") { outer >> NIBBLE } else { (outer >> NIBBLE) & nibble };
-            let bit = shuffle(pair, &OUTER_BITS, outer.to_bytes());
-            let lives = B::from_bytes(east.select(east_live, east_dead)) & B::from_bytes(bit);
-            *next |= B::from_bytes(lives.to_bytes().simd_eq(none).select(none, own));
+    fn step_bits<S: Simd, B: SimdInt<S>, const K: usize>(&self, rows: &[Row<B>; 4], next: &mut [B::ByteVector; 2]) {
+        macro_rules! both {
+            (|$k:ident| $body:expr) => {
+                [
+                    {
+                        let $k = 0;
+                        $body
+                    },
+                    {
+                        let $k = 1;
+                        $body
+                    },
+                ]
+            };
         }
+        let ([above, upper, lower, below], shift) = (rows, K as u32 & 4);
+        let like = upper.triples[0];
+        let (nibble, none, all) = (each(like, 0x0f), each(like, 0).to_bytes(), each(like, 0xff).to_bytes());
+        let pair = both!(|k| upper.triples[K % 4 + k] | ((lower.triples[K % 4 + k] << 3) & each(like, 0x88)));
+        let index = both!(|k| ((pair[k] >> shift) & nibble).to_bytes());
+        let (centre, east) = (both!(|k| has_top_bit(lower.centres[K + k])), both!(|k| has_top_bit(lower.easts[K + k])));
+        both!(|row| {
+            let ([a, b, c, d], outer) = (&self.0[row], &[above, below][row].triples);
+            let east_dead = both!(|k| centre[k].select(shuffle(like, b, index[k]), shuffle(like, a, index[k])));
+            let east_live = both!(|k| centre[k].select(shuffle(like, d, index[k]), shuffle(like, c, index[k])));
+            both!(|k| {
+                // On x86-64 a shuffle ignores all of an index's high bits but the top one, which is clear in a row.
+                let outer = outer[K % 4 + k] >> shift;
+                let outer = if cfg!(target_arch = "x86_64") { outer } else { outer & nibble };
+                let bit = shuffle(like, &OUTER_BITS, outer.to_bytes());
+                let dies = B::from_bytes(east[k].select(east_live[k], east_dead[k])) & B::from_bytes(bit);
+                next[row] = mean(next[row], dies.to_bytes().simd_eq(none).select(all, none));
+            })
+        });
     }
+}
+
+#[inline(always)]
+fn each_on_top<S: Simd, B: SimdInt<S>>(bits: B) -> [B; 8] {
+    [bits << 7, bits << 6, bits << 5, bits << 4, bits << 3, bits << 2, bits << 1, bits]
+}
+
+/// The bytes' means, rounded up, which is one instruction. With all ones or all zeros, it shifts a bit into an even byte.
+#[inline(always)]
+fn mean<S: Simd, V: SimdBase<S, Element = u8>>(mut a: V, b: V) -> V {
+    for (a, &b) in a.as_mut_slice().iter_mut().zip(b.as_slice()) {
+        *a = ((u16::from(*a) + u16::from(b) + 1) >> 1) as u8;
+    }
+    a
 }
 
 /// A vector `like` another, with `byte` in every byte.
