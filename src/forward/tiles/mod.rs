@@ -8,6 +8,8 @@
 //!
 //! Each phase keeps its tiles' populations, so sleeping tiles cost nothing even when every generation is counted.
 
+mod bands;
+mod halves;
 mod rows;
 mod store;
 mod sweep;
@@ -79,7 +81,7 @@ impl Tiles {
             }
             tiles.flip(x, y, bits);
         }
-        tiles.awake = tiles.phase().due.iter().map(|word| u64::from(word.count_ones())).sum();
+        tiles.awake = tiles.phase().due_tiles();
         Ok(tiles)
     }
 
@@ -105,6 +107,7 @@ impl Tiles {
             *cells ^= bits;
             phase.populations[tile as usize] = phase.populations[tile as usize].wrapping_add_signed(growth);
             phase.population = phase.population.wrapping_add_signed(growth.into());
+            phase.reaches[tile as usize] = halves::EDITED;
             // The second step from now must undo the flip even if what it reads has not changed.
             self.store.phases.iter_mut().for_each(|phase| phase.wake(tile));
             let (beside, level) = if parity == 0 { (bits & 3 != 0, row < 2) } else { (bits >> 30 != 0, row >= 30) };
@@ -246,8 +249,13 @@ impl Tiles {
         budget.afford(self.bytes(), "the pattern's live area")
     }
 
+    /// Whether a long run would take more than one thread.
+    pub fn is_shared(&self, budget: &Budget) -> bool {
+        self.bands(budget) > 1
+    }
+
     /// The threads that the next generation can keep busy.
-    pub fn threads(&self, budget: &Budget) -> usize {
+    fn threads(&self, budget: &Budget) -> usize {
         self.threads_for(self.awake, budget)
     }
 
@@ -270,6 +278,10 @@ impl Tiles {
                     *population = self.store.phases[parity % 2].population;
                 }
                 self.generation = end;
+            } else if let Some(division) = self.division(end, budget) {
+                budget.install_awake(|| self.run_in_bands(division, end, budget))?;
+                self.store.collect_if_due();
+                self.check(budget)?;
             } else if self.threads(budget) == 1 {
                 self.run_while(false, end, rest, budget)?;
             } else {
@@ -307,9 +319,18 @@ impl Tiles {
         let [even, odd] = &mut self.store.phases;
         let (from, to) = if parity == 0 { (even, odd) } else { (odd, even) };
         let (level, kernel, counting) = (self.level, &self.kernel, self.counted);
-        let previous = Previous { level, kernel, forward: parity == 0, counting, rows: &from.rows, links: &from.links };
-        let Phase { rows, populations, due: woken, .. } = to;
-        let mut whole = Share { first: 0, due: &mut from.due, rows, populations, woken, spilled: &mut self.spilled };
+        let previous = Previous {
+            level,
+            kernel,
+            forward: parity == 0,
+            counting,
+            rows: &from.rows,
+            links: &from.links,
+            reaches: &from.reaches,
+        };
+        let Phase { rows, populations, reaches, due: woken, .. } = to;
+        let mut whole =
+            Share { first: 0, due: &mut from.due, rows, populations, reaches, woken, spilled: &mut self.spilled };
         let swept = if threads == 1 { sweep(&previous, &mut whole) } else { sweep_in_parts(&previous, whole, threads) };
         to.population = to.population.wrapping_add_signed(swept.growth);
         self.awake = swept.tiles;
@@ -324,7 +345,7 @@ impl Tiles {
 
 /// Sweeps on `threads` threads, each with as many due tiles as the others.
 fn sweep_in_parts(previous: &Previous, whole: Share, threads: usize) -> Swept {
-    let Share { mut first, mut due, mut rows, mut populations, woken, spilled } = whole;
+    let Share { mut first, mut due, mut rows, mut populations, mut reaches, woken, spilled } = whole;
     let quota = due.iter().map(|word| word.count_ones() as usize).sum::<usize>().div_ceil(threads).max(1);
     let mut parts = Vec::with_capacity(threads);
     while !due.is_empty() {
@@ -335,16 +356,25 @@ fn sweep_in_parts(previous: &Previous, whole: Share, threads: usize) -> Swept {
         });
         let words = last.filter(|_| parts.len() + 1 < threads).map_or(due.len(), |last| last + 1);
         let tiles = rows.len().min(64 * words);
-        let slices = (due.split_off_mut(..words), rows.split_off_mut(..tiles), populations.split_off_mut(..tiles));
-        let (Some(due), Some(rows), Some(populations)) = slices else { unreachable!("each part is in range") };
-        parts.push((first, due, rows, populations));
+        let slices = (
+            due.split_off_mut(..words),
+            rows.split_off_mut(..tiles),
+            populations.split_off_mut(..tiles),
+            reaches.split_off_mut(..tiles),
+        );
+        let (Some(due), Some(rows), Some(populations), Some(reaches)) = slices else {
+            unreachable!("each part is in range")
+        };
+        parts.push((first, due, rows, populations, reaches));
         first += tiles;
     }
     let words = woken.len();
-    let results = parts.into_par_iter().map(|(first, due, rows, populations)| {
+    let results = parts.into_par_iter().map(|(first, due, rows, populations, reaches)| {
         let (mut woken, mut spilled) = (vec![0; words], Vec::new());
-        let swept =
-            sweep(previous, &mut Share { first, due, rows, populations, woken: &mut woken, spilled: &mut spilled });
+        let swept = sweep(
+            previous,
+            &mut Share { first, due, rows, populations, reaches, woken: &mut woken, spilled: &mut spilled },
+        );
         (swept, woken, spilled)
     });
     let mut sum = Swept::default();

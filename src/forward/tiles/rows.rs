@@ -1,5 +1,8 @@
 //! The cells of one tile.
 
+use fearless_simd::{Simd, u32x8};
+
+use crate::forward::kernel::Logic;
 use crate::pattern::{Rect, set_bits};
 
 /// A tile's width and height.
@@ -63,5 +66,24 @@ impl Rows {
     #[inline]
     pub fn zip(&self, other: &Rows, combine: impl Fn(u32, u32) -> u32) -> Rows {
         Rows(std::array::from_fn(|k| std::array::from_fn(|lane| combine(self.0[k][lane], other.0[k][lane]))))
+    }
+}
+
+/// The two columns that the next tile will read, once a step has gone forward from an even generation, or back.
+pub(super) const fn margin(forward: bool) -> u32 {
+    if forward { 3 << 30 } else { 3 }
+}
+
+/// Some rows of a tile, with the same rows of the tile that it reads beside it, as the logic takes them.
+#[inline(always)]
+pub(super) fn lined_up<S: Simd, L: Logic, const FORWARD: bool>(
+    logic: &L,
+    own: u32x8<S>,
+    beside: u32x8<S>,
+) -> L::Row<u32x8<S>> {
+    if FORWARD {
+        logic.unbroken_row(own, (own >> 1) | (beside << 31), (own >> 2) | (beside << 30))
+    } else {
+        logic.unbroken_row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
     }
 }

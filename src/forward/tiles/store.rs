@@ -1,7 +1,10 @@
 //! Where tiles are kept, how they find their neighbours, and when they are freed.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use super::halves::Reach;
 use super::rows::Rows;
 
 /// A tile's place in the store. Tile 0 is always empty, and stands for every tile that does not exist.
@@ -21,6 +24,8 @@ const FEW_TILES: usize = 64;
 pub(super) struct Phase {
     pub rows: Vec<Rows>,
     pub populations: Vec<u16>,
+    /// Kept only under a costly rule.
+    pub reaches: Vec<Reach>,
     /// East, south and south-east in the even phase; west, north and north-west in the odd one.
     pub links: Vec<Links>,
     /// A bit for each tile, set if the next step from this phase may change it.
@@ -37,10 +42,34 @@ impl Phase {
         self.due[tile / 64] >> (tile % 64) & 1 != 0
     }
 
+    pub fn due_tiles(&self) -> u64 {
+        self.due.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    fn state(&self, tile: usize) -> State {
+        State { rows: self.rows[tile], reach: self.reaches[tile], is_due: self.is_due(tile) }
+    }
+
+    fn set_state(&mut self, tile: usize, State { rows, reach, is_due }: State) {
+        (self.rows[tile], self.reaches[tile]) = (rows, reach);
+        self.due[tile / 64] = self.due[tile / 64] & !(1 << (tile % 64)) | u64::from(is_due) << (tile % 64);
+    }
+
     fn is_idle_and_empty(&self, tile: usize) -> bool {
         !self.is_due(tile) && self.rows[tile].is_empty()
     }
 }
+
+/// All that a phase knows of a tile, but for its population.
+#[derive(Clone, Copy, Default)]
+pub(super) struct State {
+    rows: Rows,
+    reach: Reach,
+    is_due: bool,
+}
+
+/// A tile on its way from one store to another.
+pub(super) type Copied = (Position, [State; 2]);
 
 #[derive(Clone, Default)]
 pub(super) struct Store {
@@ -50,6 +79,8 @@ pub(super) struct Store {
     free: Vec<TileIndex>,
     /// The number of tiles in use at which the empty ones are next freed.
     collect_at: usize,
+    /// The rows in which a wake may make a tile.
+    extent: Range<i64>,
 }
 
 /// The position that link `link` of a tile at `position` points to in `phase`.
@@ -60,10 +91,15 @@ pub(super) fn neighbour((x, y): Position, phase: usize, link: usize) -> Position
 
 impl Store {
     /// The memory that a tile takes, with its share of the index and of the copy made when the store grows.
-    pub const TILE_BYTES: u64 = 480;
+    pub const TILE_BYTES: u64 = 496;
 
     pub fn new() -> Store {
-        let mut store = Store::default();
+        Store::within(i64::MIN..i64::MAX)
+    }
+
+    /// A store for only these rows of tiles, beyond which all stays dead.
+    pub fn within(extent: Range<i64>) -> Store {
+        let mut store = Store { extent, ..Store::default() };
         store.clear();
         store
     }
@@ -73,6 +109,7 @@ impl Store {
         for phase in &mut self.phases {
             phase.rows.clear();
             phase.populations.clear();
+            phase.reaches.clear();
             phase.links.clear();
             phase.due.clear();
             phase.population = 0;
@@ -102,6 +139,7 @@ impl Store {
             }
             phase.rows.push(Rows::default());
             phase.populations.push(0);
+            phase.reaches.push(Reach::default());
             phase.links.push([0; 3]);
             phase.due.resize(tile / 64 + 1, 0);
         }
@@ -135,10 +173,32 @@ impl Store {
     /// Wakes the tile that `link` of `tile` points to in `phase`, for the step from the other phase.
     pub fn wake_neighbour(&mut self, tile: TileIndex, phase: usize, link: usize) {
         let other = match self.phases[phase].links[tile as usize][link] {
-            0 => self.tile(neighbour(self.positions[tile as usize], phase, link)),
+            0 => match neighbour(self.positions[tile as usize], phase, link) {
+                position if self.extent.contains(&position.1) => self.tile(position),
+                _ => return,
+            },
             other => other,
         };
         self.phases[1 - phase].wake(other);
+    }
+
+    /// The tiles in these `rows`, but for those that could be freed.
+    pub fn copies(&self, rows: Range<i64>) -> impl Iterator<Item = Copied> {
+        let [even, odd] = &self.phases;
+        let within = self.positions.iter().enumerate().filter(move |(_, (_, row))| rows.contains(row));
+        (within.filter(|&(tile, _)| !(even.is_idle_and_empty(tile) && odd.is_idle_and_empty(tile))))
+            .map(|(tile, &position)| (position, [even.state(tile), odd.state(tile)]))
+    }
+
+    /// Puts `copies` in place of all the tiles in these `rows`. The populations are then out of date.
+    pub fn replace(&mut self, rows: Range<i64>, copies: impl Iterator<Item = Copied>) {
+        for (tile, _) in self.positions.iter().enumerate().filter(|(_, (_, row))| rows.contains(row)) {
+            self.phases.iter_mut().for_each(|phase| phase.set_state(tile, State::default()));
+        }
+        for (position, states) in copies {
+            let tile = self.tile(position) as usize;
+            self.phases.iter_mut().zip(states).for_each(|(phase, state)| phase.set_state(tile, state));
+        }
     }
 
     /// Frees the tiles that are empty and asleep, once enough have been made since last time to pay for the search.

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x8};
 
-use super::rows::Rows;
+use super::halves::{self, EDITED, Reach};
+use super::rows::{Rows, lined_up, margin};
 use super::store::{Links, TileIndex};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 
@@ -16,6 +17,7 @@ pub(super) struct Previous<'a> {
     pub counting: bool,
     pub rows: &'a [Rows],
     pub links: &'a [Links],
+    pub reaches: &'a [Reach],
 }
 
 /// One thread's share of a generation: the tiles from `first` on, where `first` is a multiple of 64.
@@ -26,6 +28,7 @@ pub(super) struct Share<'a> {
     /// The tiles as they were a generation before the previous one, to be overwritten.
     pub rows: &'a mut [Rows],
     pub populations: &'a mut [u16],
+    pub reaches: &'a mut [Reach],
     /// A bit for each tile of the plane, set if it must be stepped in the next generation.
     pub woken: &'a mut [u64],
     /// Tiles that woke a neighbour that does not exist, with which of their links they woke.
@@ -60,8 +63,6 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
     let (first, due, targets, woken) = (share.first, &mut *share.due, &mut *share.rows, &mut *share.woken);
     let (rows, counting) = (previous.rows, previous.counting);
     let (links, populations) = (&previous.links[..rows.len()], &mut share.populations[..targets.len()]);
-    // The two columns that the neighbour on the linked side reads.
-    let margin: u32 = if FORWARD { 3 << 30 } else { 3 };
     let mut swept = Swept::default();
     for (word, due) in due.iter_mut().enumerate() {
         if *due == 0 {
@@ -76,23 +77,34 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
             let (own, linked) = (&rows[first + local], links[first + local]);
             let [beside, level, diagonal] = linked;
             let around = [own, &rows[beside as usize], &rows[level as usize], &rows[diagonal as usize]];
-            let next = step::<S, L, FORWARD>(simd, logic, around);
-
             let target = &mut targets[local];
-            let upper = (next[0] ^ load(simd, target, 0)) | (next[1] ^ load(simd, target, 1));
-            let lower = (next[2] ^ load(simd, target, 2)) | (next[3] ^ load(simd, target, 3));
-            for (vector, rows) in next.iter().zip(&mut target.0) {
-                vector.store_slice(rows);
-            }
+            let (is_changed, wakes) = if L::IS_COSTLY {
+                let reach = |tile: usize, reader: usize| previous.reaches[tile][reader];
+                let strips = reach(first + local, 0)
+                    | reach(beside as usize, 1)
+                    | reach(level as usize, 2)
+                    | reach(diagonal as usize, 3);
+                // An edit is overwritten even if what is read has not changed.
+                let strips = if share.reaches[local] == EDITED { u8::MAX } else { strips };
+                let reach @ [own, beside, level, diagonal] = match halves::window_over(strips) {
+                    Some(first) => halves::step::<S, L, FORWARD>(simd, logic, around, first, target),
+                    None => halves::reach::<S, FORWARD>(step::<S, L, FORWARD>(simd, logic, around, target)),
+                };
+                share.reaches[local] = reach;
+                (own != 0, [beside != 0, level != 0, diagonal != 0])
+            } else {
+                let [upper, lower] = step::<S, L, FORWARD>(simd, logic, around, target);
+                let (edge, margin) = (if FORWARD { lower[7] } else { upper[0] }, margin(FORWARD));
+                (any(simd, upper | lower), [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0])
+            };
             if counting {
-                let population = population(next);
+                let population = population(simd, target);
                 swept.growth += i64::from(population) - i64::from(populations[local]);
                 populations[local] = population;
             }
-            let edge = if FORWARD { lower[7] } else { upper[0] };
-            let wakes = [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0];
             let bits = [wake(wakes[0], beside), wake(wakes[1], level), wake(wakes[2], diagonal)];
-            changed |= u64::from(any(simd, upper | lower)) << bit;
+            changed |= u64::from(is_changed) << bit;
+            // Tile 0 stands for those that do not exist.
             let is_spilled = if woken.len() == 1 {
                 // In memory, each of a small pattern's wakes would wait for the one before.
                 let all = bits[0] | bits[1] | bits[2];
@@ -102,10 +114,11 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
                 for (tile, bit) in linked.into_iter().zip(bits) {
                     woken[tile as usize / 64] |= bit;
                 }
-                (wakes[0] & (beside == 0)) | (wakes[1] & (level == 0)) | (wakes[2] & (diagonal == 0))
+                woken[0] & 1 != 0
             };
             if is_spilled {
-                share.spilled.push(((first + local) as TileIndex, wakes));
+                woken[0] &= !1;
+                share.spilled.push(((first + local) as TileIndex, bits.map(|bit| bit != 0)));
             }
         }
         woken[first / 64 + word] |= changed;
@@ -114,19 +127,25 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
     swept
 }
 
-/// The next generation of a tile, from itself and its neighbours: beside it, above or below it, and diagonal.
+/// Overwrites `target` with the next generation of a tile, from itself and its neighbours: beside it, above or below
+/// it, and diagonal. Returns the changes to the upper and to the lower two of each four rows.
 #[inline(always)]
-fn step<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, around: [&Rows; 4]) -> [u32x8<S>; 4] {
+fn step<S: Simd, L: Logic, const FORWARD: bool>(
+    simd: S,
+    logic: &L,
+    around: [&Rows; 4],
+    target: &mut Rows,
+) -> [u32x8<S>; 2] {
     let [own, beside, level, diagonal] = around;
     macro_rules! inner {
         ($k:literal) => {
-            row::<S, L, FORWARD>(logic, load(simd, own, $k), load(simd, beside, $k))
+            lined_up::<S, L, FORWARD>(logic, load(simd, own, $k), load(simd, beside, $k))
         };
     }
     // The rows four further on, of which the last comes from the next tile.
     macro_rules! outer {
         ($k:literal) => {
-            row::<S, L, FORWARD>(
+            lined_up::<S, L, FORWARD>(
                 logic,
                 slide::<S, FORWARD>(load(simd, own, $k), load(simd, level, $k)),
                 slide::<S, FORWARD>(load(simd, beside, $k), load(simd, diagonal, $k)),
@@ -139,7 +158,12 @@ fn step<S: Simd, L: Logic, const FORWARD: bool>(simd: S, logic: &L, around: [&Ro
         [outer!(2), outer!(3), inner!(0), inner!(1), inner!(2), inner!(3)]
     };
     let ([first, second], [third, fourth]) = (logic.next([a, b, c, d]), logic.next([c, d, e, f]));
-    [first, second, third, fourth]
+    let upper = (first ^ load(simd, target, 0)) | (second ^ load(simd, target, 1));
+    let lower = (third ^ load(simd, target, 2)) | (fourth ^ load(simd, target, 3));
+    for (vector, rows) in [first, second, third, fourth].iter().zip(&mut target.0) {
+        vector.store_slice(rows);
+    }
+    [upper, lower]
 }
 
 #[inline(always)]
@@ -153,15 +177,6 @@ fn slide<S: Simd, const FORWARD: bool>(own: u32x8<S>, other: u32x8<S>) -> u32x8<
 }
 
 #[inline(always)]
-fn row<S: Simd, L: Logic, const FORWARD: bool>(logic: &L, own: u32x8<S>, beside: u32x8<S>) -> L::Row<u32x8<S>> {
-    if FORWARD {
-        logic.unbroken_row(own, (own >> 1) | (beside << 31), (own >> 2) | (beside << 30))
-    } else {
-        logic.unbroken_row((own << 2) | (beside >> 30), (own << 1) | (beside >> 31), own)
-    }
-}
-
-#[inline(always)]
 fn wake(woken: bool, tile: TileIndex) -> u64 {
     u64::from(woken) << (tile % 64)
 }
@@ -172,7 +187,8 @@ fn any<S: Simd>(simd: S, cells: u32x8<S>) -> bool {
 }
 
 #[inline(always)]
-fn population<S: Simd>([a, b, c, d]: [u32x8<S>; 4]) -> u16 {
+fn population<S: Simd>(simd: S, rows: &Rows) -> u16 {
+    let [a, b, c, d] = [load(simd, rows, 0), load(simd, rows, 1), load(simd, rows, 2), load(simd, rows, 3)];
     let bytes = a.to_bytes().count_ones() + b.to_bytes().count_ones() + c.to_bytes().count_ones();
     let bytes: u32x8<S> = (bytes + d.to_bytes().count_ones()).bitcast();
     // Eight lanes of a byte can reach 256, so the bytes are paired into halves first.

@@ -88,17 +88,16 @@ impl OnTiles {
         self.tiles.advance_counting(&mut [0; SHORT_STEP as usize][..generations as usize], budget)
     }
 
-    /// Goes on by up to half as much again as it has run.
+    /// Goes on by up to as much again as it has run.
     pub fn slice(&mut self, journey: &Journey, budget: &Budget) -> Result<()> {
         budget.check()?;
         if self.tiles.is_asleep() {
             self.elsewhere += self.remaining(journey) >> 1 << 1;
         }
-        let seconds =
-            if self.tiles.threads(budget) > 1 { LONGEST_THREADED_SLICE_SECONDS } else { LONGEST_SLICE_SECONDS };
+        let seconds = if self.tiles.is_shared(budget) { LONGEST_THREADED_SLICE_SECONDS } else { LONGEST_SLICE_SECONDS };
         // With no pace yet, generations that were run in short steps must not make this slice a long one.
         let affordable = if self.pace > 0.0 { (seconds / self.pace) as u64 } else { 0 };
-        let usual = (self.tiles.generation() / 2).min(affordable).max(FIRST_SLICE);
+        let usual = self.tiles.generation().min(affordable).max(FIRST_SLICE);
         // What HashLife has learnt serves again if it takes over at a round generation.
         let length =
             usual.min((self.tiles.generation() + 1).next_power_of_two().max(FIRST_SLICE) - self.tiles.generation());

@@ -39,7 +39,7 @@ const BYTES_A_TILE: u64 = 800;
 /// A tree with more live cells starts on HashLife, since it may be far too large for tiles.
 pub(super) const MOST_CELLS_TO_EXPAND: u32 = 20_000;
 /// The awake tiles that keep one core busy.
-const TILES_A_CORE: u64 = 192;
+const TILES_A_CORE: u64 = 64;
 /// One engine may take one part in this many of the memory while the other has all of it.
 const SPARE_MEMORY: u64 = 16;
 /// Tiles that have slowed by this factor since they were timed excuse HashLife's lag.
