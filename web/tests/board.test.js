@@ -126,6 +126,21 @@ test("words, names, pasted text and dropped files all open", async (tab) => {
   assert.equal(await tab.text("#name"), "<img src=x onerror=alert(1)>");
 });
 
+test("a picture is cut at the brightness that is asked for", async (tab) => {
+  await tab.panel("Open");
+  const buffer = Buffer.from("P2 6 1 255 0 100 200 255 255 255\n");
+  await tab.page.setInputFiles("#file", { name: "ramp.pgm", mimeType: "image/x-portable-graymap", buffer });
+  await tab.page.getByText("How files are read").click();
+  for (const [percent, population] of [
+    ["20", 1],
+    ["90", 3],
+  ]) {
+    await tab.page.fill("#threshold", percent);
+    await tab.page.locator("#threshold").blur();
+    await tab.isAt(0, population);
+  }
+});
+
 test("bad input gets its cause beside the field, and leaves the board alone", async (tab) => {
   for (const [panel, field, text, cause] of [
     ["Open", "#text", "x = 3, y = 3\nbo$2b%o!", /line 2/i],

@@ -88,6 +88,14 @@ test("each kind of parent is laid over the board, and can be stepped back to", a
   assert.equal(await tab.text("#layer"), "");
 });
 
+test("too little room for a parent does not read as a Garden of Eden", async (tab) => {
+  await tab.load("o!");
+  await tab.panel("Past");
+  await tab.page.selectOption("#scope", "0");
+  await tab.shows("#count", /None this close/);
+  await tab.shows("#eden", /it has a parent/);
+});
+
 test("a Garden of Eden shows its orphan, and the nearest board that has a parent", async (tab) => {
   await tab.load("x = 2, y = 2, rule = B3/S23:T2,2\n2o$2o!");
   await tab.click("Step back");

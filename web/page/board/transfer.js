@@ -53,6 +53,7 @@ export async function openFile(file, adds) {
   const isPicture = file.type.startsWith("image/");
   const options = isPicture && {
     width: field("picture-width").valueAsNumber || null,
+    threshold: field("threshold").value ? field("threshold").valueAsNumber / 100 : null,
     invert: field("invert").checked,
     dither: field("dither").checked,
   };

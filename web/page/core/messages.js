@@ -102,7 +102,9 @@ export function progressBar(label, controller, show) {
     onProgress({ task, done, total }) {
       const seconds = Math.round((performance.now() - began) / 1000);
       const amount = `${abridged(done)}${total ? ` of ${abridged(total)}` : ""}`;
-      detail.textContent = task ? `${task}: ${amount} · ${seconds}\u00a0s` : `${seconds}\u00a0s`;
+      // What the library puts in brackets is advice for the command line.
+      const doing = task.replace(/ \(.*\)/, "");
+      detail.textContent = task ? `${doing}: ${amount} · ${seconds}\u00a0s` : `${seconds}\u00a0s`;
       if (total) bar.value = done / total;
       else bar.removeAttribute("value");
     },

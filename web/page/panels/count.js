@@ -52,7 +52,13 @@ function describeCount({ exact, estimate, region: area }) {
     ];
   }
   const digits = exact ?? "0";
-  if (digits === "0") return [sure("Proved"), make("p", "figure", "No parents"), hint(`There is none ${where}.`)];
+  if (digits === "0") {
+    return [
+      sure("Proved"),
+      make("p", "figure", area ? "None this close" : "No parents"),
+      hint(`No parent lies ${where}.`),
+    ];
+  }
   const isLong = digits.length > LONGEST_HEADLINE;
   const headline = isLong
     ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), " parents"]

@@ -90,12 +90,20 @@ function describeForced(forced, task) {
   if (!forced) return describeParent(null, task);
   const values = decoded(forced.values);
   layer.value = { kind: "forced", area: fromWire(forced.area), values };
+  const isAllFree = values.every((value) => value === 0);
   /** @type {(className: string, value: number, meaning: string) => Child} */
   const entry = (className, value, meaning) =>
     make("li", className, `${grouped(values.filter((other) => other === value).length)} ${meaning}`);
   return [
     forced.gave_up ? unsure(gaveUp(forced.gave_up)) : sure("Proved"),
-    make("p", "", "A cell is ", make("dfn", "", "forced"), " if all parents agree on it."),
+    make(
+      "p",
+      "",
+      "A cell is ",
+      make("dfn", "", "forced"),
+      " if all parents agree on it.",
+      isAllFree && " Here, none is.",
+    ),
     make(
       "ul",
       "legend",

@@ -74,6 +74,7 @@ pub struct Reading {
     name: Option<String>,
     format: Option<String>,
     width: Option<u32>,
+    threshold: Option<f64>,
     invert: bool,
     dither: bool,
 }
@@ -220,7 +221,7 @@ fn signed(text: &str) -> Result<BigInt> {
 fn read(content: Content, reading: Reading, board: &Pattern, budget: &Budget) -> Reply<Pattern> {
     let mut options = ReadOptions::default();
     (options.format, options.width) = (reading.format, reading.width);
-    (options.invert, options.dither) = (reading.invert, reading.dither);
+    (options.threshold, options.invert, options.dither) = (reading.threshold, reading.invert, reading.dither);
     let pattern = match content {
         Content::Typed(text) => format::open(Input::Typed(&text), &options, budget),
         Content::Bytes(base64) => {
