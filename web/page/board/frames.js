@@ -47,12 +47,29 @@ export const refresh = coalesced(async () => {
     const bytes = await call("frame", request);
     const end = 4 + new DataView(bytes).getUint32(0, true);
     const header = parsed(bytes.slice(4, end));
-    frame.value = { ...header, area: fromWire(header.area), shades: new Uint8Array(bytes, end) };
+    const body = new Uint8Array(bytes, end);
+    const shades = header.is_packed ? unpacked(body, header.width * header.height) : body;
+    frame.value = { ...header, area: fromWire(header.area), shades };
     shown = wanted;
   } catch (error) {
     complain(error);
   }
 });
+
+/** For each four bits, their four shades. */
+const NIBBLES = new Uint32Array(
+  Uint8Array.from({ length: 64 }, (_, at) => FULL * (((at >> 2) >> (at & 3)) & 1)).buffer,
+);
+
+/** @type {(bits: Uint8Array, count: number) => Uint8Array} */
+function unpacked(bits, count) {
+  const shades = new Uint32Array(2 * bits.length);
+  for (let at = 0; at < bits.length; at++) {
+    shades[2 * at] = NIBBLES[bits[at] & 15];
+    shades[2 * at + 1] = NIBBLES[bits[at] >> 4];
+  }
+  return new Uint8Array(shades.buffer, 0, count);
+}
 
 /** @type {(cell: Cell) => number} */
 export function shadeAt(cell) {

@@ -34,14 +34,20 @@ export class RasterPainter {
     if (values.length === 0) return;
     if (this.#drawn[0] !== values || this.#drawn[1] !== style) {
       this.#drawn = [values, style];
-      if (this.#image.width !== width || this.#image.height !== height) {
-        this.#image = new ImageData(width, height);
-        Object.assign(this.#canvas, { width, height });
+      // A pattern's bounds change as it plays, and fresh memory costs more than a frame does, so there is room to spare.
+      if (this.#image.width < width || this.#image.height < height || this.#image.data.length > 16 * values.length) {
+        const size = { width: Math.ceil(width * 1.1), height: Math.ceil(height * 1.1) };
+        this.#image = new ImageData(size.width, size.height);
+        Object.assign(this.#canvas, size);
       }
       const palette = Uint32Array.from({ length: 256 }, (_, value) => pixelOf(value));
-      const pixels = new Uint32Array(this.#image.data.buffer);
-      for (let at = 0; at < values.length; at++) pixels[at] = palette[values[at]];
-      this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
+      const [pixels, stride] = [new Uint32Array(this.#image.data.buffer), this.#image.width];
+      for (let row = 0; row < height; row++) {
+        for (let from = row * width, to = row * stride, end = from + width; from < end; ) {
+          pixels[to++] = palette[values[from++]];
+        }
+      }
+      this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0, 0, 0, width, height);
     }
     const [[left, top], [right, bottom]] = [
       placeOf(area),
@@ -49,7 +55,7 @@ export class RasterPainter {
     ];
     // Dots of a pixel or two would shimmer if they were kept sharp.
     context.imageSmoothingEnabled = ((right - left) / width) * devicePixelRatio < 2;
-    context.drawImage(this.#canvas, left, top, right - left, bottom - top);
+    context.drawImage(this.#canvas, 0, 0, width, height, left, top, right - left, bottom - top);
   }
 }
 

@@ -4,8 +4,10 @@ import { make } from "./dom.js";
 
 /** @import { Fault } from "./types.js" */
 
+const GROUPING = new Intl.NumberFormat("en-US");
+
 /** @type {(number: bigint | number | string) => string} */
-export const grouped = (number) => BigInt(number).toLocaleString("en-US");
+export const grouped = (number) => GROUPING.format(BigInt(number));
 
 /**
  * A whole number, or about it if it has more than `most` digits.

@@ -153,7 +153,8 @@ struct View {
     shrink: u32,
 }
 
-/// The board's dots in a view: the length of a JSON header in four bytes, the header, and a byte for each dot.
+/// The board's dots in a view: the length of a JSON header in four bytes, the header, and a byte for each dot, or a
+/// bit if the header says that they are packed.
 async fn frame(State(server): State<Arc<Server>>, Path(name): Path<String>, body: Body) -> Result<Vec<u8>, Refusal> {
     let View { area, shrink } = server.read(body).await?;
     let tab = server.tab(&name)?;
@@ -163,7 +164,17 @@ async fn frame(State(server): State<Arc<Server>>, Path(name): Path<String>, body
         drop(document);
         let Dots { area, width, height, shades, .. } =
             Dots::of(&board, &area.into_bounds(), shrink).map_err(bad_request)?;
-        let header = json!({ "area": area, "shrink": shrink, "width": width, "height": height, "is_past": is_past });
+        let is_packed = shades.iter().fold(true, |all, &shade| all & (shade == 0 || shade == Dots::FULL));
+        let pack = |eight: &[u8]| eight.iter().rev().fold(0, |bits, &shade| bits << 1 | u8::from(shade != 0));
+        let shades = if is_packed { shades.chunks(8).map(pack).collect() } else { shades };
+        let header = json!({
+            "area": area,
+            "shrink": shrink,
+            "width": width,
+            "height": height,
+            "is_past": is_past,
+            "is_packed": is_packed,
+        });
         let header = header.to_string().into_bytes();
         Ok([&(header.len() as u32).to_le_bytes()[..], &header, &shades].concat())
     })
