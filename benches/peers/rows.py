@@ -85,6 +85,16 @@ def soup(p: Programs, name: str, side: int, grid: str, generations: int) -> Row:
     return Row(f"step/{name}", f"{side}x{side} soup, {generations:,} generations", contenders)
 
 
+def sparse_torus(p: Programs) -> Row:
+    text, generations = soup_rle(64).replace("B3/S23", "B3/S23:T3000,3000"), 20_000
+    path = p.file("sparse-torus.rle", text)
+    contenders: dict[str, Contender] = {
+        "efil": lambda: [p.efil("population", "run", path, "--gens", generations)],
+        "bgolly": lambda: [p.bgolly(path, generations, "-i", generations)],
+    }
+    return Row("step/sparse-torus", "64x64 soup on a 3000x3000 torus, 20,000 generations", contenders)
+
+
 def isotropic(p: Programs, rule: str) -> Row:
     generations = 2000
 
@@ -150,6 +160,7 @@ def all_rows(p: Programs) -> list[Row]:
         lidka_trace(p),
         soup(p, "plane", 1024, "", 10_000),
         soup(p, "torus", 2048, "T", 1000),
+        sparse_torus(p),
         *(isotropic(p, rule) for rule in ISOTROPIC_RULES),
         back(p, 25, 12, peer=True, slow=False),
         back(p, 60, 1, peer=True, slow=True),

@@ -18,9 +18,9 @@ const STRIDE: u64 = 240;
 impl Dense {
     /// Goes on by `generations`. If that fails, the board is whole, at [`Dense::generation`].
     pub fn advance_skipping(&mut self, generations: &BigUint, budget: &Budget) -> Result<()> {
-        let (threads, first) = (self.board.threads(budget), self.generation());
+        let (is_shared, first) = (self.board.is_shared(budget), self.generation());
         let mut work = || advance(self, generations.clone(), budget);
-        if threads > 1 { budget.install_awake(work) } else { work() }.map_err(|error| {
+        if is_shared { budget.install_awake(work) } else { work() }.map_err(|error| {
             let (done, population) = (self.generation() - first, self.population());
             error.knowing(format_args!("after {done} of {generations} generations the population is {population}"))
         })

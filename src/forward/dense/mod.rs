@@ -1,9 +1,12 @@
-//! The engine for bounded grids: every cell is stepped, a bit a cell, in SIMD and on threads.
+//! The engine for bounded grids: every cell is stepped, a bit a cell, in SIMD and on threads. A board that is mostly
+//! empty runs on tiles instead.
 
 mod board;
 mod cycles;
 mod layout;
+mod packed;
 mod seams;
+mod sparse;
 mod stepper;
 mod tuning;
 mod wave;
@@ -17,7 +20,9 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
-use board::PackedBoard;
+use board::Board;
+use packed::PackedBoard;
+use sparse::SparseBoard;
 use tuning::Tuning;
 use window::{Window, wrapped};
 
@@ -25,6 +30,9 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::pattern::{Cells, Pattern, Point, Rect};
 use crate::simd;
+
+/// The generations after which a whole packed board is looked at again, in case it has thinned out.
+const REVIEW: u64 = 960;
 
 /// A pattern running on any grid but the plane.
 #[derive(Clone)]
@@ -34,11 +42,11 @@ pub(crate) struct Dense {
     /// Where the grid's (0, 0) lies on the plane.
     origin: Point,
     window: Window,
-    board: PackedBoard,
+    board: Board,
     level: Level,
     tuning: Tuning,
     stepped: u64,
-    /// The value of `stepped` when the window was fitted.
+    /// The value of `stepped` when the window was fitted, or last found not to need it.
     fitted: u64,
     skipped: BigUint,
 }
@@ -49,7 +57,7 @@ impl Dense {
     }
 
     fn tuned(pattern: &Pattern, level: Level, tuning: Tuning, budget: &Budget) -> Result<Dense> {
-        let (window, board) = fit(pattern, pattern.cells_on_board()?, (0, 0), level, tuning, budget)?;
+        let (window, board) = fit(pattern, pattern.cells_on_board()?, (0, 0), true, level, tuning, budget)?;
         let (start, origin) = (pattern.clone(), pattern.board_origin());
         Ok(Dense { start, origin, window, board, level, tuning, stepped: 0, fitted: 0, skipped: BigUint::ZERO })
     }
@@ -66,23 +74,32 @@ impl Dense {
     }
 
     fn go(&mut self, generations: u64, populations: &mut [u64], budget: &Budget) -> Result<()> {
-        let mut done = 0;
-        while done < generations {
-            let lifetime = self.window.lifetime.map_or(u64::MAX, |lifetime| lifetime - (self.stepped - self.fitted));
-            if lifetime == 0 {
-                budget.check()?;
-                self.board.rest();
-                let Rect { x, y, .. } = self.window.area;
-                (self.window, self.board) =
-                    fit(&self.start, self.board.cells(), (x, y), self.level, self.tuning, budget)?;
-                self.fitted = self.stepped;
+        let start = self.stepped;
+        while self.stepped - start < generations {
+            let done = self.stepped - start;
+            let lifetime = self.window.lifetime.unwrap_or(REVIEW) - (self.stepped - self.fitted);
+            if lifetime == 0 || self.board.is_outgrown() {
+                self.refit(budget)?;
                 continue;
             }
-            let count = lifetime.min(generations - done);
             let populations = populations.get_mut(done as usize..).unwrap_or_default();
-            self.board.advance(count, populations, &mut self.stepped, budget)?;
-            done += count;
+            self.board.advance(lifetime.min(generations - done), populations, &mut self.stepped, budget)?;
         }
+        Ok(())
+    }
+
+    /// Fits the window and its board again, unless it is the whole grid and its form still suits.
+    fn refit(&mut self, budget: &Budget) -> Result<()> {
+        budget.check()?;
+        let (area, is_outgrown) = (self.window.area, self.board.is_outgrown());
+        let has_thinned =
+            || matches!(self.board, Board::Packed(_)) && SparseBoard::is_likely(self.population(), area, self.tuning);
+        if self.window.lifetime.is_some() || is_outgrown || has_thinned() {
+            self.board.rest();
+            let (cells, corner) = (self.board.cells(), (area.x, area.y));
+            (self.window, self.board) = fit(&self.start, cells, corner, !is_outgrown, self.level, self.tuning, budget)?;
+        }
+        self.fitted = self.stepped;
         Ok(())
     }
 
@@ -167,10 +184,11 @@ fn fit(
     pattern: &Pattern,
     cells: Cells,
     (x, y): (i64, i64),
+    may_be_sparse: bool,
     level: Level,
     tuning: Tuning,
     budget: &Budget,
-) -> Result<(Window, PackedBoard)> {
+) -> Result<(Window, Board)> {
     let grid = pattern.grid();
     let middle = Rect { x: -grid.corner().0, y: -grid.corner().1, width: 0, height: 0 };
     let window = Window::fit(
@@ -178,11 +196,15 @@ fn fit(
         cells.bounds().map_or(middle, |live| Rect { x: live.x + x, y: live.y + y, ..live }),
         &tuning,
     );
-    let size = (window.area.width as usize, window.area.height as usize);
-    Ok((
-        window,
-        PackedBoard::new(&window.take(cells, (x, y)), size, window.edges, &pattern.rule(), level, tuning, budget)?,
-    ))
+    let (Rect { width, height, .. }, edges) = (window.area, window.edges);
+    let (cells, rule) = (window.take(cells, (x, y)), pattern.rule());
+    if may_be_sparse
+        && let Some(board) = SparseBoard::new(&cells, Rect::sized(width, height), edges, &rule, tuning, budget)?
+    {
+        return Ok((window, Board::Sparse(board.into())));
+    }
+    let board = PackedBoard::new(&cells, (width as usize, height as usize), edges, &rule, level, tuning, budget)?;
+    Ok((window, Board::Packed(board.into())))
 }
 
 #[cfg(test)]

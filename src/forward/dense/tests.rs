@@ -12,17 +12,20 @@ const MINIATURE: Tuning = Tuning {
     least_sweep_rows: 4,
     least_windowed_side: 64,
     least_margin: 4,
+    sparseness: u64::MAX,
 };
 
-/// The same under both tunings.
+const SPARSE: Tuning = Tuning { sparseness: 0, ..MINIATURE };
+
+/// The same under every tuning.
 fn run(pattern: &Pattern, generations: &BigUint) -> Pattern {
-    let [miniature, shipped] = [MINIATURE, Tuning::SHIPPED].map(|tuning| {
+    let [miniature, sparse, shipped] = [MINIATURE, SPARSE, Tuning::SHIPPED].map(|tuning| {
         let budget = Budget::default();
         let mut dense = Dense::tuned(pattern, simd::best(), tuning, &budget).unwrap();
         dense.advance_skipping(generations, &budget).unwrap();
         dense.into_pattern()
     });
-    assert!(miniature.same_cells(&shipped), "{}", pattern.grid());
+    assert!(miniature.same_cells(&shipped) && sparse.same_cells(&shipped), "{}", pattern.grid());
     shipped
 }
 
@@ -50,7 +53,7 @@ fn assert_matches_reference(pattern: &Pattern, generations: usize) {
 
 fn assert_every_path_gives(pattern: &Pattern, wanted: &Pattern, populations: &[u64]) {
     let generations = populations.len();
-    let ways = [(MINIATURE, 1), (MINIATURE, 3), (Tuning::SHIPPED, 1), (Tuning::SHIPPED, 3)];
+    let ways = [(MINIATURE, 1), (MINIATURE, 3), (SPARSE, 1), (Tuning::SHIPPED, 1), (Tuning::SHIPPED, 3)];
     for (level, (tuning, threads)) in simd::levels().into_iter().flat_map(|level| ways.map(|way| (level, way))) {
         let budget = Budget::default().with_threads(threads);
         let case = format!("{} on {}, {level:?}, {threads} threads, {tuning:?}", pattern.rule(), pattern.grid());
@@ -152,8 +155,37 @@ fn a_glider_goes_any_distance() {
 }
 
 #[test]
+fn a_board_changes_form_as_it_fills_and_thins_and_keeps_its_cells() {
+    let (mut random, budget) = (Rng::with_seed(9), Budget::default());
+    let growing = drawn(&["OO", "OO"], "K400*,300").with_rule("B2/S".parse().unwrap());
+    let dying = soup_on(&mut random, Grid::torus(400, 400).unwrap(), 400).with_rule("B3/S".parse().unwrap());
+    for (pattern, starts_sparse) in [(growing, true), (dying, false)] {
+        let [mut packed, mut changing] =
+            [MINIATURE, Tuning::SHIPPED].map(|tuning| Dense::tuned(&pattern, simd::best(), tuning, &budget).unwrap());
+        assert_eq!(matches!(changing.board, Board::Sparse(_)), starts_sparse);
+        let (mut wanted, mut got) = ([0; 1100], [0; 1100]);
+        packed.advance_counting(&mut wanted, &budget).unwrap();
+        changing.advance_counting(&mut got, &budget).unwrap();
+        assert_eq!(matches!(changing.board, Board::Sparse(_)), !starts_sparse);
+        assert!(got == wanted && changing.pattern().same_cells(&packed.pattern()));
+    }
+}
+
+#[test]
+fn ships_far_apart_on_a_vast_grid_need_little_memory() {
+    let (budget, glider) = (Budget::default().with_memory(1 << 20), [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let fleet = |by: i64| [0, 700_000].into_iter().flat_map(move |at| glider.map(|(x, y)| (at + x + by, at + y + by)));
+    let on_torus =
+        |by: i64| Pattern::from_cells(fleet(by - 400_000)).unwrap().placed_on(Grid::torus(1 << 20, 1 << 20).unwrap());
+    let mut dense = Dense::new(&on_torus(0).unwrap(), &budget).unwrap();
+    dense.advance(4000, &budget).unwrap();
+    assert!(dense.pattern().same_cells(&on_torus(1000).unwrap()));
+}
+
+#[test]
 fn a_board_too_large_for_the_budget_is_refused() {
-    let corners = Pattern::from_fn(2000, 2000, |x, y| Some(x == y)).unwrap().with_overrides(None, Some("torus"));
-    let error = Dense::new(&corners.unwrap(), &Budget::default().with_memory(1 << 19)).err().unwrap();
+    let stripes =
+        Pattern::from_fn(2000, 2000, |x, y| Some((x + y) % 50 == 0)).unwrap().with_overrides(None, Some("torus"));
+    let error = Dense::new(&stripes.unwrap(), &Budget::default().with_memory(1 << 19)).err().unwrap();
     assert_eq!(error.limit(), Some(Limit::Memory));
 }

@@ -14,6 +14,8 @@ pub(super) struct Tuning {
     pub least_windowed_side: i64,
     /// Fitting a window again costs about as much as this many generations.
     pub least_margin: i64,
+    /// A board runs on tiles if at most one in this many of them has a live cell. With 0, every board does.
+    pub sparseness: u64,
 }
 
 impl Tuning {
@@ -24,5 +26,6 @@ impl Tuning {
         least_sweep_rows: 12,
         least_windowed_side: 1024,
         least_margin: 96,
+        sparseness: 6,
     };
 }

@@ -4,8 +4,8 @@
 //! between walls. Nothing travels faster than a cell a generation, so those walls change nothing for as many
 //! generations as the margin is wide. Then the window is fitted again.
 
-use super::board::Edges;
 use super::layout::low_bits;
+use super::packed::Edges;
 use super::tuning::Tuning;
 use crate::grid::{Grid, Topology};
 use crate::pattern::{Cells, CellsBuilder, Rect};

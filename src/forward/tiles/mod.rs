@@ -132,6 +132,11 @@ impl Tiles {
         self.store.phases.iter().all(|phase| phase.due.iter().all(|&word| word == 0))
     }
 
+    /// The tiles that it has room for.
+    pub fn len(&self) -> usize {
+        self.store.len()
+    }
+
     /// The memory taken, at most.
     pub fn bytes(&self) -> u64 {
         self.store.len() as u64 * Store::TILE_BYTES
