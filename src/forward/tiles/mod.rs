@@ -10,20 +10,22 @@
 
 mod bands;
 mod halves;
+mod parts;
+mod reading;
 mod rows;
 mod store;
 mod sweep;
 
 use fearless_simd::Level;
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
+use parts::sweep_in_parts;
+pub(crate) use reading::Texture;
 pub(crate) use rows::{Rows, SIDE};
 use store::{Phase, Store, TileIndex};
-use sweep::{Previous, Share, Swept, sweep};
+use sweep::{Previous, Share, sweep};
 
 use crate::forward::kernel::Kernel;
-use crate::pattern::{Cells, CellsBuilder, Rect, set_bits};
+use crate::pattern::Cells;
 use crate::{Budget, Error, Limit, Result, Rule, simd};
 
 /// The fewest awake tiles that keep a thread busy for longer than it takes to hand them over.
@@ -47,14 +49,6 @@ pub(crate) struct Tiles {
     awake: u64,
     unchecked_work: u64,
     spilled: Vec<(TileIndex, [bool; 3])>,
-}
-
-/// A tile as it is now.
-pub(crate) struct Tile<'a> {
-    pub area: Rect,
-    pub rows: &'a Rows,
-    pub population: u16,
-    pub is_awake: bool,
 }
 
 impl Tiles {
@@ -162,79 +156,6 @@ impl Tiles {
             }
         }
         self.run(populations.len() as u64, populations, budget)
-    }
-
-    /// How far the tiles now lie to the east, and to the south, of the multiples of their side.
-    pub fn offset(&self) -> i64 {
-        self.parity() as i64
-    }
-
-    /// Each tile as the position of its top left cell and its rows, in no order. Some are empty.
-    pub fn tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
-        (1..self.store.len()).map(|tile| self.tile(tile))
-    }
-
-    /// Like [`Tiles::tiles`], but it may leave out tiles that are as they were two generations ago.
-    pub fn changed_tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
-        let words = self.phase().due.iter().enumerate();
-        words.flat_map(move |(word, &due)| set_bits(due).map(move |bit| self.tile(64 * word + bit as usize)))
-    }
-
-    /// The tiles that have live cells, in no order. The last advance must have been counting.
-    pub fn census(&self) -> impl Iterator<Item = Tile<'_>> {
-        debug_assert!(self.counted);
-        let populated = self.phase().populations.iter().enumerate().filter(|&(_, &population)| population > 0);
-        populated.map(|(tile, &population)| {
-            let (((x, y), rows), is_awake) = (self.tile(tile), self.phase().is_due(tile));
-            Tile { area: Rect { x, y, width: SIDE, height: SIDE }, rows, population, is_awake }
-        })
-    }
-
-    /// The share of the 16x16 squares of awake tiles that are unlike all before them, leaving out empty ones.
-    pub fn variety(&self) -> f64 {
-        const MOST_TILES: usize = 1 << 12;
-        let mut seen = FxHashSet::default();
-        let squares = self.changed_tiles().take(MOST_TILES).flat_map(|(_, rows)| rows.quarters());
-        let count = squares.filter(|square| *square != [0; 16]).map(|square| seen.insert(square)).count();
-        seen.len() as f64 / count.max(1) as f64
-    }
-
-    pub fn is_live(&self, x: i64, y: i64) -> bool {
-        let (x, y) = (x - self.offset(), y - self.offset());
-        let rows = &self.phase().rows[self.store.find((x.div_euclid(SIDE), y.div_euclid(SIDE))) as usize];
-        rows.get(y.rem_euclid(SIDE) as usize) >> x.rem_euclid(SIDE) & 1 != 0
-    }
-
-    /// The live cells' bounds.
-    pub fn bounds(&self) -> Option<Rect> {
-        let bounds =
-            self.tiles().filter_map(|((x, y), rows)| rows.bounds().map(|at| Rect { x: x + at.x, y: y + at.y, ..at }));
-        bounds.reduce(|all, bounds| all.union(&bounds))
-    }
-
-    pub fn cells(&self) -> Cells {
-        self.cells_of(|_| true)
-    }
-
-    /// The live cells of the tiles whose areas are `wanted`.
-    pub fn cells_of(&self, wanted: impl Fn(Rect) -> bool) -> Cells {
-        let is_wanted =
-            |&((x, y), rows): &(_, &Rows)| wanted(Rect { x, y, width: SIDE, height: SIDE }) && !rows.is_empty();
-        let mut tiles: Vec<_> = self.tiles().filter(is_wanted).collect();
-        tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
-        let mut cells = CellsBuilder::default();
-        for band in tiles.chunk_by(|((_, a), _), ((_, b), _)| a == b) {
-            let occupied = band.iter().fold(0, |all, (_, rows)| all | rows.occupancy());
-            for row in set_bits(occupied.into()).map(i64::from) {
-                band.iter().for_each(|&((x, y), rows)| cells.bits(x, y + row, rows.get(row as usize).into()));
-            }
-        }
-        cells.finish()
-    }
-
-    fn tile(&self, tile: usize) -> ((i64, i64), &Rows) {
-        let ((column, row), offset) = (self.store.positions[tile], self.offset());
-        ((column * SIDE + offset, row * SIDE + offset), &self.phase().rows[tile])
     }
 
     fn parity(&self) -> usize {
@@ -346,49 +267,6 @@ impl Tiles {
         }
         self.store.collect_if_due();
     }
-}
-
-/// Sweeps on `threads` threads, each with as many due tiles as the others.
-fn sweep_in_parts(previous: &Previous, whole: Share, threads: usize) -> Swept {
-    let Share { mut first, mut due, mut rows, mut populations, mut reaches, woken, spilled } = whole;
-    let quota = due.iter().map(|word| word.count_ones() as usize).sum::<usize>().div_ceil(threads).max(1);
-    let mut parts = Vec::with_capacity(threads);
-    while !due.is_empty() {
-        let mut taken = 0;
-        let last = due.iter().position(|word| {
-            taken += word.count_ones() as usize;
-            taken >= quota
-        });
-        let words = last.filter(|_| parts.len() + 1 < threads).map_or(due.len(), |last| last + 1);
-        let tiles = rows.len().min(64 * words);
-        let slices = (
-            due.split_off_mut(..words),
-            rows.split_off_mut(..tiles),
-            populations.split_off_mut(..tiles),
-            reaches.split_off_mut(..tiles),
-        );
-        let (Some(due), Some(rows), Some(populations), Some(reaches)) = slices else {
-            unreachable!("each part is in range")
-        };
-        parts.push((first, due, rows, populations, reaches));
-        first += tiles;
-    }
-    let words = woken.len();
-    let results = parts.into_par_iter().map(|(first, due, rows, populations, reaches)| {
-        let (mut woken, mut spilled) = (vec![0; words], Vec::new());
-        let swept = sweep(
-            previous,
-            &mut Share { first, due, rows, populations, reaches, woken: &mut woken, spilled: &mut spilled },
-        );
-        (swept, woken, spilled)
-    });
-    let mut sum = Swept::default();
-    for (swept, part_woken, part_spilled) in results.collect::<Vec<_>>() {
-        sum = Swept { tiles: sum.tiles + swept.tiles, growth: sum.growth + swept.growth };
-        woken.iter_mut().zip(part_woken).for_each(|(all, part)| *all |= part);
-        spilled.extend(part_spilled);
-    }
-    sum
 }
 
 #[cfg(test)]

@@ -100,7 +100,7 @@ impl Driver<'_> {
                 (engine.generation(), engine.population()),
                 outlook(journey, &tiles.generation(), self.record.generations),
             );
-            match self.record.policy.review(clock.now(), age, || engine.variety(), tiles.costs(), outlook, means) {
+            match self.record.policy.review(clock.now(), age, || engine.texture(), tiles.costs(), outlook, means) {
                 FromTiles::Stay => {}
                 FromTiles::Try(trial) => {
                     self.record.trial = Some(trial);

@@ -8,6 +8,8 @@
 //!
 //! Times are in seconds. `now` is the time that the universe has spent advancing, over all its calls.
 
+use crate::forward::tiles::Texture;
+
 /// The share of the time expected on tiles that failed trials may waste.
 const WASTE: f64 = 0.45;
 /// The share of what may still be wasted that one trial gets. HashLife often fails on a spell of chaos that tiles
@@ -23,9 +25,10 @@ const THINNING: f64 = 30.0;
 const FEWEST_GENERATIONS: f64 = 500.0;
 /// The same for a thinning soup, which does not repeat itself until it has burnt out.
 const FEWEST_WHILE_THINNING: f64 = 20_000.0;
-/// The same for a pattern with more variety than this. It can only repeat itself in time, which is slower to show.
-const FEWEST_WHEN_VARIED: f64 = 4000.0;
-const VARIED: f64 = 0.9;
+/// The same for chaos, which can only repeat itself in time. That is slower to show.
+const FEWEST_IN_CHAOS: f64 = 4000.0;
+/// Chaos has more variety than this. So have machines, but they are not this dense, and never were a thinning soup.
+const CHAOS: Texture = Texture { variety: 0.9, density: 0.14 };
 /// A shorter trial would end before HashLife had mapped its tables.
 const SHORTEST_TRIAL: f64 = 5e-4;
 /// Moving a square of 32x32 cells to the other engine.
@@ -147,6 +150,7 @@ pub(super) struct Policy {
     /// The generations that tiles had run then, and their population.
     reviewed: (u64, u64),
     was_thinning: bool,
+    has_thinned: bool,
     /// The generations that tiles ran before they last took over, if those still count.
     carried: u64,
 }
@@ -171,14 +175,14 @@ impl Policy {
         &mut self,
         now: f64,
         (generations, population): (u64, u64),
-        variety: impl FnOnce() -> f64,
+        texture: impl FnOnce() -> Texture,
         tiles: TileCosts,
         outlook: Outlook,
         means: Means,
     ) -> FromTiles {
         let (_, before) = std::mem::replace(&mut self.reviewed, (generations.saturating_add(self.carried), population));
         let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
-        self.was_thinning = thinning;
+        (self.was_thinning, self.has_thinned) = (thinning, self.has_thinned || thinning);
         let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
         let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE));
         let (expected, ahead) = (outlook.expected(), tiles.pace * outlook.expected());
@@ -190,7 +194,7 @@ impl Policy {
         let can_race = means.allow_race(tiles.bytes) && outlook.remaining >= outlook.later;
         if allowance < if can_race { least * means.slowing(tiles.awake) } else { least } {
             FromTiles::Stay
-        } else if expected < FEWEST_WHEN_VARIED && variety() > VARIED {
+        } else if expected < FEWEST_IN_CHAOS && self.is_chaos(texture()) {
             // Measuring that costs a few generations.
             self.respite_until = 3.0 * now;
             FromTiles::Stay
@@ -199,6 +203,10 @@ impl Policy {
         } else {
             FromTiles::Try(Trial::new(now, allowance, tiles.pace))
         }
+    }
+
+    fn is_chaos(&self, Texture { variety, density }: Texture) -> bool {
+        variety > CHAOS.variety && (self.has_thinned || density > CHAOS.density)
     }
 
     /// The seconds that a trial may waste, when tiles at their present pace have `ahead` seconds to go.

@@ -4,6 +4,8 @@ const ONE_CORE: Means = Means { threads: 1, memory: 1 << 30 };
 const TWO_CORES: Means = Means { threads: 2, ..ONE_CORE };
 const SMALL: TileCosts = TileCosts { pace: 1e-6, bytes: 80_000, awake: 40 };
 const LARGE: TileCosts = TileCosts { pace: 1e-4, bytes: 4_000_000, awake: 4000 };
+const REGULAR: Texture = Texture { variety: 0.1, density: 0.1 };
+const SOUP: Texture = Texture { variety: 1.0, density: 0.3 };
 
 fn ahead(remaining: f64) -> Outlook {
     Outlook::new(remaining, remaining, 0.0)
@@ -14,7 +16,7 @@ fn review(population: u64, tiles: TileCosts, outlook: Outlook, means: Means) -> 
     let mut policy = Policy::default();
     policy.start_tiles(500, 1000);
     assert!(!policy.is_review_due(999) && policy.is_review_due(1000));
-    policy.review(1000.0 * tiles.pace, (1000, population), || 0.1, tiles, outlook, means)
+    policy.review(1000.0 * tiles.pace, (1000, population), || REGULAR, tiles, outlook, means)
 }
 
 #[test]
@@ -38,26 +40,25 @@ fn short_runs_thinning_soups_and_sleepers_stay_on_tiles() {
 fn a_soup_is_still_seen_to_thin_after_a_failed_trial() {
     let mut policy = Policy::default();
     policy.start_tiles(256, 1000);
-    policy.review(0.1, (512, 800), || 1.0, LARGE, ahead(1e5), ONE_CORE);
+    policy.review(0.1, (512, 800), || SOUP, LARGE, ahead(1e5), ONE_CORE);
     policy.start_tiles(8, 799);
     assert!(!policy.is_review_due(511) && policy.is_review_due(512));
-    assert_eq!(policy.review(0.2, (512, 640), || 1.0, LARGE, ahead(1e4), ONE_CORE), FromTiles::Stay);
+    assert_eq!(policy.review(0.2, (512, 640), || SOUP, LARGE, ahead(1e4), ONE_CORE), FromTiles::Stay);
 }
 
 #[test]
-fn a_varied_pattern_needs_a_longer_run() {
-    let review = |variety, remaining| {
-        Policy::default().review(
-            0.01,
-            (8, 1000),
-            || variety,
-            TileCosts { pace: 1e-3, ..LARGE },
-            ahead(remaining),
-            ONE_CORE,
-        )
+fn chaos_needs_a_longer_run_than_a_machine_does() {
+    let is_tried = |earlier_population, (variety, density), remaining| {
+        let (mut policy, tiles) = (Policy::default(), TileCosts { pace: 1e-3, ..LARGE });
+        let mut review = |age| policy.review(0.01, age, || Texture { variety, density }, tiles, ahead(0.0), ONE_CORE);
+        review((8, earlier_population));
+        review((16, 1000));
+        policy.review(0.01, (32, 1000), || Texture { variety, density }, tiles, ahead(remaining), ONE_CORE)
+            != FromTiles::Stay
     };
-    assert_eq!(review(0.99, 2000.0), FromTiles::Stay);
-    assert!(matches!((review(0.2, 2000.0), review(0.99, 8000.0)), (FromTiles::Try(_), FromTiles::Try(_))));
+    assert!(!is_tried(1000, (0.99, 0.3), 2000.0) && !is_tried(2000, (0.99, 0.05), 2000.0));
+    assert!(is_tried(1000, (0.99, 0.05), 2000.0) && is_tried(2000, (0.2, 0.3), 2000.0));
+    assert!(is_tried(2000, (0.99, 0.3), 8000.0));
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn trials_that_never_gain_are_repeated_and_waste_a_bounded_share() {
     for generations in (3..22).map(|power| 1u64 << power) {
         now += SMALL.pace * (generations / 2) as f64;
         let outlook = ahead((total - generations) as f64);
-        if let FromTiles::Try(mut trial) = policy.review(now, (generations, 1000), || 1.0, SMALL, outlook, ONE_CORE) {
+        if let FromTiles::Try(mut trial) = policy.review(now, (generations, 1000), || SOUP, SMALL, outlook, ONE_CORE) {
             while trial.keeps_up(now, 256.0, 0.0) {
                 now += 1e-4;
             }
