@@ -1,24 +1,33 @@
-//! The Rust interface of commit 2489525, item by item. If this stops compiling, so would someone's program.
+//! The released Rust interface, item by item. If this stops compiling, so would someone's program.
 //!
 //! Each release adds to it, and nothing is ever changed or taken out.
 #![allow(clippy::type_complexity)]
 
 use std::fmt::{Debug, Display};
+use std::fs::File;
 use std::hash::Hash;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use efil::atlas::{self, Atlas, AtlasOptions, ParentCount, Period, Transient};
 use efil::backward::{
-    self, Ancestor, Ancestry, BackOptions, Count, CountOptions, Eden, EdenOptions, PopulationCount, Scope, Status,
-    Verdict,
+    self, Ancestor, Ancestry, BackOptions, Certainty, Chances, Constraints, Count, CountOptions, Deepest, Eden,
+    EdenOptions, Estimate, EstimateOptions, EstimateStatus, Forced, PopulationCount, Scope, Status, SymmetryGroup,
+    Uniformity, Verdict,
 };
-use efil::format::{self, Format, ReadOptions};
-use efil::forward::{self, Engine, Rank, Run, RunOptions, Seed, Seeds, Survey, SurveyOptions, Trace, TraceOptions};
-use efil::render::{self, Camera, Curve, Picture, PictureOptions};
-use efil::{BigInt, BigUint, Bounds, Budget, Error, Grid, Limit, Pattern, Progress, Result, Rule, Shard, judge};
+use efil::format::{self, Format, Input, ReadOptions};
+use efil::forward::{
+    self, Census, CensusOptions, Cycle, Engine, Find, Object, Rank, Run, RunOptions, Seed, Seeds, SoupSymmetry,
+    StepOptions, Survey, SurveyOptions, Trace, TraceOptions, Universe,
+};
+use efil::render::{self, Camera, Curve, Dots, MapFormat, Picture, PictureFormat, PictureOptions};
+use efil::{
+    BigInt, BigUint, Bounds, Budget, Error, Grid, Limit, Merge, Merged, Pattern, Progress, Result, Rule, Shard,
+    Symmetry, file, judge,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -200,6 +209,144 @@ items! {
     Camera::scale => fn(&Camera) -> String;
     Camera::lines => fn(&Camera, &Pattern) -> Vec<String>;
     Camera::toggle => fn(&Camera, &Pattern, u16, u16) -> Result<Pattern>;
+}
+
+traits! {
+    {Clone + Debug + Send + Sync} [
+        Atlas, AtlasOptions, Census, CensusOptions, Chances, Constraints, Deepest, Dots, Estimate, EstimateOptions, Find,
+        Forced, Object, StepOptions, Transient
+    ]
+    {Debug + Send + Sync} [Merge, Universe]
+    {Copy + Eq + Debug} [
+        Certainty, Cycle, EstimateStatus, MapFormat, ParentCount, Period, PictureFormat, SoupSymmetry, Symmetry,
+        SymmetryGroup, Uniformity
+    ]
+    {Default} [AtlasOptions, CensusOptions, Constraints, EstimateOptions, Merge, SoupSymmetry, StepOptions, Symmetry]
+    {Display} [Cycle, Estimate, Forced]
+    {Display + FromStr<Err = Error> + Hash} [SoupSymmetry, Symmetry, SymmetryGroup]
+    {Serialize} [Census, Deepest, Estimate, Forced, Object]
+    {Serialize + DeserializeOwned + Eq} [Atlas, Cycle, Find, ParentCount, Period, Transient]
+}
+
+fields! {
+    ReadOptions { format: Option<String>, given: bool, invert: bool, threshold: Option<f64>, dither: bool }
+    StepOptions { generations: BigUint, rule: Rule }
+    Trace { cycle: Option<Cycle> }
+    Cycle { start: u64, period: u64, displacement: (i64, i64) }
+    CensusOptions { max_generations: Option<u64>, max_population: Option<u64> }
+    Census {
+        objects: Vec<Object>, apgcode: Option<String>, lifespan: Option<u64>, cycle: Option<Cycle>,
+        final_generation: u64, final_population: u64, gave_up: Option<Limit>
+    }
+    Object {
+        apgcode: String, name: Option<&'static str>, count: u64, period: u64, displacement: (i64, i64), pattern: Pattern
+    }
+    SurveyOptions { census: bool, symmetry: SoupSymmetry, replay: Option<u64> }
+    Survey { census: Option<Vec<Find>> }
+    Find { apgcode: String, name: Option<String>, count: u64, seeds: Vec<u64> }
+    Constraints {
+        given: Option<Pattern>, symmetry: Option<SymmetryGroup>, max_population: Option<u64>, max_overlap: Option<u64>
+    }
+    CountOptions { constraints: Constraints }
+    BackOptions { constraints: Constraints, forced: bool, clues: bool, random: bool, seed: u64 }
+    Ancestry { deepest: Option<Deepest>, forced: Option<Forced>, clues: Option<Pattern>, uniform: Option<Uniformity> }
+    Deepest { generations: usize, ancestor: Ancestor }
+    EstimateOptions { scope: Scope, given: Option<Pattern>, seed: u64, map: bool }
+    Estimate {
+        status: EstimateStatus, log10: Option<f64>, low: Option<f64>, high: Option<f64>, margin: Option<u32>,
+        gave_up: Option<Limit>, known: Option<String>, chances: Option<Chances>
+    }
+    AtlasOptions { shard: Option<Shard>, checkpoint: Option<PathBuf> }
+    Atlas {
+        boards: u64, gardens_of_eden: u64, vanishing: u64, parents: Vec<ParentCount>, periods: Vec<Period>,
+        longest_transient: Option<Transient>, shard: Option<Shard>
+    }
+    ParentCount { parents: u64, boards: u64 }
+    Period { period: u64, cycles: u64, boards: u64, on_cycles: u64, longest_transient: u64 }
+    Transient { generations: u64, rle: String }
+    Dots { area: Bounds, width: usize, height: usize, shades: Vec<u8> }
+}
+
+items! {
+    Budget::memory => fn(&Budget) -> u64;
+    file::write => fn(&Path, fn(&mut BufWriter<File>) -> Result<()>) -> Result<()>;
+    file::discard_unfinished => fn();
+    file::is_same => fn(&Path, &Path) -> bool;
+    Merge::add => fn(&mut Merge, &str) -> Result<()>;
+    Merge::finish => fn(Merge) -> Result<Merged>;
+    |count, survey, atlas| [Merged::Count(count), Merged::Survey(survey), Merged::Atlas(atlas)]
+        => fn(Count, Survey, Atlas) -> [Merged; 3];
+    [Symmetry::IDENTITY, Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::ROTATE_180] => [Symmetry; 4];
+    [Symmetry::TRANSPOSE, Symmetry::ROTATE_CCW, Symmetry::ROTATE_CW, Symmetry::ANTI_TRANSPOSE] => [Symmetry; 4];
+    || Symmetry::all().collect() => fn() -> Vec<Symmetry>;
+    Symmetry::then => fn(Symmetry, Symmetry) -> Symmetry;
+    Symmetry::inverse => fn(Symmetry) -> Symmetry;
+
+    Pattern::from_cells => fn(Vec<(i64, i64)>) -> Result<Pattern>;
+    |pattern| pattern.iter().collect() => fn(&Pattern) -> Vec<(BigInt, BigInt)>;
+    Pattern::contains => fn(&Pattern, i64, BigInt) -> bool;
+    Pattern::translated => fn(&Pattern, i64, BigInt) -> Result<Pattern>;
+    Pattern::transformed => fn(&Pattern, Symmetry) -> Result<Pattern>;
+    Pattern::cropped => fn(&Pattern, i64, BigInt, u64, BigUint) -> Result<Pattern>;
+    [Pattern::union, Pattern::intersection, Pattern::difference, Pattern::symmetric_difference]
+        => [fn(&Pattern, &Pattern) -> Result<Pattern>; 4];
+    [Pattern::same_up_to_position, Pattern::same_up_to_symmetry] => [fn(&Pattern, &Pattern) -> Result<bool>; 2];
+    Pattern::canonical => fn(&Pattern) -> Result<Pattern>;
+    Pattern::islands => fn(&Pattern, u32) -> Result<Vec<Pattern>>;
+
+    |path| [Input::Argument(""), Input::File(path), Input::Bytes(b""), Input::Typed("")] => fn(&Path) -> [Input; 4];
+    format::open => fn(Input, &ReadOptions, &Budget) -> Result<Pattern>;
+    format::text => fn(&Path, &Budget) -> Result<String>;
+    format::write => fn(&Pattern, Format, &mut dyn Write, &Budget) -> Result<()>;
+    format::save_within => fn(&Pattern, &Path, &Budget) -> Result<()>;
+    [Format::Json, Format::Csv, Format::Npy] => [Format; 3];
+    Format::suited_to => fn(&Pattern) -> Format;
+    Format::caution => fn(Format, &Pattern) -> Option<String>;
+
+    Universe::new => fn(&Pattern) -> Result<Universe>;
+    Universe::with_engine => fn(Universe, Engine) -> Result<Universe>;
+    Universe::advance => fn(&mut Universe, u64, &Budget) -> Result<()>;
+    Universe::advance_to => fn(&mut Universe, &BigUint, &Budget) -> Result<()>;
+    [Universe::generation, Universe::population] => [fn(&Universe) -> BigUint; 2];
+    Universe::bounds => fn(&Universe) -> Option<Bounds>;
+    Universe::window => fn(&Universe, i64, BigInt, u64, BigUint) -> Result<Pattern>;
+    Universe::snapshot => fn(&Universe) -> Pattern;
+    Universe::into_pattern => fn(Universe) -> Pattern;
+    Universe::set_cells => fn(&mut Universe, Vec<(i64, i64, bool)>) -> Result<()>;
+    forward::step_boards => fn(&[u8], &mut [u8], Grid, &StepOptions, &Budget) -> Result<()>;
+    forward::census => fn(&Pattern, &CensusOptions, &Budget) -> Result<Census>;
+    SoupSymmetry::size => fn(SoupSymmetry, (u32, u32)) -> (u32, u32);
+
+    Constraints::is_empty => fn(&Constraints) -> bool;
+    {
+        use SymmetryGroup::*;
+        [C1, C2, C4, LeftRight, TopBottom, Diagonal, Antidiagonal, BothAxes, BothDiagonals, D8]
+    } => [SymmetryGroup; 10];
+    SymmetryGroup::members => fn(SymmetryGroup) -> &'static [Symmetry];
+    Forced::bounds => fn(&Forced) -> &Bounds;
+    Forced::cells => fn(&Forced) -> &[Certainty];
+    [Forced::pattern, Forced::undecided] => [fn(&Forced) -> &Pattern; 2];
+    [Certainty::Dead, Certainty::Live, Certainty::Varies, Certainty::Undecided] => [Certainty; 4];
+    [Uniformity::Exact, Uniformity::Approximate] => [Uniformity; 2];
+    backward::estimate => fn(&Pattern, &EstimateOptions, &Budget) -> Result<Estimate>;
+    [EstimateStatus::Estimated, EstimateStatus::None, EstimateStatus::Unknown] => [EstimateStatus; 3];
+    Chances::bounds => fn(&Chances) -> &Bounds;
+    [Chances::width, Chances::height] => [fn(&Chances) -> usize; 2];
+    Chances::values => fn(&Chances) -> &[f32];
+    atlas::atlas => fn(Rule, Grid, &AtlasOptions, &Budget) -> Result<Atlas>;
+    Atlas::setting => fn(&Atlas) -> String;
+    Atlas::merge => fn(&[Atlas]) -> Result<Atlas>;
+
+    render::write => fn(&Pattern, PictureFormat, &PictureOptions, &mut dyn Write, &Budget) -> Result<Picture>;
+    [PictureFormat::Png, PictureFormat::Svg, PictureFormat::Gif] => [PictureFormat; 3];
+    PictureFormat::of => fn(&Path) -> Option<PictureFormat>;
+    render::write_map => fn(&Chances, MapFormat, &mut dyn Write) -> Result<()>;
+    [MapFormat::Png, MapFormat::Svg, MapFormat::Csv] => [MapFormat; 3];
+    MapFormat::of => fn(&Path) -> Result<MapFormat>;
+    render::atlas_svg => fn(&Atlas) -> String;
+    render::save_atlas => fn(&Atlas, &Path) -> Result<()>;
+    [Dots::FULL, Dots::UNSPECIFIED] => [u8; 2];
+    Dots::of => fn(&Pattern, &Bounds, u32) -> Result<Dots>;
 }
 
 #[test]
