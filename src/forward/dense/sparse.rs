@@ -16,6 +16,8 @@ const IDLE_COST: u64 = 8;
 const EDGE_CELL_COST: u64 = 4;
 /// A board stays sparse until it costs this many times what would have let it start so.
 const LEEWAY: u64 = 3;
+/// Its tiles get one part in this many of the memory, which must also hold their cells and the next board.
+const MEMORY_PARTS: u64 = 5;
 /// The most generations between two looks at what it costs.
 const LONGEST_STRETCH: u64 = 256;
 
@@ -41,7 +43,7 @@ impl SparseBoard {
         tuning: Tuning,
         budget: &Budget,
     ) -> Result<Option<SparseBoard>> {
-        let most = most_tiles(area, tuning);
+        let most = most_tiles(area, tuning).min(budget.memory() / (MEMORY_PARTS * LEEWAY * Tiles::BYTES_EACH));
         let mut occupied = FxHashSet::default();
         let mut halves =
             cells.words().flat_map(|(x, y, word)| [(x, y, word as u32), (x + SIDE, y, (word >> 32) as u32)]);

@@ -183,6 +183,15 @@ fn ships_far_apart_on_a_vast_grid_need_little_memory() {
 }
 
 #[test]
+fn a_sparse_board_leaves_memory_for_the_next() {
+    let dots = Pattern::from_cells((0..900).map(|at| (at % 30 * 500, at / 30 * 500))).unwrap();
+    let dots = dots.placed_on(Grid::torus(40_000, 40_000).unwrap()).unwrap();
+    let start =
+        |memory| Dense::new(&dots, &Budget::default().with_memory(memory)).err().and_then(|error| error.limit());
+    assert_eq!((start(20 << 20), start(2 << 20)), (None, Some(Limit::Memory)));
+}
+
+#[test]
 fn a_board_too_large_for_the_budget_is_refused() {
     let stripes =
         Pattern::from_fn(2000, 2000, |x, y| Some((x + y) % 50 == 0)).unwrap().with_overrides(None, Some("torus"));

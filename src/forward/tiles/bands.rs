@@ -44,7 +44,8 @@ impl Tiles {
         let (bands, generations) = (self.bands(budget), end - self.generation);
         let pays =
             self.awake < TILES_A_BAND.end * bands as u64 && generations.saturating_mul(self.awake) >= self.least_stay();
-        if self.counted || bands == 1 || !pays || 4 * self.bytes() > budget.memory() {
+        // What the bands free stays with their threads, so they are only for a plane far below the limit.
+        if self.counted || bands == 1 || !pays || 16 * self.bytes() > budget.memory() {
             return None;
         }
         let mut awake: Vec<i64> = self.changed_tiles().map(|((_, y), _)| y.div_euclid(SIDE)).collect();
@@ -78,7 +79,7 @@ impl Tiles {
             idled += generations * (busiest - mean);
             let bytes: u64 = bands.iter().map(|band| band.tiles.bytes()).sum();
             // Both limits are looser than those of a division, or one might follow another at once.
-            if mean > 2 * TILES_A_BAND.end || 2 * bytes > budget.memory() {
+            if mean > 2 * TILES_A_BAND.end || 8 * bytes > budget.memory() {
                 break;
             }
             outcome = budget.check();

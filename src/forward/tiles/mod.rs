@@ -52,6 +52,9 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
+    /// The memory that a tile takes, at most.
+    pub const BYTES_EACH: u64 = Store::TILE_BYTES;
+
     /// An empty plane that stays on the calling thread, for running many small patterns.
     pub fn empty(rule: &Rule) -> Tiles {
         Tiles {
@@ -133,7 +136,7 @@ impl Tiles {
 
     /// The memory taken, at most.
     pub fn bytes(&self) -> u64 {
-        self.store.len() as u64 * Store::TILE_BYTES
+        self.store.len() as u64 * Tiles::BYTES_EACH
     }
 
     pub fn population(&self) -> u64 {
