@@ -3,6 +3,8 @@
 //! A sweep repeated once for each prime needs no more memory than one on small numbers, and the
 //! Chinese remainder theorem then gives the count, provided that the primes' product exceeds it.
 
+use std::io::{self, Read};
+
 use num_bigint::BigUint;
 use num_modular::{ModularCoreOps, ModularPow};
 use num_prime::nt_funcs::is_prime64;
@@ -98,6 +100,12 @@ impl Scale {
     pub(super) fn halve(value: u64, halvings: u32) -> u64 {
         (value >> halvings) + u64::from(value & ((1 << halvings) - 1) != 0)
     }
+}
+
+/// A number as checkpoints hold it: `length` bytes, the lowest first.
+pub(super) fn read_number(source: &mut impl Read, length: usize) -> io::Result<u64> {
+    let mut bytes = [0; 8];
+    source.read_exact(&mut bytes[..length]).map(|()| u64::from_le_bytes(bytes))
 }
 
 #[cfg(test)]

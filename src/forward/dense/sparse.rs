@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::layout::low_bits;
 use super::packed::Edges;
 use super::tuning::Tuning;
 use crate::forward::tiles::{SIDE, Tiles};
@@ -173,6 +174,6 @@ fn most_tiles(area: Rect, tuning: Tuning) -> u64 {
 
 /// A bit for each column of a tile from `first` up to `end`.
 fn columns(first: i64, end: i64) -> u32 {
-    let before = |column: i64| ((1u64 << column.clamp(0, SIDE)) - 1) as u32;
+    let before = |column: i64| low_bits(column.clamp(0, SIDE) as usize) as u32;
     before(end) & !before(first)
 }

@@ -33,10 +33,7 @@ struct Band {
 impl Tiles {
     /// The bands that the awake tiles would keep busy.
     pub(super) fn bands(&self, budget: &Budget) -> usize {
-        match ((self.awake / TILES_A_BAND.start) as usize).min(self.most_threads) {
-            0 | 1 => 1,
-            busy => busy.min(budget.threads()),
-        }
+        self.threads_for(self.awake / TILES_A_BAND.start, budget)
     }
 
     /// The rows of tiles of each band, if bands pay for a run towards `end`. They keep no populations.

@@ -185,11 +185,12 @@ impl Tiles {
 
     /// The threads that the next generation can keep busy.
     fn threads(&self, budget: &Budget) -> usize {
-        self.threads_for(self.awake, budget)
+        self.threads_for(self.awake / TILES_A_THREAD, budget)
     }
 
-    fn threads_for(&self, awake: u64, budget: &Budget) -> usize {
-        match ((awake / TILES_A_THREAD) as usize).min(self.most_threads) {
+    /// The threads to use when there is work for this many.
+    fn threads_for(&self, shares: u64, budget: &Budget) -> usize {
+        match (shares as usize).min(self.most_threads) {
             0 | 1 => 1,
             busy => busy.min(budget.threads()),
         }
@@ -237,7 +238,8 @@ impl Tiles {
                 break;
             }
             // Waking threads costs many generations, so they stay on through a dip.
-            threads = self.threads_for(self.awake + if threaded { self.awake / 4 } else { 0 }, budget);
+            let awake = self.awake + if threaded { self.awake / 4 } else { 0 };
+            threads = self.threads_for(awake / TILES_A_THREAD, budget);
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use super::entry::Entry;
 use super::kernel::{LANES, Lanes, Masks, Step};
 use super::layout::{Layout, SIDE, place};
 use crate::backward::count::grading::Grading;
-use crate::backward::count::residues::{Multiplier, Scale};
+use crate::backward::count::residues::{Multiplier, Scale, read_number};
 use crate::backward::count::strip::{ParentRow, Wanted};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
@@ -206,10 +206,7 @@ impl<T: Entry> Matrix<T> {
     }
 
     pub(super) fn read(&mut self, source: &mut impl Read) -> io::Result<()> {
-        let mut number = |length| {
-            let mut bytes = [0; 8];
-            source.read_exact(&mut bytes[..length]).map(|()| u64::from_le_bytes(bytes))
-        };
+        let mut number = |length| read_number(source, length);
         for tile in &mut self.tiles {
             *tile = (number(1)? != 0).then(|| Box::new(bytemuck::Zeroable::zeroed()));
             for entry in tile.iter_mut().flat_map(|tile| tile.as_flattened_mut().as_flattened_mut()) {

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::kernel::{Kernel, Reached};
 use super::outlook::Verdicts;
+use crate::backward::count::residues::read_number;
 use crate::backward::count::strip::{Strip, mirrored};
 use crate::{Budget, Error, Limit, Result};
 
@@ -101,10 +102,7 @@ impl Lists {
     }
 
     pub(super) fn read(&mut self, source: &mut impl Read) -> io::Result<()> {
-        let mut number = |length| {
-            let mut bytes = [0; 8];
-            source.read_exact(&mut bytes[..length]).map(|()| u64::from_le_bytes(bytes))
-        };
+        let mut number = |length| read_number(source, length);
         for list in &mut self.lists {
             *list = Vec::with_capacity(number(4)? as usize);
             while list.len() < list.capacity() {
