@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::allowance::Allowance;
 use crate::error::{Error, Limit, Result, quoted};
 use crate::machine;
 
@@ -38,6 +39,7 @@ pub struct Budget {
     memory: Option<u64>,
     threads: Option<usize>,
     cancelled: Arc<AtomicBool>,
+    allowance: Option<Arc<Allowance>>,
     listener: Option<Arc<Listener>>,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
@@ -101,12 +103,52 @@ impl Budget {
         Budget { listener: None, ..self.clone() }
     }
 
-    /// Fails once the budget is cancelled or out of time. Reads the clock, which takes about 30 ns.
+    /// The budget for a part of the task, which may spend this many [ticks](crate::allowance) of what is left.
+    #[allow(dead_code)]
+    pub(crate) fn with_work(&self, ticks: u64) -> Budget {
+        Budget { allowance: Some(Arc::new(Allowance::new(ticks, self.allowance.clone()))), ..self.clone() }
+    }
+
+    /// The same memory and threads for a little work that is wanted even after the time is up, such as finishing an answer.
+    #[allow(dead_code)]
+    pub(crate) fn overtime(&self, ticks: u64) -> Budget {
+        Budget { deadline: None, cancelled: Arc::default(), allowance: None, ..self.quiet() }.with_work(ticks)
+    }
+
+    pub(crate) fn spend(&self, ticks: u64) {
+        self.allowance.iter().for_each(|allowance| allowance.spend(ticks));
+    }
+
+    /// The ticks spent since [`Budget::with_work`].
+    #[allow(dead_code)]
+    pub(crate) fn work_done(&self) -> u64 {
+        self.allowance.as_ref().map_or(0, |allowance| allowance.spent())
+    }
+
+    pub(crate) fn work_left(&self) -> u64 {
+        self.allowance.as_ref().map_or(u64::MAX, |allowance| allowance.left())
+    }
+
+    /// Ends the part that [`Budget::with_work`] began, on every thread that works on it.
+    #[allow(dead_code)]
+    pub(crate) fn end_work(&self) {
+        self.allowance.iter().for_each(|allowance| allowance.withdraw());
+    }
+
+    /// Whether [`Budget::check`] would fail.
+    #[allow(dead_code)]
+    pub(crate) fn is_spent(&self) -> bool {
+        self.check().is_err()
+    }
+
+    /// Fails once the budget is cancelled, or out of time or work. Reads the clock, which takes about 30 ns.
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() {
             Err(Error::gave_up(Limit::Interrupted, "no answer yet"))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::gave_up(Limit::Time, "no answer yet"))
+        } else if self.work_left() == 0 {
+            Err(Error::gave_up(Limit::Reach, "no answer yet"))
         } else {
             Ok(())
         }
@@ -223,6 +265,18 @@ mod tests {
         for text in ["", "M", "-1G", "0", "12 parsecs", "nan"] {
             assert!(Budget::parse_memory(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_part_spends_from_the_whole() {
+        let whole = Budget::default().with_work(10);
+        let (part, other) = (whole.with_work(4), whole.with_work(100));
+        part.spend(4);
+        assert_eq!(part.check().unwrap_err().limit(), Some(Limit::Reach));
+        assert_eq!((whole.work_done(), other.work_left()), (4, 6));
+        whole.end_work();
+        whole.cancel();
+        assert!(other.is_spent() && !other.overtime(1).is_spent());
     }
 
     #[test]

@@ -28,6 +28,7 @@
 //! # Ok::<(), efil::Error>(())
 //! ```
 
+mod allowance;
 mod budget;
 mod decimal;
 mod error;

@@ -19,6 +19,8 @@ const LITERAL_BYTES: u64 = 2 * 4;
 /// How many conflicts a suggestion binds the solver for. After that it is only a starting point,
 /// since a solver that must keep to wrong phases loses its own, better, heuristics.
 const SUGGESTION_CONFLICTS: u64 = 2000;
+/// CaDiCaL counts the cache lines that it visits, and takes about a microsecond for this many.
+const OWN_TICKS: u64 = 20;
 /// A proof is written out this often, which keeps it to a megabyte or two of memory.
 const PROOF_STRETCH: Duration = Duration::from_millis(50);
 
@@ -295,7 +297,11 @@ impl Solver {
                 self.cadical.assume(lit.0);
             }
             self.cadical.limit("conflicts", i32::try_from(last.saturating_sub(before.clauses)).unwrap_or(-1));
+            let (allowed, ticks) = (turn.budget().work_left(), self.cadical.get_statistic_value("ticks"));
+            self.cadical.limit("ticks", i32::try_from(allowed.saturating_mul(OWN_TICKS)).unwrap_or(-1));
             let status = self.cadical.solve();
+            let ticks = (self.cadical.get_statistic_value("ticks") - ticks) as u64;
+            turn.budget().spend(1 + ticks / OWN_TICKS + self.variables as u64 / 16);
             let learnt = self.learnt.get();
             self.kept_bytes = self.cadical.redundant() as u64 * (learnt.bytes / learnt.clauses.max(1));
             match status {
