@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::atlas::Atlas;
 use crate::backward::Count;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::forward::Survey;
 use crate::job::Part;
@@ -22,7 +23,7 @@ use crate::job::Part;
 ///     let part = survey(&Seeds::Box { width: 3, height: 2 }, &options, &Budget::default())?;
 ///     merge.add(&serde_json::to_string(&part)?)?;
 /// }
-/// assert!(matches!(merge.finish()?, Merged::Survey(whole) if whole.seeds == 64));
+/// assert!(matches!(merge.finish(&Budget::default())?, Merged::Survey(whole) if whole.seeds == 64));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
@@ -68,10 +69,10 @@ impl Merge {
     }
 
     /// Fails if any shard is missing, repeated, unfinished or of another job.
-    pub fn finish(self) -> Result<Merged> {
+    pub fn finish(self, budget: &Budget) -> Result<Merged> {
         match (&self.counts[..], &self.surveys[..], &self.atlases[..]) {
             (counts, [], []) => Count::merge(counts).map(Merged::Count),
-            ([], surveys, []) => Survey::merge(surveys).map(Merged::Survey),
+            ([], surveys, []) => Survey::merge(surveys, budget).map(Merged::Survey),
             ([], [], atlases) => Atlas::merge(atlases).map(Merged::Atlas),
             _ => Err(Error::invalid("the shards are mismatched: they are of different commands")),
         }

@@ -149,5 +149,6 @@ pub fn survey(py: Python<'_>, request: SurveyRequest, limits: Limits) -> PyResul
 #[pyfunction]
 pub fn merge_surveys(py: Python<'_>, shards: Vec<String>) -> PyResult<String> {
     let read = |text: &String| serde_json::from_str(text).map_err(|error| Error::Invalid(error.to_string()));
-    py.detach(|| json(&Survey::merge(&shards.iter().map(read).collect::<Result<Vec<_>>>()?)?)).map_err(raise)
+    py.detach(|| json(&Survey::merge(&shards.iter().map(read).collect::<Result<Vec<_>>>()?, &Default::default())?))
+        .map_err(raise)
 }

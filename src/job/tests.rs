@@ -155,7 +155,7 @@ fn shards() -> [[Vec<u8>; 2]; 2] {
 fn merged(files: [&[u8]; 2]) -> Result<Merged> {
     let mut merge = Merge::default();
     files.into_iter().try_for_each(|file| merge.add(&String::from_utf8_lossy(file)))?;
-    merge.finish()
+    merge.finish(&Budget::default())
 }
 
 #[test]

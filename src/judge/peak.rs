@@ -46,7 +46,8 @@ pub fn peak(input: &[u8], generations: u64, output: &mut dyn Write, budget: &Bud
                 if let Some(limit) = trace.gave_up {
                     return Err(Error::gave_up(limit, "no answer yet"));
                 }
-                writeln!(lines, "{} {} {}", trace.peak_generation, trace.peak_population, trace.final_population)?;
+                let generation = trace.peak_generation.expect("the peak is among the generations run");
+                writeln!(lines, "{generation} {} {}", trace.peak_population, trace.final_population)?;
             }
             Ok(lines)
         }

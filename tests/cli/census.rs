@@ -27,7 +27,7 @@ fn census_says_what_it_cannot_answer() {
 
 #[test]
 fn trace_tells_the_two_periods_apart() {
-    let wanted = "peak 9 at 0, final 9 at 0, lifespan 0, period 2 of the population; \
+    let wanted = "peak 12 at 1, final 9 at 0, lifespan 0, period 2 of the population; \
                   the whole pattern has period 4 from generation 0, and moves by (-2, 0)\n";
     assert_eq!(efil("trace lwss").exits(0).out, wanted);
     let cycle = json!({"start": 0, "period": 96, "displacement": [0, 0]});
@@ -78,7 +78,7 @@ fn a_survey_takes_every_name_of_a_rule() {
 
 #[test]
 fn a_survey_with_too_many_unsettled_seeds_stops_within_its_memory() {
-    let found = efil("survey --box 5x5 --max-gens 5 --memory 20M --json").exits(3).json();
+    let found = efil("survey --box 5x5 --max-gens 5 --memory 20M --threads 2 --json").exits(3).json();
     assert_eq!(found["gave_up"], "memory");
     assert!((1000..30_000).contains(&found["unsettled_seeds"].as_array().unwrap().len()));
 }

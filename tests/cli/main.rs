@@ -14,4 +14,5 @@ mod run;
 mod safety;
 mod search;
 mod serve;
+mod stored_surveys;
 mod support;

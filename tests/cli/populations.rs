@@ -51,7 +51,7 @@ fn bad_requests_are_refused_with_the_cause() {
         ("survey --box 7x7", "48 cells"),
         ("survey --box 0x3", "size"),
         ("survey --box 3x3 --seed a", "--seed"),
-        ("survey --box 3x3 --gens 5 --rank lifespan", "--gens"),
+        ("survey --box 3x3 --gens 5 --rank lifespan", "given generation"),
         ("survey --box 3x3 --grid torus:2x9", "do not fit"),
         ("survey --soups 5", "--seed"),
         ("survey --soups 5 --seed a --density 1.5", "density"),

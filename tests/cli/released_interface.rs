@@ -83,7 +83,7 @@ fields! {
     Run { pattern: Pattern }
     TraceOptions { generations: Option<u64>, max_generations: Option<u64>, max_population: Option<u64>, outline: bool }
     Trace {
-        peak_generation: u64, peak_population: u64, final_generation: u64, final_population: u64,
+        peak_generation: Option<u64>, peak_population: u64, final_generation: u64, final_population: u64,
         lifespan: Option<u64>, period: Option<u64>, gave_up: Option<Limit>
     }
     SurveyOptions {
@@ -169,7 +169,7 @@ items! {
     TraceOptions::DEFAULT_MAX_GENERATIONS => u64;
     forward::survey => fn(&Seeds, &SurveyOptions, &Budget) -> Result<Survey>;
     forward::survey_with_csv => fn(&Seeds, &SurveyOptions, &Budget, &mut dyn Write) -> Result<Survey>;
-    Survey::merge => fn(&[Survey]) -> Result<Survey>;
+    Survey::merge => fn(&[Survey], &Budget) -> Result<Survey>;
     |width, height| Seeds::Box { width, height } => fn(u32, u32) -> Seeds;
     |count, width, height, seed, density| Seeds::Soups { count, width, height, seed, density }
         => fn(u64, u32, u32, String, f64) -> Seeds;
@@ -273,7 +273,7 @@ items! {
     file::discard_unfinished => fn();
     file::is_same => fn(&Path, &Path) -> bool;
     Merge::add => fn(&mut Merge, &str) -> Result<()>;
-    Merge::finish => fn(Merge) -> Result<Merged>;
+    Merge::finish => fn(Merge, &Budget) -> Result<Merged>;
     |count, survey, atlas| [Merged::Count(count), Merged::Survey(survey), Merged::Atlas(atlas)]
         => fn(Count, Survey, Atlas) -> [Merged; 3];
     [Symmetry::IDENTITY, Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::ROTATE_180] => [Symmetry; 4];

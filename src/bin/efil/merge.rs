@@ -29,7 +29,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     for path in &args.files {
         merge.add(&efil::format::text(path, &session.budget)?).map_err(|error| error.in_file(path))?;
     }
-    match merge.finish()? {
+    match merge.finish(&session.budget)? {
         Merged::Survey(survey) => crate::survey::print(&survey, session).map(|()| Outcome::Answered),
         Merged::Count(count) => crate::count::print(&count, session),
         Merged::Atlas(atlas) => crate::atlas::print(&atlas, session),

@@ -166,7 +166,7 @@ fn table(out: &mut impl Write, seeds: &[Seed]) -> Result<()> {
     type Figure = fn(&Seed) -> Option<u64>;
     let columns: [(&str, Figure); 7] = [
         ("peak", |seed| Some(seed.trace.peak_population)),
-        ("at", |seed| Some(seed.trace.peak_generation)),
+        ("at", |seed| seed.trace.peak_generation),
         ("final", |seed| Some(seed.trace.final_population)),
         ("stopped at", |seed| seed.trace.gave_up.map(|_| seed.trace.final_generation)),
         ("lifespan", |seed| seed.trace.lifespan),

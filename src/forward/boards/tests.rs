@@ -28,8 +28,12 @@ fn every_path_agrees_with_the_reference() {
         let want: Vec<_> = boards.iter().map(|cells| reference::step(cells, &rule, &grid, generations)).collect();
         let (boards, want) = (bytes(&boards, grid), bytes(&want, grid));
         assert_eq!(stepped(&boards, grid, rule, generations, &budget).unwrap(), want, "{rule} on {grid}");
-        let too_tight_to_stack = budget.clone().with_memory(25_000);
-        assert_eq!(stepped(&boards, grid, rule, generations, &too_tight_to_stack).unwrap(), want, "{rule} on {grid}");
+        let (area, options) = ((width * height) as usize, StepOptions { generations: generations.into(), rule });
+        for (board, want) in boards.chunks(area).zip(want.chunks(area)) {
+            let mut got = vec![9; area];
+            step_alone(board, &mut got, grid, &options, &budget).unwrap();
+            assert_eq!(got, want, "{rule} on {grid}");
+        }
         for level in simd::levels() {
             let (plan, mut got) = (Plan::new(grid, &rule, 9, level), vec![9; want.len()]);
             let (size, mut stack) = (plan.boards() * (width * height) as usize, Stack::new(&plan));
@@ -39,6 +43,18 @@ fn every_path_agrees_with_the_reference() {
             assert_eq!(got, want, "{rule} on {grid}, {level:?}");
         }
     }
+}
+
+#[test]
+fn boards_go_alone_where_a_stack_does_not_fit() {
+    let (mut random, grid) = (Rng::with_seed(3), Grid::torus(1000, 1000).unwrap());
+    let board: Vec<u8> = (0..1_000_000).map(|_| random.u8(..2)).collect();
+    // A bit a cell takes far less than this at any width of vector.
+    let tight = Budget::default().with_threads(1).with_memory(Plan::bytes(1000, 1000) - 1);
+    assert!(
+        stepped(&board, grid, Rule::LIFE, 2, &tight).unwrap()
+            == stepped(&board, grid, Rule::LIFE, 2, &Budget::default()).unwrap()
+    );
 }
 
 #[test]

@@ -4,12 +4,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Budget, Result, Rule};
+use crate::{Budget, Error, Limit, Result, Rule};
 
 /// The groups round a dead cell, each with its bits of the neighbourhood.
 pub(super) type Truce = Vec<(usize, usize)>;
 
-/// After this many trials the groups count as one object. Catagolue stops at 2^20 ways, or past 16 islands.
+/// The search gives up after this many trials, which take about a second. Catagolue stops at 2^20 ways.
 const MOST_TRIALS: usize = 1 << 24;
 
 /// The part that each group goes to, in a division into the fewest parts that is more than one, if there is any.
@@ -39,7 +39,7 @@ pub(super) fn divide(truces: &[Truce], rule: &Rule, budget: &Budget) -> Result<O
             }
             trials += 1;
             if trials == MOST_TRIALS {
-                return Ok(None);
+                return Err(Error::gave_up(Limit::Reach, "a group of islands has too many ways to be divided"));
             } else if trials % 4096 == 0 {
                 budget.check()?;
             }
@@ -59,4 +59,21 @@ pub(super) fn divide(truces: &[Truce], rule: &Rule, budget: &Budget) -> Result<O
         }
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_is_abandoned_does_not_answer() {
+        // Under Life, groups of one and three cells round a dead cell must stay together, and these never mind.
+        let (binding, harmless) = ([0b1, 0b1110], [0b1, 0b10]);
+        let truce = |a, b, shares: [usize; 2]| vec![(a, shares[0]), (b, shares[1] << 4)];
+        // Every group is bound to the last, which shows only once that is placed.
+        let star = |groups: usize, shares| (0..groups).map(|group| truce(group, groups, shares)).collect::<Vec<_>>();
+        let divided = |truces: Vec<Truce>| divide(&truces, &Rule::LIFE, &Budget::default());
+        assert!(divided(star(30, harmless)).unwrap().is_some() && divided(star(5, binding)).unwrap().is_none());
+        assert_eq!(divided(star(30, binding)).unwrap_err().limit(), Some(Limit::Reach));
+    }
 }

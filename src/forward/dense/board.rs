@@ -23,6 +23,14 @@ impl Board {
         }
     }
 
+    /// The memory that one generation takes.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Board::Packed(board) => size_of_val(board.rows()) as u64,
+            Board::Sparse(board) => board.tiles.bytes(),
+        }
+    }
+
     pub fn cells(&self) -> Cells {
         match self {
             Board::Packed(board) => board.cells(),

@@ -44,6 +44,11 @@ fn advance(dense: &mut Dense, mut left: BigUint, budget: &Budget) -> Result<()> 
         let fingerprint = dense.fingerprint();
         let hint = finder.look(dense.stepped, |&kept| (kept == fingerprint).then_some(()), || fingerprint);
         let Some((period, ())) = hint.filter(|&(period, ())| left > (2 * period).into()) else { continue };
+        match dense.afford_copy(budget) {
+            // A run whose end is in reach can do without the short cut.
+            Err(_) if left.bits() <= 32 => continue,
+            room => room?,
+        }
         let before = dense.clone();
         go(dense, &mut left, period)?;
         if let Some(drift) = dense.drift_from(&before) {

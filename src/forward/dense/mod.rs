@@ -103,6 +103,12 @@ impl Dense {
         Ok(())
     }
 
+    /// Fails unless there is room for a copy to compare later generations with.
+    pub fn afford_copy(&self, budget: &Budget) -> Result<()> {
+        // The board and its copy each hold two generations.
+        budget.afford(4 * self.board.bytes(), "a copy of the board, to look for its cycle")
+    }
+
     pub fn population(&self) -> u64 {
         self.board.population()
     }
@@ -198,12 +204,22 @@ fn fit(
     );
     let (Rect { width, height, .. }, edges) = (window.area, window.edges);
     let (cells, rule) = (window.take(cells, (x, y)), pattern.rule());
+    // When a window moves on, its board, two copies of the cells and the next board are all held at once.
+    let for_board = if window.lifetime.is_some() { budget.memory() / 5 * 2 } else { budget.memory() };
     if may_be_sparse
         && let Some(board) = SparseBoard::new(&cells, Rect::sized(width, height), edges, &rule, tuning, budget)?
     {
         return Ok((window, Board::Sparse(board.into())));
     }
-    let board = PackedBoard::new(&cells, (width as usize, height as usize), edges, &rule, level, tuning, budget)?;
+    let board = PackedBoard::new(
+        &cells,
+        (width as usize, height as usize),
+        edges,
+        &rule,
+        level,
+        tuning,
+        &budget.clone().with_memory(for_board),
+    )?;
     Ok((window, Board::Packed(board.into())))
 }
 

@@ -92,7 +92,7 @@ impl PackedBoard {
         self.stepper.layout.stride
     }
 
-    fn rows(&self) -> &[u64] {
+    pub fn rows(&self) -> &[u64] {
         &self.now[self.stride()..][..self.height * self.stride()]
     }
 

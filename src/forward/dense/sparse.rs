@@ -78,7 +78,8 @@ impl SparseBoard {
         done: &mut u64,
         budget: &Budget,
     ) -> Result<()> {
-        let start = self.tiles.generation();
+        // A stretch may grow the tiles far past their share, and their cells must still fit beside them.
+        let (start, budget) = (self.tiles.generation(), &budget.clone().with_memory(budget.memory() / 2));
         while self.tiles.generation() - start < generations && !self.is_outgrown {
             let passed = self.tiles.generation() - start;
             let (clearance, edge_cells) = self.survey();

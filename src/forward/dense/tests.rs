@@ -198,3 +198,16 @@ fn a_board_too_large_for_the_budget_is_refused() {
     let error = Dense::new(&stripes.unwrap(), &Budget::default().with_memory(1 << 19)).err().unwrap();
     assert_eq!(error.limit(), Some(Limit::Memory));
 }
+
+#[test]
+fn a_window_that_grows_leaves_room_to_be_moved() {
+    let seed =
+        Pattern::from_cells([(0, 0), (1, 0), (0, 1)]).unwrap().with_rule("B12345678/S012345678".parse().unwrap());
+    let (seed, budget) = (
+        seed.placed_on(Grid::torus(1 << 20, 1 << 20).unwrap()),
+        Budget::default().with_threads(1).with_memory(1 << 20),
+    );
+    let mut dense = Dense::new(&seed.unwrap(), &budget).unwrap();
+    assert_eq!(dense.advance(1 << 20, &budget).unwrap_err().limit(), Some(Limit::Memory));
+    assert!(dense.stepped > 0 && 5 * dense.board.bytes() <= budget.memory());
+}

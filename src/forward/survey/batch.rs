@@ -13,7 +13,7 @@ use crate::forward::census::{Classifier, Objects};
 use crate::forward::tiles::{SIDE, Tiles};
 use crate::forward::trace::{Fate, Goal, Plane, Trace, Tracer};
 use crate::pattern::{Bitmap, Rect, SmallShape, set_bits, small_canonical};
-use crate::{Budget, Result, Rule, Symmetry};
+use crate::{Budget, Limit, Result, Rule, Symmetry};
 
 /// The generations run before each look-up.
 const STAGES: [usize; 2] = [8, 24];
@@ -39,8 +39,17 @@ impl From<Fate> for Outcome {
 }
 
 impl Outcome {
-    fn preceded_by(&self, populations: &[u64]) -> Outcome {
-        Outcome { fate: self.fate.preceded_by(populations), objects: self.objects.clone() }
+    /// A seed whose objects are beyond reach is listed as unsettled, so that the census holds only what is proved.
+    pub fn with_objects(mut fate: Fate, objects: Result<Vec<Objects>>) -> Result<Outcome> {
+        if objects.as_ref().is_err_and(|error| error.limit() == Some(Limit::Reach)) {
+            fate.trace.gave_up = Some(Limit::Reach);
+            return Ok(fate.into());
+        }
+        Ok(Outcome { fate, objects: Some(objects?.into()) })
+    }
+
+    fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<Outcome> {
+        Ok(Outcome { fate: self.fate.preceded_by(populations, budget)?, objects: self.objects.clone() })
     }
 }
 
@@ -120,7 +129,7 @@ impl Runner<'_> {
         self.plane.clear();
         words.for_each(|(x, y, bits)| self.plane.tiles.flip(x, y, bits));
         let goal = self.batch.goal.after(populations.len() as u64).expect("the goal is further on");
-        Ok(self.follow(goal)?.preceded_by(populations))
+        self.follow(goal)?.preceded_by(populations, &self.budget)
     }
 
     fn follow(&mut self, goal: Goal) -> Result<Outcome> {
@@ -129,7 +138,7 @@ impl Runner<'_> {
         let (_, islands) = self.plane.islands(&self.budget)?;
         let objects =
             islands.iter().map(|island| classifier.settled_objects(&island.cells, island.period, &self.budget));
-        Ok(Outcome { fate, objects: Some(objects.collect::<Result<_>>()?) })
+        Outcome::with_objects(fate, objects.collect())
     }
 
     pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<Outcome> {
@@ -151,17 +160,19 @@ impl Runner<'_> {
         let mut populations = [self.plane.tiles.population(); 1 + STAGES[STAGES.len() - 1]];
         self.plane.tiles.advance_counting(&mut populations[1..=lead], &self.budget)?;
         let populations = &populations[..lead];
-        let Some(shape) = self.shape() else { return Ok(self.staged(stage + 1, goal)?.preceded_by(populations)) };
+        let Some(shape) = self.shape() else {
+            return self.staged(stage + 1, goal)?.preceded_by(populations, &self.budget);
+        };
         let key = (stage as u8, shape);
         if let Some(known) = self.batch.part(&shape).get(&key) {
-            return Ok(known.preceded_by(populations));
+            return known.preceded_by(populations, &self.budget);
         }
         self.plane.clear();
         let left = (SIDE - 16 + i64::from(shape.iter().fold(0, |all, row| all | row).leading_zeros())) / 2;
         let top = (SIDE - shape.iter().rposition(|&row| row != 0).unwrap_or(0) as i64) / 2;
         (top..).zip(shape).for_each(|(y, row)| self.plane.tiles.flip(left, y, row.into()));
         let later = self.staged(stage + 1, goal)?;
-        let outcome = later.preceded_by(populations);
+        let outcome = later.preceded_by(populations, &self.budget)?;
         let mut part = self.batch.part(&shape);
         if part.len() >= self.batch.part_capacity {
             part.clear();

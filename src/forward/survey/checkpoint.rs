@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::answer::Survey;
+use super::migration;
 use super::question::SurveyQuestion;
 use super::rows;
 use crate::job::{Checkpoint, Mark, Rows};
@@ -54,21 +55,23 @@ impl SavedSurvey {
             Some(path) => Some(read_first_version(path, &checkpoint).map_err(|error| error.in_file(path))?),
             None => checkpoint.load::<State>(STATE)?,
         };
+        let had_rows = state.as_ref().is_some_and(|state| state.rows.bytes > 0);
+        let state = match state {
+            Some(State { done, rows, result }) => {
+                migration::updated(result, had_rows, budget)?.map(|result| State { done, rows, result })
+            }
+            None => None,
+        };
         let mark = state.as_ref().map_or(Mark::default(), |state| state.rows);
         if wants_rows && state.is_some() && mark.bytes == 0 {
-            let cause = "the checkpoint was started without --csv, so it lacks the earlier rows";
+            let cause = "the checkpoint was started without a CSV, so it lacks the earlier rows";
             return Err(Error::input(cause).in_file(folder));
         }
         rows.resume(mark, budget)?;
-        if wants_rows && state.is_none() {
+        if (wants_rows || had_rows) && state.is_none() {
             rows.append(rows::HEADER)?;
         }
         Ok((SavedSurvey { checkpoint, rows, outdated }, state))
-    }
-
-    /// Whether the state that it was opened with is of version 1.
-    pub fn is_outdated(&self) -> bool {
-        self.outdated.is_some()
     }
 
     pub fn keeps_rows(&self) -> bool {

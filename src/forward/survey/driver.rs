@@ -2,12 +2,12 @@
 
 use std::io::Write;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Mutex;
 
 use super::answer::Survey;
 use super::batch::Batch;
 use super::checkpoint::SavedSurvey;
-use super::options::{Seeds, SurveyOptions};
 use super::question::SurveyQuestion;
 use super::rows;
 use super::seed_set::SeedSet;
@@ -17,21 +17,18 @@ use crate::job::{Part, in_order};
 use crate::{Budget, Error, Limit, Result, Shard};
 
 pub(super) fn run(
-    seeds: &Seeds,
-    options: &SurveyOptions,
+    question: SurveyQuestion,
+    shard: Option<Shard>,
+    folder: Option<&Path>,
     mut csv: Option<&mut dyn Write>,
     budget: &Budget,
 ) -> Result<Survey> {
-    let question = SurveyQuestion::new(seeds, options)?;
-    let (seeds, shard) = (SeedSet::new(&question)?, options.shard.unwrap_or(Shard::WHOLE));
-    let mut tally = Tally::new(question.clone(), options.shard, &seeds);
+    let seeds = SeedSet::new(&question)?;
+    let (mut tally, shard) = (Tally::new(question.clone(), shard, &seeds), shard.unwrap_or(Shard::WHOLE));
     let (mut checkpoint, mut done) = (None, 0);
-    if let Some(folder) = &options.checkpoint {
+    if let Some(folder) = folder {
         let (opened, state) = SavedSurvey::open(folder, &question, shard, csv.is_some(), budget)?;
-        if let Some(mut state) = state {
-            if opened.is_outdated() {
-                seeds.add_cycles(&mut state.result.top, question.until, budget)?;
-            }
+        if let Some(state) = state {
             tally.absorb(&state.result)?;
             done = state.done;
         }
@@ -41,7 +38,7 @@ pub(super) fn run(
     }
 
     // Half of the memory is for the seeds that are remembered, and most of the rest for the lists.
-    let batch = Batch::new(seeds.rule, question.until, budget).with_census(options.census);
+    let batch = Batch::new(seeds.rule, question.until, budget).with_census(question.census.is_some());
     let for_lists = budget.clone().with_memory(budget.memory() / 2);
     let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
     let crew = Crew { question: &question, seeds: &seeds, batch, writes_rows, bar: Mutex::new(tally.bar()) };
@@ -85,7 +82,7 @@ pub(super) fn run(
     if let Some(checkpoint) = &mut checkpoint {
         checkpoint.finish(done, tally.survey(), csv)?;
     }
-    let survey = Survey { gave_up, ..tally.survey() };
+    let survey = Survey { gave_up, ..tally.into_survey() };
     Ok(Survey { checksum: survey.due_checksum(), ..survey })
 }
 

@@ -11,7 +11,7 @@ use crate::{Error, Limit, Result, format};
 const SEEDS_KEPT: usize = 5;
 
 /// For each apgcode, the count and the lowest indices.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Finds(FxHashMap<String, (u64, Vec<u64>)>);
 
 impl Finds {

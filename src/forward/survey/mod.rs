@@ -7,6 +7,7 @@ mod boxes;
 mod checkpoint;
 mod driver;
 mod finds;
+mod migration;
 mod options;
 mod question;
 mod rows;
@@ -20,6 +21,7 @@ use std::io::Write;
 
 pub use self::answer::{Find, Seed, Survey};
 pub use self::options::{Rank, Seeds, SurveyOptions};
+use self::question::{SurveyQuestion, VERSION};
 use self::seed_set::SeedSet;
 pub use self::symmetry::SoupSymmetry;
 use self::tally::Tally;
@@ -29,17 +31,24 @@ use crate::{Budget, Error, Result};
 impl Survey {
     /// Joins all the shards of one survey, in any order, into what a single run gives.
     /// Fails if any is missing, repeated, unfinished, damaged or of another survey.
-    pub fn merge(shards: &[Survey]) -> Result<Survey> {
+    ///
+    /// What an earlier release got wrong in a shard is worked out again, within `budget`.
+    pub fn merge(shards: &[Survey], budget: &Budget) -> Result<Survey> {
         check_parts(shards)?;
-        let question = &shards[0].question;
-        let seeds = SeedSet::new(question)?;
+        let question = SurveyQuestion { version: VERSION, ..shards[0].question.clone() };
+        let seeds = SeedSet::new(&question)?;
         let mut tally = Tally::new(question.clone(), None, &seeds);
-        shards.iter().try_for_each(|part| tally.absorb(part))?;
-        let (mut whole, wanted) = (tally.survey(), seeds.count());
-        // Shards from before there were checksums have no cycles either.
-        if shards.iter().any(|part| part.shard.is_some() && part.checksum.is_none()) {
-            seeds.add_cycles(&mut whole.top, question.until, &Budget::default())?;
+        for stored in shards {
+            let part = match migration::updated(stored.clone(), false, budget)? {
+                Some(part) => part,
+                None => driver::run(question.clone(), stored.shard, None, None, budget)?,
+            };
+            if let Some(limit) = part.gave_up {
+                return Err(Error::gave_up(limit, "a shard of an earlier release was still being run again"));
+            }
+            tally.absorb(&part)?;
         }
+        let (whole, wanted) = (tally.into_survey(), seeds.count());
         if whole.seeds != wanted {
             return Err(Error::invalid(format!(
                 "the shards are damaged: they cover {} of {wanted} seeds",
@@ -64,14 +73,14 @@ impl Survey {
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn survey(seeds: &Seeds, options: &SurveyOptions, budget: &Budget) -> Result<Survey> {
-    driver::run(seeds, options, None, budget)
+    driver::run(SurveyQuestion::new(seeds, options)?, options.shard, options.checkpoint.as_deref(), None, budget)
 }
 
 /// Like [`survey`], and writes a header and a row for every seed to `csv`.
 ///
 /// With a checkpoint, the rows gather in its folder and are written at the end, so that a resumed survey has them all.
 pub fn survey_with_csv(seeds: &Seeds, options: &SurveyOptions, budget: &Budget, csv: &mut dyn Write) -> Result<Survey> {
-    driver::run(seeds, options, Some(csv), budget)
+    driver::run(SurveyQuestion::new(seeds, options)?, options.shard, options.checkpoint.as_deref(), Some(csv), budget)
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use crate::job::Question;
 use crate::{Error, Result};
 
 /// Changes whenever stored results would mean something else, or shards would be dealt otherwise.
-/// A question with no census, symmetry or replay is still of version 1.
-pub(super) const VERSION: u32 = 2;
+/// [`migration`](super::migration) says what earlier versions lack.
+pub(super) const VERSION: u32 = 3;
 
 /// Everything that a result depends on. Shards and checkpoints store it, and must agree on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,21 +34,24 @@ impl SurveyQuestion {
         let max_population = 100_000 + u64::from(width) * u64::from(height);
         let until = Goal::new(options.generations, options.max_generations, options.max_population, max_population)?;
         if options.rank == Rank::Lifespan && options.generations.is_some() {
-            return Err(Error::invalid("ranking by lifespan needs each seed to run until it settles: drop --gens"));
+            return Err(Error::invalid(
+                "ranking by lifespan needs each seed to run until it settles, and not to a given generation",
+            ));
         }
         if options.census {
             require_plane(options.grid)?;
             if options.generations.is_some() {
-                return Err(Error::invalid("a census needs each seed to run until it settles: drop --gens"));
+                return Err(Error::invalid(
+                    "a census needs each seed to run until it settles, and not to a given generation",
+                ));
             }
         }
         if options.replay.is_some() && options.shard.is_some() {
-            return Err(Error::invalid("one seed cannot be split: --replay excludes --shard"));
+            return Err(Error::invalid("a replay is of one seed, which cannot be split into shards"));
         }
         let symmetry = (options.symmetry != SoupSymmetry::default()).then(|| options.symmetry.to_string());
-        let is_new = options.census || symmetry.is_some() || options.replay.is_some();
         Ok(SurveyQuestion {
-            version: if is_new { VERSION } else { 1 },
+            version: VERSION,
             seeds: seeds.clone(),
             rule: options.rule.to_string(),
             grid: options.grid.to_string(),
@@ -71,7 +74,6 @@ impl Question for SurveyQuestion {
             (self.census != other.census, "whether there is a census"),
             (self.symmetry != other.symmetry, "the symmetry"),
             (self.replay != other.replay, "the seed to replay"),
-            (self.version != other.version, "the format's version"),
             (self.seeds != other.seeds, "the seeds"),
             (self.rule != other.rule, "the rule"),
             (self.grid != other.grid, "the grid"),

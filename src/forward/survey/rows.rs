@@ -10,9 +10,9 @@ pub(super) const HEADER: &[u8] =
 
 /// The columns between the index and the RLE, which a class shares.
 pub(super) fn figures(trace: &Trace) -> String {
-    let Trace { peak_generation, peak_population, final_generation, final_population, .. } = trace;
-    let [lifespan, period] =
-        [trace.lifespan, trace.period].map(|known| known.map(|n| n.to_string()).unwrap_or_default());
+    let Trace { peak_population, final_generation, final_population, .. } = trace;
+    let [peak_generation, lifespan, period] = [trace.peak_generation, trace.lifespan, trace.period]
+        .map(|known| known.map(|n| n.to_string()).unwrap_or_default());
     let unsettled = u8::from(trace.gave_up.is_some());
     format!("{peak_generation},{peak_population},{final_generation},{final_population},{lifespan},{period},{unsettled}")
 }

@@ -2,13 +2,12 @@
 
 use sha2::{Digest, Sha256};
 
-use super::answer::Seed;
 use super::boxes::{Boxed, MOST_CELLS};
 use super::options::Seeds;
 use super::question::{SurveyQuestion, VERSION};
 use super::soups;
 use super::symmetry::{SIDE, SoupSymmetry};
-use crate::forward::trace::{Cycle, Goal, TraceOptions, trace};
+use crate::forward::trace::{Goal, Trace, TraceOptions, trace};
 use crate::pattern::{Bitmap, Point, Rect};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result, Rule, Symmetry};
 
@@ -43,7 +42,7 @@ impl SeedSet {
         let symmetry: Option<SoupSymmetry> = question.symmetry.as_deref().map(str::parse).transpose()?;
         if symmetry.is_some() && !matches!(question.seeds, Seeds::Soups { width: SIDE, height: SIDE, .. }) {
             return Err(Error::invalid(
-                "a symmetry makes its soups from those of 16x16, so it excludes --size and --box",
+                "a symmetry makes its soups from those of 16x16, so it excludes a box and any other size",
             ));
         }
         let (width, height) = symmetry.unwrap_or_default().size(question.seeds.size());
@@ -121,7 +120,7 @@ impl SeedSet {
             Kind::Soups { text, density, symmetry: Some(symmetry), .. } => {
                 let mut square = Bitmap::new(SIDE as usize, SIDE as usize);
                 soups::draw(text, index, *density, &mut square);
-                symmetry.arrange(&square, seed);
+                symmetry.arrange(text, &square, seed);
             }
         }
     }
@@ -132,27 +131,15 @@ impl SeedSet {
         Pattern::new(seed.to_cells(), &Point::default(), frame).with_rule(self.rule).with_grid(self.grid)
     }
 
-    /// The cycle of seed `index`, which was shown to settle within `goal`.
-    pub fn cycle(&self, index: u64, goal: Goal, budget: &Budget) -> Result<Option<Cycle>> {
+    /// The whole trace of seed `index` to `goal`, with what a survey works out only for the seeds that it lists.
+    pub fn trace(&self, index: u64, goal: Goal, budget: &Budget) -> Result<Trace> {
         let mut seed = self.blank();
         self.draw(index, &mut seed);
-        // The same proof may come later on another engine.
-        let (max_generations, max_population) =
-            (Some(goal.last_generation().saturating_mul(2).max(1024)), Some(u64::MAX));
-        let options = TraceOptions { max_generations, max_population, ..TraceOptions::default() };
-        let found = trace(&self.pattern(&seed)?, &options, budget)?;
+        let found = trace(&self.pattern(&seed)?, &TraceOptions::from(goal), budget)?;
         match found.gave_up {
-            None | Some(Limit::Reach) => Ok(found.cycle),
+            None | Some(Limit::Reach) => Ok(found),
             Some(limit) => Err(Error::gave_up(limit, "no answer yet")),
         }
-    }
-
-    /// Works out the cycles of `listed` seeds that were stored without.
-    pub fn add_cycles(&self, listed: &mut [Seed], goal: Goal, budget: &Budget) -> Result<()> {
-        for seed in listed.iter_mut().filter(|seed| seed.trace.lifespan.is_some() && seed.trace.cycle.is_none()) {
-            seed.trace.cycle = self.cycle(seed.index, goal, budget)?;
-        }
-        Ok(())
     }
 
     /// A digest that seeds share only if they are alike. `None` in a box, where no two seeds that are run are.

@@ -73,9 +73,15 @@ impl SoupSymmetry {
         if self == SoupSymmetry::default() { size } else { KINDS[self.0].1 }
     }
 
-    /// Makes `soup`, which has the right size, from `square`.
-    pub(super) fn arrange(self, square: &Bitmap, soup: &mut Bitmap) {
-        let (side, (width, height), copies) = (i64::from(SIDE), (soup.width(), soup.height()), KINDS[self.0].2);
+    /// Whether these are the soups that Catagolue makes without transposing, which it tells by the seed's text.
+    pub(super) fn is_untransposed(self, text: &str) -> bool {
+        KINDS[self.0].0 == "C2_2" && text.starts_with("l_")
+    }
+
+    /// Makes `soup`, which has the right size, from `square`, which came from the seed `text`.
+    pub(super) fn arrange(self, text: &str, square: &Bitmap, soup: &mut Bitmap) {
+        let (side, (width, height)) = (i64::from(SIDE), (soup.width(), soup.height()));
+        let copies = if self.is_untransposed(text) { C2 } else { KINDS[self.0].2 };
         (0..height).for_each(|y| soup.row_mut(y).fill(0));
         for (x, y) in (0..side).flat_map(|y| set_bits(square.row(y as usize)[0]).map(move |x| (i64::from(x), y))) {
             if copies.is_empty() {

@@ -31,6 +31,7 @@ impl Place {
 
 type Likeness = [u8; 32];
 
+#[derive(Clone)]
 pub(super) struct Tally<'a> {
     seeds: &'a SeedSet,
     /// All but the table and the census.
@@ -106,8 +107,11 @@ impl<'a> Tally<'a> {
     }
 
     pub fn survey(&self) -> Survey {
-        let mut survey = self.survey.clone();
-        survey.top = self.table.values().map(|(seed, _)| seed.clone()).collect();
+        self.clone().into_survey()
+    }
+
+    pub fn into_survey(self) -> Survey {
+        let mut survey = Survey { top: self.table.into_values().map(|(seed, _)| seed).collect(), ..self.survey };
         survey.census = survey.question.census.map(|_| self.finds.list());
         survey.unsettled_seeds.sort_unstable_by_key(|seed| seed.index);
         survey
@@ -154,6 +158,7 @@ impl<'a> Tally<'a> {
     }
 }
 
+/// A listed seed is held in the tally and in the result, and a caller will want room to make JSON of it and to read that.
 fn bytes(seed: &Seed) -> u64 {
-    3 * (size_of::<Seed>() + seed.rle.len()) as u64
+    5 * (size_of::<Seed>() + seed.rle.len()) as u64
 }

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fastrand::Rng;
 
 use super::batch::Batch;
-use super::question::SurveyQuestion;
 use super::*;
 use crate::forward::{CensusOptions, TraceOptions, census, trace};
 use crate::pattern::{Bitmap, Cells};
@@ -119,7 +118,7 @@ fn threads_memory_and_shards_change_nothing() {
             shards.push(shard);
             shard_rows.extend(rows);
         }
-        assert_eq!(Survey::merge(&shards).unwrap(), whole);
+        assert_eq!(Survey::merge(&shards, &Budget::default()).unwrap(), whole);
         assert_eq!(shard_rows, rows.into_iter().collect());
     }
 }
@@ -184,7 +183,7 @@ fn a_census_is_the_sum_of_each_seeds_however_it_is_split() {
         assert_eq!(finds.collect::<BTreeMap<_, _>>(), census_alone(&source(&seeds, &options), &limits), "{rule}");
         let shard = |number| SurveyOptions { shard: Shard::new(number, 2).ok(), ..options.clone() };
         let shards = [2, 1].map(|number| survey(&seeds, &shard(number), &Budget::default().with_threads(2)).unwrap());
-        assert_eq!(Survey::merge(&shards).unwrap(), whole);
+        assert_eq!(Survey::merge(&shards, &Budget::default()).unwrap(), whole);
 
         let rarest = whole.census.unwrap().pop().unwrap();
         let again = SurveyOptions { replay: Some(rarest.seeds[0]), ..options };
@@ -253,4 +252,22 @@ fn symmetric_soups_are_catagolues() {
         let bounds = soup.bounds().unwrap();
         assert!(soup.translated(-bounds.x, -bounds.y) == *wanted.cells().unwrap(), "{}", row[0]);
     }
+}
+
+#[test]
+fn c2_2_soups_of_seeds_that_start_with_l_are_not_transposed() {
+    let seeds = Seeds::Soups { count: 1, width: 16, height: 16, seed: "l_abc".into(), density: 0.5 };
+    let options = SurveyOptions { symmetry: "C2_2".parse().unwrap(), ..Default::default() };
+    let found = survey(&seeds, &options, &Budget::default()).unwrap();
+    assert_eq!((found.top[0].trace.lifespan, found.total_final_population), (Some(463), 162));
+}
+
+#[test]
+fn a_long_table_stops_within_the_memory() {
+    let options = SurveyOptions { generations: Some(1), top: usize::MAX, ..Default::default() };
+    let found =
+        survey(&Seeds::Box { width: 8, height: 6 }, &options, &Budget::default().with_threads(2).with_memory(8 << 20))
+            .unwrap();
+    assert_eq!(found.gave_up, Some(Limit::Memory));
+    assert!(4 * serde_json::to_string(&found).unwrap().len() < 8 << 20);
 }

@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
         let (mut trace, weight) = (fate.trace, self.class.len() as u64);
         // A cycle costs more than the rest of a trace, and only the few seeds that are listed show theirs.
         if fate.recurs && Place::of(question.rank, index, &trace) < bar {
-            trace.cycle = seeds.cycle(index, question.until, &self.runner.budget)?;
+            trace.cycle = seeds.trace(index, question.until.relaxed(), &self.runner.budget)?.cycle;
         }
         piece.traces.push((index, weight, trace));
         for kind in objects.as_deref().unwrap_or_default().iter().flat_map(|objects| objects.iter()) {

@@ -10,9 +10,10 @@ use crate::Limit;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trace {
-    /// The first generation of greatest population, up to the final one.
-    pub peak_generation: u64,
-    /// The population then.
+    /// The first generation that has the peak population. It is `None` only if oscillators of many periods all peak
+    /// together so far off that the generation is not found.
+    pub peak_generation: Option<u64>,
+    /// The greatest population: over all time if the lifespan was shown, and otherwise up to the final generation.
     pub peak_population: u64,
     /// The generation asked for, or the lifespan, or as far as the trace came before giving up.
     pub final_generation: u64,
@@ -45,7 +46,7 @@ pub struct Cycle {
 impl Trace {
     pub(crate) fn starting(population: u64) -> Trace {
         Trace {
-            peak_generation: 0,
+            peak_generation: Some(0),
             peak_population: population,
             final_generation: 0,
             final_population: population,
@@ -56,12 +57,19 @@ impl Trace {
         }
     }
 
+    /// Takes in a peak that comes after all that has been seen.
+    pub(super) fn see_peak(&mut self, (population, generation): (u64, Option<u64>)) {
+        if population > self.peak_population {
+            (self.peak_population, self.peak_generation) = (population, generation);
+        }
+    }
+
     /// Takes in the populations from generation `first` on.
     pub(super) fn see(&mut self, first: u64, populations: &[u64]) {
         let Some((&last, &peak)) = populations.last().zip(populations.iter().max()) else { return };
         if peak > self.peak_population {
             let offset = populations.iter().take_while(|&&population| population < peak).count();
-            (self.peak_generation, self.peak_population) = (first + offset as u64, peak);
+            (self.peak_generation, self.peak_population) = (Some(first + offset as u64), peak);
         }
         (self.final_generation, self.final_population) = (first + (populations.len() as u64 - 1), last);
     }
@@ -69,7 +77,10 @@ impl Trace {
 
 impl Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "peak {} at {}, ", self.peak_population, self.peak_generation)?;
+        match self.peak_generation {
+            Some(generation) => write!(f, "peak {} at {generation}, ", self.peak_population)?,
+            None => write!(f, "peak {} in the far future, ", self.peak_population)?,
+        }
         let name = if self.gave_up.is_some() && self.lifespan.is_none() { "so far; last" } else { "final" };
         write!(f, "{name} {} at {}", self.final_population, self.final_generation)?;
         match (self.lifespan, self.period) {

@@ -49,8 +49,15 @@ impl TracedBoard {
     }
 
     /// The generations since the board was last as it is `now`, and how far it has moved, if the finder has that one.
-    fn look(&mut self, now: u64, leg: Leg) -> Option<(u64, (i64, i64))> {
-        let Watch { finder, stride, look_at } = self.watch.as_mut().filter(|watch| watch.look_at == now)?;
+    fn look(&mut self, now: u64, leg: Leg, budget: &Budget) -> Result<Option<(u64, (i64, i64))>> {
+        let Some(Watch { finder, stride, look_at }) = self.watch.as_mut().filter(|watch| watch.look_at == now) else {
+            return Ok(None);
+        };
+        if let Err(error) = self.dense.afford_copy(budget) {
+            // A cycle that is only a short cut is done without.
+            self.watch = None;
+            return if leg.needs_proof { Err(error) } else { Ok(None) };
+        }
         *look_at = now.saturating_add(*stride);
         let compare = |(copy, then): &(Dense, u64)| match now - then {
             // The history no longer reaches back to the copy.
@@ -59,7 +66,7 @@ impl TracedBoard {
             age if age == *stride => self.dense.shift_from(copy),
             _ => copy.same_shape(&self.dense).then(|| self.dense.shift_from(copy)).flatten(),
         };
-        finder.look(now, compare, || (self.dense.clone(), now))
+        Ok(finder.look(now, compare, || (self.dense.clone(), now)))
     }
 }
 
@@ -73,13 +80,13 @@ impl Traced for TracedBoard {
         if now >= self.search_at {
             self.search(history, leg);
             // Only a new watch looks now, and keeps its first copy.
-            self.look(now, leg);
+            self.look(now, leg, budget)?;
         }
         let until = self.watch.as_ref().map_or(self.search_at, |watch| watch.look_at) - now;
         history.extend(until.min(leg.most).clamp(1, 256), |populations| {
             self.dense.advance_counting(populations, budget)
         })?;
-        let Some((age, shift)) = self.look(history.now(), leg) else { return Ok(None) };
+        let Some((age, shift)) = self.look(history.now(), leg, budget)? else { return Ok(None) };
         self.repeat = (history.now(), age, shift);
         let start = history.now() - age + 1;
         Ok(Some(Rhythm::new(start, vec![history.since(start).to_vec()])))

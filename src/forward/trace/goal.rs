@@ -35,6 +35,19 @@ impl TraceOptions {
     }
 }
 
+impl From<Goal> for TraceOptions {
+    fn from(goal: Goal) -> TraceOptions {
+        match goal {
+            Goal::Generation(last) => TraceOptions { generations: Some(last), ..TraceOptions::default() },
+            Goal::Lifespan { max_generations, max_population } => TraceOptions {
+                max_generations: Some(max_generations),
+                max_population: Some(max_population),
+                ..TraceOptions::default()
+            },
+        }
+    }
+}
+
 /// How far to follow a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -68,6 +81,11 @@ impl Goal {
     pub fn last_generation(self) -> u64 {
         let (Goal::Generation(last) | Goal::Lifespan { max_generations: last, .. }) = self;
         last
+    }
+
+    /// The goal for a pattern that is known to settle within this one. Another engine may take longer to prove it.
+    pub fn relaxed(self) -> Goal {
+        Goal::Lifespan { max_generations: self.last_generation().saturating_mul(2).max(1024), max_population: u64::MAX }
     }
 
     /// What is left of the goal after `generations`, if anything.

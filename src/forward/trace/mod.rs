@@ -9,6 +9,7 @@ mod goal;
 mod history;
 mod hull;
 mod orbit;
+mod peak;
 mod plane;
 mod proof;
 mod rhythm;

@@ -4,6 +4,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::peak;
+use crate::{Budget, Result};
+
 /// A sum of periodic series, kept apart because their common period can be astronomical.
 #[derive(Clone, Debug)]
 pub(super) struct Rhythm {
@@ -45,6 +48,24 @@ impl Rhythm {
             _ => (0..self.start).rev().take_while(|&at| before[at as usize] == self.at(at)).count(),
         };
         self.start - holding as u64
+    }
+
+    /// The greatest population from generation `first` on, and the first generation that has it, if that is found.
+    pub fn peak(&self, first: u64, budget: &Budget) -> Result<(u64, Option<u64>)> {
+        let from_first = |part: &Vec<u64>| {
+            let mut part = part.clone();
+            let phase = (i128::from(first) - i128::from(self.start)).rem_euclid(part.len() as i128);
+            part.rotate_left(phase as usize);
+            part
+        };
+        let (population, wait) = match &self.parts[..] {
+            [only] => {
+                let lap = (0..only.len() as u64).map(|wait| (self.at(first + wait), Some(wait)));
+                lap.min_by_key(|&(population, _)| std::cmp::Reverse(population)).expect("a period is at least 1")
+            }
+            parts => peak::of_sum(&parts.iter().map(from_first).collect::<Vec<_>>(), budget)?,
+        };
+        Ok((population, wait.and_then(|wait| wait.checked_add(first))))
     }
 
     /// The least period, unless it is 2^64 or more.

@@ -62,7 +62,9 @@ fn confirm(pattern: &Pattern, found: Trace, beyond: u64) {
     let repeats = |from: usize, lag: usize| populations[from..].windows(lag + 1).all(|run| run[0] == run[lag]);
     assert!(repeats(lifespan, period) && (1..period).all(|lag| !repeats(lifespan, lag)), "{found}");
     assert!(lifespan == 0 || !repeats(lifespan - 1, period), "{found}");
-    assert_eq!(Trace { lifespan: None, period: None, cycle: None, ..found }, summary(&populations[..=lifespan]));
+    let end =
+        Trace { final_generation: lifespan as u64, final_population: populations[lifespan], ..summary(&populations) };
+    assert_eq!(Trace { lifespan: None, period: None, cycle: None, ..found }, end);
 }
 
 #[test]
@@ -71,6 +73,14 @@ fn methuselahs_have_their_published_lifespans() {
     for (text, lifespan, peak) in [("b2o$2o$bo!", 1103, 319), ("bo$3bo$2o2b3o!", 5206, 1057), (lidka, 29055, 2495)] {
         let found = settle(&load(text));
         assert_eq!((found.lifespan, found.peak_population, found.gave_up), (Some(lifespan), peak, None));
+    }
+}
+
+#[test]
+fn the_peak_may_come_after_the_lifespan() {
+    for (text, generation, population) in [("pulsar", 2, 72), ("lwss", 1, 12), ("10o!", 3, 40)] {
+        let found = settle(&load(text));
+        assert_eq!((found.peak_generation, found.peak_population), (Some(generation), population), "{text}");
     }
 }
 

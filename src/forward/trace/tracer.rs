@@ -31,7 +31,7 @@ pub(crate) struct Fate {
 
 impl Fate {
     /// The fate of a pattern that has these `populations`, and then becomes this one's pattern.
-    pub fn preceded_by(&self, populations: &[u64]) -> Fate {
+    pub fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<Fate> {
         let (lead, later) = (populations.len() as u64, &self.trace);
         let mut trace = Trace::starting(populations[0]);
         if let Some(rhythm) = &self.rhythm {
@@ -39,14 +39,15 @@ impl Fate {
             rhythm.start += lead;
             let populations: Vec<u64> =
                 populations.iter().copied().chain((lead..=rhythm.start).map(|at| rhythm.at(at))).collect();
-            return Fate::settled(&populations, rhythm, self.recurs);
+            let fate = Fate::settled(&populations, rhythm, self.recurs, budget)?;
+            return Ok(Fate { trace: Trace { gave_up: later.gave_up.or(fate.trace.gave_up), ..fate.trace }, ..fate });
         }
         trace.see(0, populations);
-        trace.see(lead + later.peak_generation, &[later.peak_population]);
+        trace.see_peak((later.peak_population, later.peak_generation.and_then(|at| at.checked_add(lead))));
         trace.see(lead + later.final_generation, &[later.final_population]);
         let lifespan = later.lifespan.map(|lifespan| lead + lifespan);
         let trace = Trace { lifespan, period: later.period, gave_up: later.gave_up, ..trace };
-        Fate { trace, recurs: self.recurs, rhythm: None }
+        Ok(Fate { trace, recurs: self.recurs, rhythm: None })
     }
 
     /// The fate of a pattern that was to be followed as far as these `populations` go.
@@ -59,20 +60,24 @@ impl Fate {
     /// The fate of a pattern that has these `populations`, short of `goal`, and then those of `lap` again and again.
     pub fn repeating(populations: &[u64], lap: Vec<u64>, recurs: bool, goal: Goal, budget: &Budget) -> Result<Fate> {
         let rhythm = Rhythm::new(populations.len() as u64, vec![lap]);
-        let Goal::Generation(end) = goal else { return Ok(Fate::settled(populations, rhythm, recurs)) };
+        let Goal::Generation(end) = goal else { return Fate::settled(populations, rhythm, recurs, budget) };
         let mut fate = Fate::ending(populations);
         coast(&rhythm, end, &mut fate.trace, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)?;
         Ok(fate)
     }
 
     /// `populations` run from generation 0 at least to the one before the rhythm's start.
-    fn settled(populations: &[u64], rhythm: Rhythm, recurs: bool) -> Fate {
+    fn settled(populations: &[u64], rhythm: Rhythm, recurs: bool, budget: &Budget) -> Result<Fate> {
         let (lifespan, period) = (rhythm.onset(populations), rhythm.period());
         let mut trace = Trace::starting(populations[0]);
         trace.see(0, &populations[..lifespan as usize]);
         trace.see(lifespan, &[rhythm.at(lifespan)]);
+        match rhythm.peak(lifespan, budget) {
+            Ok(peak) => trace.see_peak(peak),
+            Err(error) => trace.gave_up = Some(error.limit().ok_or(error)?),
+        }
         let rhythm = (lifespan == 0).then(|| Arc::new(rhythm));
-        Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, rhythm }
+        Ok(Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, rhythm })
     }
 }
 
@@ -127,7 +132,7 @@ impl Tracer {
             return Ok(Fate { trace, recurs: false, rhythm: None });
         };
         let fate = match self.settle(traced, max_generations, max_population, budget) {
-            Ok(Some(rhythm)) => Fate::settled(self.history.since(0), rhythm, traced.recurs()),
+            Ok(Some(rhythm)) => Fate::settled(self.history.since(0), rhythm, traced.recurs(), budget)?,
             stop => {
                 trace.see(0, self.history.since(0));
                 trace.gave_up = Some(stop.err().map_or(Ok(Limit::Reach), limit)?);

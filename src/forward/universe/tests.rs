@@ -1,4 +1,6 @@
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
 
 use fastrand::Rng;
 
@@ -142,9 +144,11 @@ fn many_calls_end_where_one_does() {
 
 #[test]
 fn many_calls_reach_hashlife() {
-    let budget = Budget::default().with_timeout(std::time::Duration::from_secs(120));
+    let budget = Budget::default();
     let mut universe = Universe::new(&named("gosper-glider-gun")).unwrap();
     while !matches!(universe.stage, Stage::Tree(_)) {
+        // Tiles do ever more work a generation, so HashLife wins long before this at any speed.
+        assert!(universe.generation() < 1_000_000u32.into());
         universe.advance(256, &budget).unwrap();
     }
     assert!(
@@ -174,11 +178,14 @@ fn either_engine_can_win_a_race_and_both_stay_whole() {
     let started = || OnTiles::timed(&start, &journey).unwrap();
 
     let mut tiles = started();
-    let dawdle = |_: &OnTiles| {
-        std::thread::sleep(std::time::Duration::from_millis(500));
-        true
+    // Tiles wait until HashLife's thread has ended, which drops the sender.
+    thread_local!(static SENDER: Cell<Option<mpsc::Sender<()>>> = const { Cell::new(None) });
+    let (sender, ended) = mpsc::channel();
+    let start_tree = || {
+        SENDER.set(Some(sender));
+        OnTree::new(&start, &budget)
     };
-    let mut tree = race::race(&mut tiles, &journey, dawdle, || OnTree::new(&start, &budget)).unwrap();
+    let mut tree = race::race(&mut tiles, &journey, |_| ended.recv().is_err(), start_tree).unwrap();
     tree.finish(&journey).and_then(|()| tree.settle()).unwrap();
     tiles.finish(&journey).unwrap();
     assert!(tree.settled().same_cells(&want) && tiles.pattern().same_cells(&want));

@@ -162,9 +162,11 @@ impl Arena {
             let may_recur = escaped.is_empty() || latest[RUN - 1] == 0;
             let fate = Fate::repeating(populations, coming.collect(), may_recur, runner.goal(), &runner.budget)?;
             let Some(classifier) = &mut runner.classifier else { return Ok(Some(fate.into())) };
-            let mut objects = ash.objects(field, slot, seen.grown(RUN as i64), classifier, &runner.budget)?;
-            escaped.add_objects(&mut objects, classifier, &runner.budget)?;
-            return Ok(Some(Outcome { fate, objects: Some(objects.into()) }));
+            let objects =
+                ash.objects(field, slot, seen.grown(RUN as i64), classifier, &runner.budget).and_then(|mut objects| {
+                    escaped.add_objects(&mut objects, classifier, &runner.budget).map(|()| objects)
+                });
+            return Outcome::with_objects(fate, objects).map(Some);
         }
 
         let is_back = |(kept, then): &([u32; RUN], u64)| (kept == latest && now - then >= STEADY).then_some(());
