@@ -57,7 +57,7 @@ pub(super) fn are_coordinates(pairs: &[Pair], is_grid: bool) -> Result<bool> {
     }
     Err(Error::input(format!(
         "this can be read as the coordinates of {} cells, or as the rows of a grid; \
-         say which with --format coordinates or --format grid",
+         give the format `coordinates` or `grid`",
         pairs.len()
     )))
 }
@@ -78,7 +78,7 @@ pub(super) fn place(pairs: &[Pair], are_named: bool, draft: &mut Draft) -> Resul
         cells.bits(x, y, 1);
         draft.meter.tick_using(4, || cells.bytes())?;
     }
-    draft.cells = cells.finish();
+    (draft.cells, draft.is_listed) = (cells.finish(), true);
     Ok(())
 }
 
@@ -120,6 +120,9 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
         return text_grid::read(source, draft);
     }
     *draft = listed;
+    if columns.iter().flat_map(|columns| &columns.roles).any(|role| !matches!(role, Role::X | Role::Y)) {
+        draft.leave_unread("its other columns");
+    }
     place(&pairs, columns.is_some(), draft)
 }
 

@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 
 use super::draft::Draft;
-use super::excerpt::{Excerpt, strip_prefix_any_case};
-use super::options::{Meaning, ReadOptions};
+use super::excerpt::{Excerpt, Line, strip_prefix_any_case};
+use super::options::Meaning;
 use super::{
     apgcode, coordinates, dblife, decode, json, life, macrocell, mcell, npy, picture, rle, text_grid, wrappers,
 };
@@ -25,7 +25,7 @@ enum Entry {
     Text(fn(Excerpt<'_>) -> bool, TextReader),
 }
 
-/// Each format, with the names that `--format` has for it. Binary ones come first.
+/// Each format, with the names by which a caller asks for it. Binary ones come first.
 const FORMATS: [(&[&str], Entry); 16] = [
     (&["picture", "png", "jpeg", "gif", "bmp", "pbm", "pgm"], Entry::Binary(picture::is_picture, picture::read)),
     (&["npy"], Entry::Binary(npy::is_npy, npy::read)),
@@ -36,7 +36,7 @@ const FORMATS: [(&[&str], Entry); 16] = [
     (&["life", "lif", "xlife"], Entry::Landmark(life::is_header, life::read)),
     (&["macrocell", "mc"], Entry::Landmark(macrocell::is_header, macrocell::read)),
     (&["rle"], Entry::Landmark(rle::is_header_or_runs, rle::read)),
-    (&["apgcode"], Entry::Text(|text| apgcode::is_apgcode(last_line(text)), read_apgcode)),
+    (&["apgcode"], Entry::Text(|text| apgcode::is_apgcode(last_line(text)), apgcode::read)),
     (&[], Entry::Text(rle::is_joined_to_comment, rle::read)),
     (&[], Entry::Text(life::has_blocks, life::read)),
     (&["dblife"], Entry::Text(dblife::is_dblife, dblife::read)),
@@ -85,11 +85,6 @@ pub(super) fn is_binary(bytes: &[u8]) -> bool {
     FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Binary(sign, _) if sign(bytes)))
 }
 
-pub(super) fn is_rle(text: Excerpt<'_>, meter: &Meter) -> Result<bool> {
-    let (_, landmark) = locate(text, &mut Draft::new(&ReadOptions::default(), Meaning::Unsaid, meter))?;
-    Ok(landmark.is_some_and(rle::is_header_or_runs))
-}
-
 /// Fails if a file that starts with these bytes cannot be read, whatever follows.
 pub(super) fn require_readable(start: &[u8]) -> Result<()> {
     if is_binary(start) || decode::is_gzip(start) {
@@ -113,6 +108,11 @@ fn locate<'a>(mut text: Excerpt<'a>, draft: &mut Draft) -> Result<(Excerpt<'a>, 
             Some(inside) if inside.text.trim().is_empty() => return Err(line.fault("the code block is empty")),
             Some(inside) => {
                 draft.skim(text.before(line.offset))?;
+                draft.leave_unread("the code block around the pattern");
+                // The first line after the inside is the one that closes the block.
+                let rest = text.after(inside.text.as_ptr().addr() - text.text.as_ptr().addr() + inside.text.len());
+                let opens = |line: Line<'_>| line.offset > 0 && wrappers::code_block(rest, line).is_some();
+                draft.leave_rest(rest, &opens)?;
                 (text, lines, may_unwrap) = (inside, inside.lines(), false);
             }
             None if is_landmark(line.text.trim()) => return Ok((text, Some(line.text.trim()))),
@@ -124,12 +124,6 @@ fn locate<'a>(mut text: Excerpt<'a>, draft: &mut Draft) -> Result<(Excerpt<'a>, 
 
 fn last_line(text: Excerpt<'_>) -> &str {
     text.text.trim_end().lines().next_back().unwrap_or_default().trim_start()
-}
-
-fn read_apgcode(text: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
-    let start = text.text.trim_end().len() - last_line(text).len();
-    draft.skim(text.before(start))?;
-    apgcode::read(text.after(start), draft)
 }
 
 fn markup(text: Excerpt<'_>) -> Option<&'static str> {

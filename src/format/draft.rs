@@ -2,19 +2,25 @@
 //!
 //! Comments and placement mean the same in every format, so they are handled here.
 
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 
-use super::excerpt::{Excerpt, strip_prefix_any_case};
+use super::excerpt::{Excerpt, Line, strip_prefix_any_case};
 use super::limits::{MAX_COMMENTS, MAX_GENERATION_DIGITS, MAX_POSITION_DIGITS};
 use super::options::{Meaning, ReadOptions};
 use super::rule_text::{RuleText, States};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
-use crate::pattern::{Cells, Point, Rect, Tree};
+use crate::pattern::{Cells, Detail, Point, Rect, Source, Tree};
 use crate::{Grid, Pattern, Rule};
 
 /// Starts the comment that RLE writes as `#O`.
 pub(super) const AUTHOR: &str = "Author: ";
+pub(super) const SECOND_GENERATION: &str =
+    "a second generation starts here; given cells of several generations are not supported, so keep only the first";
 
 #[derive(Clone)]
 pub(super) struct Draft<'a> {
@@ -31,6 +37,8 @@ pub(super) struct Draft<'a> {
     pub written: (u64, u64),
     /// Where the (0, 0) of `cells` lies.
     pub position: Option<Point>,
+    /// Whether the cells came as a list of coordinates, which on a bounded grid count from its top left cell.
+    pub is_listed: bool,
     pub name: Option<String>,
     /// A position from `#R` or `#P`, which yields to any other.
     offset: Option<Point>,
@@ -47,37 +55,64 @@ pub(super) struct Draft<'a> {
     grid_apart: Option<(String, usize)>,
     rule_override: Option<RuleText<'a>>,
     grid_override: Option<&'a str>,
+    unread: Option<String>,
+    second_pattern: Option<usize>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(options: &'a ReadOptions, meaning: Meaning, meter: &'a Meter<'a>) -> Self {
         let rule_override = options.rule.as_deref().map(RuleText::split);
         let grid_override = options.grid.as_deref().or(rule_override.as_ref().and_then(|text| text.grid));
-        let (cells, tree, unspecified, declared, written, position, name, offset) = Default::default();
-        let (generation, comments, rule, grid, states, rule_line, rule_aside, grid_apart) = Default::default();
         Draft {
             options,
             meaning,
             meter,
-            cells,
-            tree,
-            unspecified,
-            declared,
-            written,
-            position,
-            name,
-            offset,
-            generation,
-            comments,
-            rule,
-            grid,
-            states,
-            rule_line,
-            rule_aside,
-            grid_apart,
+            cells: Cells::default(),
+            tree: None,
+            unspecified: Cells::default(),
+            declared: None,
+            written: (0, 0),
+            position: None,
+            is_listed: false,
+            name: None,
+            offset: None,
+            generation: BigUint::ZERO,
+            comments: Vec::new(),
+            rule: Rule::LIFE,
+            grid: Grid::PLANE,
+            states: States::Two,
+            rule_line: None,
+            rule_aside: None,
+            grid_apart: None,
             rule_override,
             grid_override,
+            unread: None,
+            second_pattern: None,
         }
+    }
+
+    /// Records something in the input that the pattern will not hold, so that no answer replaces the file.
+    pub fn leave_unread(&mut self, what: impl Display) {
+        self.unread.get_or_insert_with(|| what.to_string());
+    }
+
+    /// Records that another pattern starts on `line`.
+    pub fn leave_pattern(&mut self, line: usize) {
+        let line = *self.second_pattern.insert(self.second_pattern.map_or(line, |other| other.min(line)));
+        self.unread = Some(format!("the second pattern, on line {line}"));
+    }
+
+    /// Passes over the text after the pattern, in which a line that `is_start` begins another.
+    pub fn leave_rest(&mut self, rest: Excerpt<'_>, is_start: &dyn Fn(Line<'_>) -> bool) -> Result<()> {
+        for line in rest.lines().filter(|line| !line.text.trim().is_empty()) {
+            self.meter.tick(line.text.len() + 16)?;
+            self.leave_unread(format_args!("the text on line {}", line.number));
+            if is_start(line) {
+                self.leave_pattern(line.number);
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub fn states(&self) -> States {
@@ -117,7 +152,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Takes a grid as `--grid` does, so that a bare `torus` has the size of the box.
+    /// Takes a grid as a caller may name one, so that a bare `torus` has the size of the box.
     pub fn set_grid(&mut self, text: &str, line: usize) -> Result<()> {
         self.grid_apart = Some((self.keep(text)?, line));
         Ok(())
@@ -173,14 +208,20 @@ impl<'a> Draft<'a> {
     pub fn skim(&mut self, source: Excerpt<'_>) -> Result<()> {
         source.lines().try_for_each(|line| {
             self.notice_rule(line.text.trim_start_matches(['#', '!']), || line.number);
+            if !line.text.trim().is_empty() {
+                self.leave_unread(format_args!("the text on line {}", line.number));
+            }
             self.meter.tick(line.text.len() + 1)
         })
     }
 
-    /// What is left of `source` from the first line that `is_start`, if any is. The lines before are skimmed.
-    pub fn skip_to<'t>(&mut self, source: Excerpt<'t>, is_start: fn(&str) -> bool) -> Result<Excerpt<'t>> {
-        let start = source.lines().find(|line| is_start(line.text.trim())).map_or(0, |line| line.offset);
-        self.skim(source.before(start)).map(|()| source.after(start))
+    /// The part of `source` from the first line that `is_header`, if any is, up to the next such line.
+    pub fn first_pattern<'t>(&mut self, source: Excerpt<'t>, is_header: fn(&str) -> bool) -> Result<Excerpt<'t>> {
+        let mut headers = source.lines().filter(|line| is_header(line.text.trim()));
+        let (start, second) = (headers.next().map_or(0, |line| line.offset), headers.next());
+        self.skim(source.before(start))?;
+        second.inspect(|line| self.leave_pattern(line.number));
+        Ok(source.before(second.map_or(source.text.len(), |line| line.offset)).after(start))
     }
 
     fn notice_rule(&mut self, text: &str, line: impl FnOnce() -> usize) {
@@ -191,14 +232,21 @@ impl<'a> Draft<'a> {
 
     pub fn comment(&mut self, text: &str) -> Result<()> {
         if self.comments.len() < MAX_COMMENTS {
-            self.comments.push(self.keep(text.trim_end())?);
+            let comment = self.keep(text.trim_end())?;
+            self.comments.push(comment);
+        } else {
+            self.leave_unread("some of its comments");
         }
         Ok(())
     }
 
     /// A copy of the file's text that cannot steer a terminal, or break a line, when it is written again.
-    fn keep(&self, text: &str) -> Result<String> {
-        self.meter.hold(text.len() as u64)?;
+    fn keep(&mut self, text: &str) -> Result<String> {
+        // The pattern has one copy, and its source another.
+        self.meter.hold(2 * text.len() as u64)?;
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            self.leave_unread("text that is not UTF-8");
+        }
         Ok(text.replace(char::is_control, " "))
     }
 
@@ -220,7 +268,11 @@ impl<'a> Draft<'a> {
         value("gen").map_or(Ok(()), |generation| self.set_generation(generation, line))
     }
 
-    pub fn finish(mut self) -> Result<Pattern> {
+    /// Makes the pattern, which was read from `file` if that is given.
+    pub fn finish(mut self, file: Option<&Path>) -> Result<Pattern> {
+        if let Some(line) = self.second_pattern.filter(|_| self.options.given) {
+            return Err(Error::at_line(line, SECOND_GENERATION));
+        }
         if let Some((rule, line)) = self.rule_aside.take().filter(|_| !self.has_rule()) {
             self.set_rule(&rule, line)?;
         }
@@ -231,6 +283,10 @@ impl<'a> Draft<'a> {
                 Err(error) if self.grid_override.is_none() => return Err(Error::at_line(line, error)),
                 _ => {}
             }
+        }
+        let source = self.source(file);
+        if self.is_listed && self.position.is_none() && self.offset.is_none() {
+            self.put_list_on_board()?;
         }
         let is_bounded =
             !self.grid.is_plane() || self.grid_override.is_some_and(|grid| !matches!(grid.parse(), Ok(Grid::PLANE)));
@@ -245,8 +301,8 @@ impl<'a> Draft<'a> {
                 Pattern::new(self.cells, &origin, frame).with_unspecified(self.unspecified)
             }
         };
-        (pattern.rule, pattern.generation, pattern.name, pattern.comments) =
-            (self.rule, self.generation, self.name, self.comments);
+        (pattern.rule, pattern.generation, pattern.name, pattern.comments, pattern.source) =
+            (self.rule, self.generation, self.name, self.comments, Some(Arc::new(source)));
         if !self.grid.is_plane() {
             match (pattern.clone().placed_on(self.grid), self.rule_line) {
                 (Ok(placed), _) => pattern = placed,
@@ -256,6 +312,53 @@ impl<'a> Draft<'a> {
             }
         }
         pattern.with_overrides(self.rule_override.map(|text| text.rule), self.grid_override)
+    }
+
+    fn source(&mut self, file: Option<&Path>) -> Source {
+        if self.states() != States::Two {
+            self.leave_unread("the marks on its cells");
+        }
+        let is_placed = self.position.iter().chain(&self.offset).any(|point| *point != Point::default());
+        let has_notes = self.name.is_some() || !self.comments.is_empty() || self.has_rule();
+        let detail = if self.generation != BigUint::ZERO {
+            Detail::Generation
+        } else if is_placed || self.is_listed || self.tree.is_some() {
+            Detail::Position
+        } else if has_notes {
+            Detail::Notes
+        } else {
+            Detail::Cells
+        };
+        Source {
+            file: file.and_then(|file| std::path::absolute(file).ok()),
+            name: self.name.clone(),
+            comments: self.comments.clone(),
+            detail,
+            unread: self.unread.take(),
+            second_pattern: self.second_pattern,
+        }
+    }
+
+    /// On a bounded grid, coordinates count from the top left of the declared box, or else of the board.
+    fn put_list_on_board(&mut self) -> Result<()> {
+        // A bare `torus` does not parse here, since it takes its size from the box.
+        let grid = self.grid_override.map_or(Some(self.grid), |text| text.parse().ok());
+        let (width, height) = match (self.declared, grid) {
+            (_, Some(Grid::PLANE)) | (None, None) => return Ok(()),
+            (Some((width, height)), _) => (Some(width), Some(height)),
+            (None, Some(grid)) => {
+                self.grid = grid;
+                (grid.width(), grid.height())
+            }
+        };
+        let is_on = |at: i64, side: Option<u64>| side.is_none_or(|side| (0..side as i64).contains(&at));
+        let Some((x, y)) = self.cells.iter().find(|&(x, y)| !is_on(x, width) || !is_on(y, height)) else {
+            return Ok(());
+        };
+        let [width, height] = [width, height].map(Option::unwrap_or_default);
+        Err(Error::input(format!(
+            "the cell ({x}, {y}) is off the {width}x{height} board, whose top left cell is (0, 0)"
+        )))
     }
 
     /// As in Golly: on a bounded grid, a declared box that fits is centred, and any other starts in the corner.

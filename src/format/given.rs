@@ -1,33 +1,70 @@
-//! Grids of given cells as other search programs write them: RLE with `?`, and Logic Life Search's `0`, `1` and `*`.
+//! Grids of given cells as other search programs write them.
 //!
-//! Both are respelt, line for line, and handed to the ordinary readers.
+//! Logic Life Search's `0`, `1` and `*` are respelt, line for line, and handed to the ordinary readers. The reader of RLE
+//! takes rlifesrc's `?` itself.
 
-use super::detect;
+use super::canvas::Canvas;
+use super::draft::SECOND_GENERATION;
 use super::excerpt::{Excerpt, Line};
+use super::text_grid;
 use crate::Pattern;
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
+use crate::pattern::Cells;
 
 /// A grid has a cell for each of a region's, and no larger one could be searched.
-const MOST_BYTES: usize = 1 << 27;
+const MOST_CELLS: u64 = 1 << 27;
 
 /// Reads `text`, with `parse` for any ordinary pattern.
 pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pattern>) -> Result<Pattern> {
-    if text.len() > MOST_BYTES {
-        return Err(crate::Error::input(format!("a given grid is past the limit of {} MiB", MOST_BYTES >> 20)));
-    }
+    require_within_limit(text.len() as u64)?;
     meter.hold(text.len() as u64)?;
-    if !text.contains('?') {
-        return StarGrid::of(text, meter)?.map_or_else(|| parse(text), |grid| grid.read(&parse));
+    let stars = StarGrid::of(text, meter)?;
+    let has_free_cells = text.lines().any(|line| is_row(line) && line.contains('?'));
+    if let Some(line) = second_generation(text).filter(|_| stars.is_some() || has_free_cells) {
+        return Err(line.fault(SECOND_GENERATION));
     }
-    let all_dead = text.replace('?', ".");
-    if !detect::is_rle(Excerpt::new(&all_dead), meter)? {
-        return parse(&in_columns(text));
+    match stars {
+        _ if has_free_cells => parse(&in_columns(text)),
+        Some(grid) => grid.read(&parse),
+        None => parse(text),
     }
-    let least = parse(&{ all_dead })?;
-    let most = parse(&text.replace('?', "o"))?;
-    let unspecified = most.difference(&least)?.cells()?.into_owned();
-    Ok(most.intersection(&least)?.with_unspecified(unspecified))
+}
+
+fn require_within_limit(cells: u64) -> Result<()> {
+    if cells > MOST_CELLS {
+        return Err(Error::input(format!("a given grid is past the limit of {MOST_CELLS} cells")));
+    }
+    Ok(())
+}
+
+/// The cells of a box that are not `known`.
+pub(super) fn all_but(known: &Cells, (width, height): (u64, u64), meter: &Meter) -> Result<Cells> {
+    require_within_limit(width.max(1).saturating_mul(height))?;
+    let mut all = Canvas::new(meter);
+    (0..height).try_for_each(|_| all.run(true, width).and_then(|()| all.next_row(1)))?;
+    Ok(all.finish().difference(known))
+}
+
+/// Whether a line has nothing but cells, and what stands between them.
+fn is_row(line: &str) -> bool {
+    fields(line).next().is_some() && fields(line).flat_map(str::chars).all(text_grid::is_cell)
+}
+
+/// Where rows start again after an empty line. Rows that are all a line apart are one generation, double spaced.
+fn second_generation(text: &str) -> Option<Line<'_>> {
+    let (mut rows_in_block, mut has_block) = (0, false);
+    for line in Excerpt::new(text).lines() {
+        if line.text.trim().is_empty() {
+            has_block |= std::mem::take(&mut rows_in_block) > 1;
+        } else if is_row(line.text) {
+            if has_block {
+                return Some(line);
+            }
+            rows_in_block += 1;
+        }
+    }
+    None
 }
 
 /// A text whose rows could be Logic Life Search's.
@@ -36,24 +73,28 @@ struct StarGrid<'a> {
     has_stars: bool,
     /// The first cell that is a variable or is marked, and its line.
     variable: Option<(Line<'a>, &'a str)>,
-    /// Where rows start again after a blank line, if they come in blocks of several.
-    second_generation: Option<Line<'a>>,
 }
 
 impl<'a> StarGrid<'a> {
     fn of(text: &'a str, meter: &Meter) -> Result<Option<Self>> {
         let lines = Excerpt::new(text).lines().filter(|line| !line.text.trim_start().starts_with(['#', '!']));
         let width = text.lines().rev().map(|line| fields(line).count()).find(|&count| count > 0).unwrap_or(0);
-        let mut grid = StarGrid { text, has_stars: false, variable: None, second_generation: None };
-        let (mut has_digits, mut is_even, mut rows, mut after_gap) = (false, true, 0, false);
+        let mut grid = StarGrid { text, has_stars: false, variable: None };
+        let (mut has_digits, mut is_even, mut has_rows) = (false, true, false);
+        let has_any_star = text.contains('*');
         for line in lines {
             meter.tick(line.text.len() + 1)?;
             let count = fields(line.text).count();
-            let is_title = rows == 0 && fields(line.text).all(is_variable) && (width == 1 || !text.contains('*'));
-            if count != width || is_title {
-                (is_even, after_gap) = (is_even && count == 0, after_gap || (count == 0 && rows > 1));
+            let is_word =
+                |field: &str| field.chars().filter(|&c| c.is_alphabetic() && !text_grid::is_cell(c)).count() > 2;
+            let is_names = || fields(line.text).all(is_variable) && (width == 1 || !has_any_star);
+            if !has_rows && (fields(line.text).any(is_word) || is_names()) {
+                continue;
+            } else if count != width {
+                is_even &= count == 0;
                 continue;
             }
+            has_rows = true;
             for field in fields(line.text) {
                 if is_constant(field) {
                     (grid.has_stars, has_digits) =
@@ -64,21 +105,12 @@ impl<'a> StarGrid<'a> {
                     return Ok(None);
                 }
             }
-            grid.second_generation = grid.second_generation.or(after_gap.then_some(line));
-            // Rows that are all a line apart are one generation, double spaced.
-            rows = if text[line.offset + line.text.len()..].starts_with("\n\n") && rows == 0 { 0 } else { rows + 1 };
         }
         // Stars alone are live cells, unless they are set out in columns.
         Ok((has_digits || (grid.has_stars && is_even && width > 1)).then_some(grid))
     }
 
     fn read(&self, parse: &dyn Fn(&str) -> Result<Pattern>) -> Result<Pattern> {
-        if let Some(line) = self.second_generation {
-            return Err(line.fault(
-                "a second generation starts here; Logic Life Search's files of several generations are not supported, \
-                 so keep only the first",
-            ));
-        }
         let refusal = self.variable.map(|(line, field)| {
             line.fault(format!(
                 "{} is not 0, 1 or *; Logic Life Search's variables and marks are not supported",
@@ -100,15 +132,16 @@ impl<'a> StarGrid<'a> {
 /// Puts commas between cells that are all set apart by spaces. A grid that is mostly `?` may have no symbol for a dead
 /// cell, and its spaces would then be taken for one.
 fn in_columns(text: &str) -> String {
-    let is_row = |line: &str| !line.trim().is_empty() && line.chars().all(|symbol| "?.01Oo*X ".contains(symbol));
+    let is_spaced_row = |line: &str| !line.trim().is_empty() && line.chars().all(|symbol| "?.01Oo*X ".contains(symbol));
     let is_spaced = |line: &str| line.split_whitespace().all(|field| field.len() == 1);
-    let mut rows = text.lines().filter(|line| is_row(line));
+    let mut rows = text.lines().filter(|line| is_spaced_row(line));
     let width = rows.clone().next().map_or(0, |row| row.split_whitespace().count());
     if width < 2 || !rows.all(|row| is_spaced(row) && row.split_whitespace().count() == width) {
         return text.to_owned();
     }
-    let respelt =
-        |line: &str| if is_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() };
+    let respelt = |line: &str| {
+        if is_spaced_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() }
+    };
     text.lines().map(|line| respelt(line) + "\n").collect()
 }
 
@@ -157,12 +190,15 @@ mod tests {
             "?O.\n..?\n",
             "?,1,0\r\n0,0,?\r\n",
             "x = 3, y = 2, rule = B3/S23\n?o.$\n..?!\n",
-            "#C which?\n?o$2b?!",
+            "#C which?\n?ob$2b?!",
             "* 1 0\n0 0 *\n",
             "# a search\n*, 1, 0 # top\n# then\n0, 0, *\n\n",
             "My grid\n*\t1\t0\n0\t0\t*\n",
             "*10\n00*\n",
             "?*.\n..?\n",
+            "# Which parent?\n* 1 0\n0 0 * # or not?\n",
+            "Is this it?\n* 1 0\n0 0 *\n",
+            "x = 3, y = 2\n?o.$2b!",
         ] {
             assert_eq!(rows(text), "?O. ..?", "{text}");
         }
@@ -174,6 +210,7 @@ mod tests {
             ("0 *\n* *\n", ".? ??"),
             ("* *\n* *\n", "?? ??"),
             ("? 1\n? ?\n", "?O ??"),
+            ("# Which?\n* *\n* *\n", "?? ??"),
             (".*\n**\n", ".O OO"),
             ("***\n* *\n", "OOO O.O"),
             ("0 X\nX 0\n", ".O O."),
@@ -181,6 +218,13 @@ mod tests {
         ] {
             assert_eq!(rows(text), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn cells_that_rle_leaves_out_are_free_only_if_it_has_free_cells() {
+        assert_eq!(rows("x = 3, y = 3\n?o$$b?!"), "?O? ??? .??");
+        assert_eq!(rows("2?o!"), "??O");
+        assert_eq!(rows("#C Which?\nx = 3, y = 2\nbo!\nWhy?"), ".O. ...");
     }
 
     #[test]
@@ -192,6 +236,10 @@ mod tests {
             ("0 1\n0' *\n", "marks"),
             ("* *\n* *\n\n0 1\n1 1\n", "line 4: a second generation"),
             ("0 0\n1 1\n\n0 1\n1 1\n", "several generations"),
+            ("?O\n??\n\nOO\n??\n", "line 4: a second generation"),
+            ("x = 2, y = 1\n?o!\nx = 2, y = 1\n2o!\n", "line 3: a second generation"),
+            ("?o$2?!\n2?$o?!\n", "line 2: a second generation"),
+            ("x = 99999, y = 99999\n?!", "limit"),
         ] {
             let message = given(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{text}: {message}");

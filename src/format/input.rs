@@ -38,12 +38,14 @@ pub enum Input<'a> {
 /// ```
 pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<Pattern> {
     let meter = &Meter::new(budget, "reading the pattern");
-    let given = |bytes: &[u8]| meter.hold(bytes.len() as u64).and_then(|()| interpret(bytes.into(), options, meter));
-    let fetched = |bytes: Result<Vec<u8>>, name: &Path| {
-        bytes.and_then(|bytes| interpret(bytes.into(), options, meter)).map_err(|error| error.in_file(name))
-    };
+    let given =
+        |bytes: &[u8]| meter.hold(bytes.len() as u64).and_then(|()| interpret(bytes.into(), None, options, meter));
+    let fetched = |bytes: Result<Vec<u8>>, file: &Path| interpret(bytes?.into(), Some(file), options, meter);
     match input {
-        Input::Argument("-") => fetched(fetch::standard_input(meter), STANDARD_INPUT.as_ref()),
+        // Standard input may be redirected from a file.
+        Input::Argument("-") => {
+            fetched(fetch::standard_input(meter), "/dev/stdin".as_ref()).map_err(|error| error.in_file(STANDARD_INPUT))
+        }
         Input::Argument(text) => {
             let path = Path::new(text);
             let is_denied = || path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
@@ -53,7 +55,7 @@ pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<
                 _ => Err(unknown(text, "file or built-in pattern")),
             }
         }
-        Input::File(path) => fetched(fetch::file(path, meter), path),
+        Input::File(path) => fetched(fetch::file(path, meter), path).map_err(|error| error.in_file(path)),
         Input::Bytes(bytes) => given(bytes),
         Input::Typed(text) if text.trim().contains('\n') && !text.starts_with(lettering::PREFIX) => {
             given(text.as_bytes())
@@ -108,10 +110,10 @@ fn with_bytes<T>(path: &Path, meter: &Meter, take: impl FnOnce(Vec<u8>) -> Resul
     fetch::file(path, meter).and_then(take).map_err(|error| error.in_file(path))
 }
 
-fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
+fn interpret(bytes: Cow<'_, [u8]>, file: Option<&Path>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
     let bytes = decode::unpack(bytes, meter)?;
     if let Some(option) = options.for_pictures().filter(|_| !picture::is_picture(&bytes)) {
-        return Err(Error::invalid(format!("{option} is for a picture, such as a PNG, and this pattern is not one")));
+        return Err(Error::invalid(format!("`{option}` is for a picture, such as a PNG, and this pattern is not one")));
     }
     let (wanted, meaning) = options.wanted()?;
     // Given cells are a grid, however narrow.
@@ -119,7 +121,7 @@ fn interpret(bytes: Cow<'_, [u8]>, options: &ReadOptions, meter: &Meter) -> Resu
     let parse = |bytes: Cow<'_, [u8]>| {
         let mut draft = Draft::new(options, meaning, meter);
         detect::read(bytes, wanted.as_deref(), &mut draft)?;
-        draft.finish()
+        draft.finish(file)
     };
     if !options.given || detect::is_binary(&bytes) {
         return parse(bytes);

@@ -9,8 +9,7 @@ use crate::error::{Error, Limit, Result};
 use crate::meter::Meter;
 use crate::pattern::{Body, Cells, Point};
 
-const TOO_LARGE: &str =
-    "the pattern is too large to write cell by cell; save it as a macrocell file, such as -o pattern.mc";
+const TOO_LARGE: &str = "the pattern is too large to write cell by cell; save it as a macrocell file (.mc)";
 
 /// A cell of a row that is written in full. Dead is 0 and live is 1.
 pub(super) const UNSPECIFIED: u8 = 2;

@@ -36,7 +36,11 @@ fn is_inclusion(text: &str) -> bool {
 }
 
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
-    let source = draft.skip_to(source, is_header)?;
+    let source = draft.first_pattern(source, is_header)?;
+    // Xlife counts an empty line within a block as a row. Golly, which reads files with a header, does not.
+    let has_empty_rows = !is_header(source.text.trim_start());
+    // Spaces in a row are dead cells, beyond those by which the line that starts its block is indented.
+    let mut indent = 0;
     let (mut cells, meter) = (CellsBuilder::default(), draft.meter);
     // Cells count from the first position given, which may be far out on the plane.
     let mut origin: Option<Point> = None;
@@ -45,8 +49,12 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
         meter.tick_using(4 * line.text.len() + 1, || cells.bytes())?;
         let text = line.text.trim();
         let (tag, rest) = text.split_at_checked(2).unwrap_or((text, ""));
+        let spaces = line.text.len() - line.text.trim_start().len();
+        if text.starts_with('#') {
+            indent = spaces;
+        }
         if let Some(version) = strip_prefix_any_case(text, "#life") {
-            if !matches!(version.trim(), "1.02" | "1.03" | "1.05" | "1.06") {
+            if !matches!(version.trim(), "1.02" | "1.03" | "1.05" | "1.05b" | "1.06") {
                 return Err(line.fault(format!(
                     "expected `#Life` and 1.02, 1.03, 1.05 or 1.06 on a line of its own, not {}",
                     quoted(text)
@@ -56,7 +64,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
         }
         let is_one_word = rest.starts_with(' ') && rest.split_whitespace().count() == 1;
         match tag {
-            "" => {}
+            "" => next_row = next_row.map(|(left, y)| (left, y + i64::from(has_empty_rows))),
             "#P" if rest.is_empty() => next_row = Some(nearby(Point::default(), &mut origin, line)?),
             "#P" => next_row = Some(nearby(draft::point(rest, line.number)?, &mut origin, line)?),
             "#N" if rest.is_empty() && !draft.has_rule() => draft.set_rule("B3/S23", line.number)?,
@@ -72,10 +80,10 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             _ if text.starts_with('#') => draft.hash_line(text, line.number)?,
             _ if text.starts_with(['.', '*', 'O', 'o']) => {
                 let (left, y) = next_row.map_or_else(|| nearby(Point::default(), &mut origin, line), Ok)?;
-                for (symbol, x) in text.chars().zip(left..) {
+                for (symbol, x) in text.chars().zip(left + spaces.saturating_sub(indent) as i64..) {
                     meter.tick_using(1, || cells.bytes())?;
                     match symbol {
-                        '.' => {}
+                        '.' | ' ' => {}
                         '*' | 'O' | 'o' => cells.bits(x, y, 1),
                         _ => {
                             return Err(line.fault(format!(

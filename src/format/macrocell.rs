@@ -37,7 +37,7 @@ pub(super) fn is_header(line: &str) -> bool {
 }
 
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
-    let source = draft.skip_to(source, is_header)?;
+    let source = draft.first_pattern(source, is_header)?;
     let mut nodes = Nodes::default();
     let mut root_line = source.first_line;
     for line in source.lines() {

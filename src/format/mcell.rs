@@ -5,6 +5,7 @@ use super::draft::Draft;
 use super::excerpt::{Excerpt, strip_prefix_any_case};
 use super::rle;
 use super::rule_text::States;
+use crate::Grid;
 use crate::error::{Error, Result, quoted};
 
 pub(super) fn is_header(line: &str) -> bool {
@@ -12,7 +13,8 @@ pub(super) fn is_header(line: &str) -> bool {
 }
 
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
-    let source = draft.skip_to(source, is_header)?;
+    let source = draft.first_pattern(source, is_header)?;
+    draft.leave_unread("MCell's settings");
     let (mut rule, mut board, mut wraps, mut has_ages) = (None, None, false, true);
     // Every other line is left empty, so that the runs keep their line numbers.
     draft.meter.hold(source.text.len() as u64)?;
@@ -43,9 +45,6 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     if let Some((rule, line)) = rule {
         draft.set_rule(rule, line)?;
     }
-    if let Some((size, line)) = board {
-        draft.set_grid(&format!("{}:{size}", if wraps { "torus" } else { "walled" }), line)?;
-    }
     if runs.trim().is_empty() && rule.is_none() {
         return Err(Error::input("this MCell file has neither a rule nor cells"));
     }
@@ -54,5 +53,13 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     rle::read_runs(Excerpt { text: &runs, ..source }, states, &mut canvas)?;
     draft.declared = Some(canvas.extent());
     draft.cells = canvas.finish();
-    Ok(())
+    let Some((size, line)) = board else { return Ok(()) };
+    let grid = format!("{}:{size}", if wraps { "torus" } else { "walled" });
+    if let (Ok(grid), Some(bounds)) = (grid.parse::<Grid>(), draft.cells.bounds()) {
+        // Golly moves the cells by half of their bounds, which it rounds one way on an odd board and the other on an even.
+        let shift = |length: i64, side: Option<u64>| -((length - side.unwrap_or(0) as i64 % 2) / 2);
+        draft.position = Some((shift(bounds.width, grid.width()).into(), shift(bounds.height, grid.height()).into()));
+        draft.declared = None;
+    }
+    draft.set_grid(&grid, line)
 }

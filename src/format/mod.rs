@@ -19,6 +19,7 @@ mod coordinates;
 mod csv;
 mod dblife;
 mod decode;
+mod destination;
 mod detect;
 mod draft;
 mod excerpt;
@@ -47,13 +48,14 @@ mod wrappers;
 mod write;
 
 pub(crate) use apgcode::strips as apgcode_strips;
+pub use destination::{Destination, save_within};
 pub(crate) use input::text_of;
 pub use input::{Input, contents, load, open, parse, read, text};
 pub(crate) use names::name_of;
 pub use names::names;
 pub use options::ReadOptions;
 pub(crate) use picture::drawing;
-pub use write::{Format, save, save_within, write};
+pub use write::{Format, save, write};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
 //! NumPy's `.npy`: a two-dimensional array of booleans, integers or floats, indexed `[y, x]`.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 
-use npyz::{DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use super::draft::Draft;
 use super::layout::Layout;
@@ -16,40 +16,63 @@ const MAGIC: &[u8] = b"\x93NUMPY";
 /// The header of a plain array takes about a hundred bytes.
 const LONGEST_HEADER: usize = 1 << 12;
 
-type File<'a> = NpyFile<Cursor<&'a [u8]>>;
-
 pub(super) fn is_npy(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
-pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
+pub(super) fn read(mut bytes: &[u8], draft: &mut Draft) -> Result<()> {
     require_plain_header(bytes)?;
-    let file = NpyFile::new(Cursor::new(bytes)).map_err(damaged)?;
-    let unsupported = |dtype: DType| Error::input(format!("an array of {} holds no cells", dtype.descr()));
-    let DType::Plain(kind) = file.dtype() else { return Err(unsupported(file.dtype())) };
-    fn whole(number: impl Into<i64>) -> Scalar {
-        Scalar::Whole(number.into())
+    let header = NpyHeader::from_reader(&mut bytes).map_err(damaged)?;
+    let unsupported = || Error::input(format!("an array of {} holds no cells", header.dtype().descr()));
+    let DType::Plain(kind) = header.dtype() else { return Err(unsupported()) };
+    // Each value is first read as the bits of an unsigned number.
+    let size = kind.size_field() as usize;
+    let value: fn(u64, usize) -> Scalar = match (kind.type_char(), size) {
+        // NumPy takes any byte but 0 for true, and Pillow's arrays have 255.
+        (TypeChar::Bool, 1) => |bits, _| Scalar::Flag(bits != 0),
+        (TypeChar::Uint, 1..=8) => |bits, _| bits.try_into().map_or(Scalar::of_float(bits as f64), Scalar::Whole),
+        (TypeChar::Int, 1..=8) => |bits, size| Scalar::Whole((bits as i64) << (64 - 8 * size) >> (64 - 8 * size)),
+        (TypeChar::Float, 2) => |bits, _| Scalar::of_float(half_precision(bits as u16)),
+        (TypeChar::Float, 4) => |bits, _| Scalar::of_float(f32::from_bits(bits as u32).into()),
+        (TypeChar::Float, 8) => |bits, _| Scalar::of_float(f64::from_bits(bits)),
+        _ => return Err(unsupported()),
+    };
+    let (height, width) = match *header.shape() {
+        [height, width] | [1, height, width] | [height, width, 1] if height > 0 && width > 0 => (height, width),
+        ref shape => return Err(Error::input(format!("a board has rows and columns, but the shape is {shape:?}"))),
+    };
+    match (bytes.len() as u64).checked_sub((height * width).saturating_mul(size as u64)) {
+        None => return Err(damaged(io::ErrorKind::UnexpectedEof.into())),
+        Some(0) => {}
+        Some(_) => draft.leave_unread("what follows its first array"),
     }
-    let meter = draft.meter;
-    let table = match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Bool, 1) => table(file, meter, Scalar::Flag),
-        (TypeChar::Uint, 1) => table::<u8>(file, meter, whole),
-        (TypeChar::Uint, 2) => table::<u16>(file, meter, whole),
-        (TypeChar::Uint, 4) => table::<u32>(file, meter, whole),
-        (TypeChar::Uint, 8) => {
-            table(file, meter, |n: u64| n.try_into().map_or(Scalar::of_float(n as f64), Scalar::Whole))
+    let strides = if header.order() == Order::Fortran { (height, 1) } else { (1, width) };
+    let (mut table, mut row) = (Table::new(), Vec::new());
+    for y in 0..height {
+        row.clear();
+        for x in 0..width {
+            let field = bytes[(x * strides.0 + y * strides.1) as usize * size..][..size].iter();
+            let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+            let bits = if kind.endianness() == Endianness::Big { field.fold(0, join) } else { field.rfold(0, join) };
+            row.push(value(bits, size));
+            draft.meter.tick_using(4, || size_of_val(&row[..]) as u64)?;
         }
-        (TypeChar::Int, 1) => table::<i8>(file, meter, whole),
-        (TypeChar::Int, 2) => table::<i16>(file, meter, whole),
-        (TypeChar::Int, 4) => table::<i32>(file, meter, whole),
-        (TypeChar::Int, 8) => table(file, meter, Scalar::Whole),
-        (TypeChar::Float, 4) => table(file, meter, |number: f32| Scalar::of_float(number.into())),
-        (TypeChar::Float, 8) => table(file, meter, Scalar::of_float),
-        _ => Err(unsupported(file.dtype())),
-    }?;
+        table.push(&row, draft.meter)?;
+    }
     // Nobody keeps coordinates in unsigned bytes, and boards are written in them.
-    let is_bytes = (kind.type_char(), kind.size_field()) == (TypeChar::Uint, 1);
+    let is_bytes = (kind.type_char(), size) == (TypeChar::Uint, 1);
     table.read(if is_bytes { Meaning::Grid(None) } else { Meaning::Unsaid }, draft).map(drop)
+}
+
+/// An IEEE 754 number of 16 bits: a sign, five bits of exponent and ten of fraction.
+fn half_precision(bits: u16) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
+    let magnitude = match exponent {
+        0 => fraction * 2f64.powi(-24),
+        31 => f64::NAN,
+        _ => (1024.0 + fraction) * 2f64.powi(exponent - 25),
+    };
+    if bits >> 15 == 0 { magnitude } else { -magnitude }
 }
 
 fn damaged(error: io::Error) -> Error {
@@ -72,25 +95,6 @@ fn require_plain_header(bytes: &[u8]) -> Result<()> {
         return Err(Error::input("the NumPy array has named fields, or is too large to be a board"));
     }
     Ok(())
-}
-
-fn table<T: Deserialize>(file: File, meter: &Meter, scalar: impl Fn(T) -> Scalar) -> Result<Table> {
-    let (height, width) = match *file.shape() {
-        [height, width] | [1, height, width] | [height, width, 1] if height > 0 && width > 0 => (height, width),
-        ref shape => return Err(Error::input(format!("a board has rows and columns, but the shape is {shape:?}"))),
-    };
-    let strides = if file.order() == Order::Fortran { (height, 1) } else { (1, width) };
-    let mut values = file.data::<T>().map_err(|error| damaged(io::Error::other(error)))?;
-    let (mut table, mut row) = (Table::new(), Vec::new());
-    for y in 0..height {
-        row.clear();
-        for x in 0..width {
-            row.push(scalar(values.read_at(x * strides.0 + y * strides.1).map_err(damaged)?));
-            meter.tick_using(4, || size_of_val(&row[..]) as u64)?;
-        }
-        table.push(&row, meter)?;
-    }
-    Ok(table)
 }
 
 /// Writes an array of `uint8`.

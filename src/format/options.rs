@@ -49,10 +49,10 @@ impl ReadOptions {
     /// The first option that is set and applies only to pictures.
     pub(super) fn for_pictures(&self) -> Option<&'static str> {
         let options = [
-            ("--width", self.width.is_some()),
-            ("--invert", self.invert),
-            ("--threshold", self.threshold.is_some()),
-            ("--dither", self.dither),
+            ("width", self.width.is_some()),
+            ("invert", self.invert),
+            ("threshold", self.threshold.is_some()),
+            ("dither", self.dither),
         ];
         options.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
     }

@@ -64,11 +64,20 @@ pub(super) struct Table {
     /// Whether any row was given as one string.
     is_packed: bool,
     are_named: bool,
+    /// Whether any cell was given with more than its x and y.
+    pub has_other_keys: bool,
 }
 
 impl Table {
     pub fn new() -> Table {
-        Table { grid: Ok(Vec::new()), pairs: Ok(Vec::new()), length: 0, is_packed: false, are_named: false }
+        Table {
+            grid: Ok(Vec::new()),
+            pairs: Ok(Vec::new()),
+            length: 0,
+            is_packed: false,
+            are_named: false,
+            has_other_keys: false,
+        }
     }
 
     /// Whether it has no rows.
@@ -141,6 +150,9 @@ impl Table {
     /// Reads the rows as the caller says, or else as their file has `hinted`, or else as they look.
     /// Says whether they were a grid.
     pub fn read(self, hinted: Meaning, draft: &mut Draft) -> Result<bool> {
+        if self.has_other_keys {
+            draft.leave_unread("its cells' other keys");
+        }
         let meaning = if draft.meaning == Meaning::Unsaid { hinted } else { draft.meaning };
         let is_list = match (meaning, &self.pairs) {
             _ if self.is_empty() => true,

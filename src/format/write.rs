@@ -1,19 +1,17 @@
 //! Choosing a format to write, and writing it.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::excerpt::strip_suffix_any_case;
+use super::destination::save_within;
 use super::{csv, json, life, macrocell, npy, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::pattern::{Body, Node};
-use crate::{Budget, Pattern, Rule, file};
+use crate::{Budget, Pattern, Rule};
 
 /// The longest line of plaintext that Golly reads whole.
 const GOLLY_LINE: u64 = 20_000;
@@ -99,21 +97,6 @@ fn fits_in_32_bits(pattern: &Pattern) -> bool {
 /// Like [`save_within`], with the default budget.
 pub fn save(pattern: &Pattern, path: &Path) -> Result<()> {
     save_within(pattern, path, &Budget::default())
-}
-
-/// Writes a pattern in the format that the extension of `path` asks for, packed if it ends in `.gz`.
-/// The file appears whole or not at all.
-pub fn save_within(pattern: &Pattern, path: &Path, budget: &Budget) -> Result<()> {
-    let format = Format::of(path)?;
-    file::write(path, |out| {
-        if strip_suffix_any_case(&path.to_string_lossy(), ".gz").is_none() {
-            return write(pattern, format, out, budget);
-        }
-        let mut packed = BufWriter::new(GzEncoder::new(out, Compression::default()));
-        write(pattern, format, &mut packed, budget)?;
-        packed.into_inner().map_err(|error| error.into_error())?.finish()?;
-        Ok(())
-    })
 }
 
 /// Writes a pattern to `out`, which should be buffered.

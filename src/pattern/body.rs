@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::bounds::{Bounds, Point};
 use super::cells::{Cells, CellsBuilder, Rect};
+use super::source::Source;
 use super::tree::{NodeId, Tree};
 use crate::error::{Error, Limit, Result};
 use crate::grid::Grid;
@@ -50,6 +51,7 @@ pub struct Pattern {
     pub(crate) generation: BigUint,
     pub(crate) name: Option<String>,
     pub(crate) comments: Vec<String>,
+    pub(crate) source: Option<Arc<Source>>,
 }
 
 impl Pattern {
@@ -89,8 +91,8 @@ impl Pattern {
     }
 
     pub(super) fn bare(body: Body, frame: Bounds) -> Pattern {
-        let (unspecified, generation, comments) = Default::default();
-        Pattern { body, frame, unspecified, grid: Grid::PLANE, rule: Rule::LIFE, generation, name: None, comments }
+        let (unspecified, generation, name, comments, source) = Default::default();
+        Pattern { body, frame, unspecified, grid: Grid::PLANE, rule: Rule::LIFE, generation, name, comments, source }
     }
 
     /// Marks `cells`, which count from the top left of the box and lie inside it, as `?`.
@@ -102,6 +104,12 @@ impl Pattern {
     /// The same pattern under another rule.
     pub fn with_rule(mut self, rule: Rule) -> Pattern {
         self.rule = rule;
+        self
+    }
+
+    /// The same pattern with one more line of comment, which is written with it.
+    pub fn with_comment(mut self, comment: &str) -> Pattern {
+        self.comments.push(comment.replace(char::is_control, " "));
         self
     }
 
@@ -129,13 +137,13 @@ impl Pattern {
     }
 
     pub(super) fn lend_setting(&self, other: Pattern) -> Pattern {
-        let (generation, name, comments) = (self.generation.clone(), self.name.clone(), self.comments.clone());
-        Pattern { grid: self.grid, rule: self.rule, generation, name, comments, ..other }
+        Pattern { name: self.name.clone(), comments: self.comments.clone(), ..self.derived(other) }
     }
 
     /// `other` with this pattern's rule, grid and generation, but not its name or comments.
     pub(super) fn derived(&self, other: Pattern) -> Pattern {
-        Pattern { grid: self.grid, rule: self.rule, generation: self.generation.clone(), ..other }
+        let (generation, source) = (self.generation.clone(), self.source.clone());
+        Pattern { grid: self.grid, rule: self.rule, generation, source, ..other }
     }
 
     /// The rule that the pattern runs under.

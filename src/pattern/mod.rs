@@ -16,6 +16,7 @@ mod islands;
 mod listing;
 mod moving;
 mod placement;
+mod source;
 mod stored;
 mod tree;
 mod tree_geometry;
@@ -28,6 +29,7 @@ pub(crate) use bounds::Point;
 pub(crate) use canonical::{SmallShape, small_canonical};
 pub(crate) use cells::{Cells, CellsBuilder, Rect, set_bits};
 pub(crate) use groups::Groups;
+pub(crate) use source::{Detail, Source};
 pub(crate) use tree::{Node, NodeId, Tree, TreeBuilder};
 
 #[cfg(test)]

@@ -59,6 +59,12 @@ pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &B
     let Some(format) = PictureFormat::of(path) else {
         return Err(Error::invalid(format!("{}: a picture's name must end in .png, .svg or .gif", path.display())));
     };
+    if pattern.source_at(path).is_some() {
+        return Err(Error::invalid(format!(
+            "{}: a picture would replace the pattern; name another file",
+            path.display()
+        )));
+    }
     file::write(path, |out| write(pattern, format, options, out, budget))
 }
 

@@ -82,7 +82,7 @@ fn parse_spelling(text: &str) -> Result<Rule, String> {
     if let Some((_, spelling)) = NAMES.iter().find(|(name, _)| *name == bare) {
         return parse_spelling(spelling);
     }
-    let lower = without_two_states(&lower).unwrap_or(lower);
+    let lower = without_two_states(&lower).or_else(|| of_range_one(&lower)).unwrap_or(lower);
     if let Some(kind) = unsupported_kind(&lower) {
         return Err(format!("{kind} are not supported"));
     }
@@ -108,6 +108,46 @@ fn without_two_states(lower: &str) -> Option<String> {
     let suffix = last[usize::from(is_lettered)..].strip_prefix('2')?;
     let is_third = is_lettered || lists.matches('/').count() == 1;
     (is_third && ["", "h", "v", "m"].contains(&suffix)).then(|| format!("{lists}{suffix}"))
+}
+
+/// A Larger than Life rule of range 1 and two states, as the ordinary rule that it is.
+///
+/// Golly spells Life `r1,c0,m0,s2..3,b3..3,nm` or `r1,c2,s2-3,b3`, and Kellie Evans `1,3,3,3,4`. With `m1`, and in
+/// Evans's spelling, a live cell counts itself.
+fn of_range_one(lower: &str) -> Option<String> {
+    if let ["1", born, most_born, alive, most_alive] = lower.split(',').collect::<Vec<_>>()[..] {
+        return of_range_one(&format!("r1,m1,s{alive}..{most_alive},b{born}..{most_born}"));
+    }
+    // Each list is a set of counts, a bit for each.
+    let (mut birth, mut survival, mut counts_itself, mut suffix) = (None, None, false, "");
+    let mut is_birth = None;
+    for field in lower.strip_prefix("r1,")?.split(',') {
+        match field {
+            "c0" | "c1" | "c2" | "m0" | "nm" | "nc" | "" => {}
+            "m1" => counts_itself = true,
+            "nn" => suffix = "v",
+            "nh" => suffix = "h",
+            _ => {
+                let range = field.strip_prefix(['b', 's']).inspect(|_| is_birth = Some(field.starts_with('b')));
+                let counts: &mut u16 = if is_birth? { &mut birth } else { &mut survival }.get_or_insert(0);
+                let range = range.unwrap_or(field);
+                if !range.is_empty() {
+                    let (least, most) = range.split_once("..").or(range.split_once('-')).unwrap_or((range, range));
+                    let count = |text: &str| text.parse::<u8>().ok().filter(|&count| count <= 9);
+                    (count(least)?..=count(most)?).for_each(|count| *counts |= 1 << count);
+                }
+            }
+        }
+    }
+    let neighbours = match suffix {
+        "v" => 4,
+        "h" => 6,
+        _ => 8,
+    };
+    let digits = |counts: u16| {
+        String::from_iter((0..=neighbours).filter(|n| counts >> n & 1 == 1).map(|n| char::from(b'0' + n)))
+    };
+    Some(format!("b{}/s{}{suffix}", digits(birth?), digits(survival? >> u8::from(counts_itself))))
 }
 
 fn unsupported_kind(lower: &str) -> Option<&'static str> {

@@ -124,3 +124,20 @@ fn refusals_name_the_kind() {
         assert!(message.contains(kind), "{text}: {message}");
     }
 }
+
+#[test]
+fn larger_than_life_of_range_one_is_an_ordinary_rule() {
+    for (text, plain) in [
+        ("R1,C0,M0,S2..3,B3..3,NM", "B3/S23"),
+        ("R1,C2,M1,S3..4,B3..3,NM", "B3/S23"),
+        ("1,3,3,3,4", "B3/S23"),
+        ("R1,C2,S2-3,B3,6", "B36/S23"),
+        ("R1,C2,S,B2", "B2/S"),
+        ("R1,C0,M1,S1..5,B1..1,NN", "B1/S01234V"),
+    ] {
+        assert_eq!(text.parse::<Rule>().unwrap(), plain.parse().unwrap(), "{text}");
+    }
+    for text in ["R2,C0,M0,S2..3,B3..3,NM", "R1,C3,M0,S2..3,B3..3,NM", "R1,C0,M0,S2..3,NM"] {
+        assert!(text.parse::<Rule>().is_err(), "{text}");
+    }
+}

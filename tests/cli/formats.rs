@@ -100,7 +100,7 @@ fn flags_settle_two_readings_and_say_how_a_picture_is_read() {
     let scratch = Scratch::new();
     scratch.write("block.txt", "10 10\n10 11\n11 10\n11 11\n");
     scratch.write("ramp.pgm", "P2 4 1 255 0 100 200 255\n");
-    scratch.efil("run block.txt --gens 0").refuses("--format coordinates or --format grid");
+    scratch.efil("run block.txt --gens 0").refuses("`coordinates` or `grid`");
     for (line, population) in [
         ("block.txt --format coordinates", "4"),
         ("block.txt --format grid", "12"),

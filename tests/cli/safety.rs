@@ -49,6 +49,63 @@ fn an_output_may_replace_only_an_input_of_its_own_kind() {
 }
 
 #[test]
+fn an_input_is_not_replaced_if_anything_in_it_would_be_lost() {
+    let scratch = Scratch::new();
+    for (name, text, loss) in [
+        ("a.rle", "x = 3, y = 1, rule = LifeHistory\nACA!", "marks"),
+        ("a.rle", "3o!\n[[ ZOOM 8 ]]", "text on line 2"),
+        ("a.rle", "3o!\n2o$2o!", "second pattern"),
+        ("a.rle", "x = 3, y = 2\n3o$\n#C a row\no!", "comments"),
+        ("a.txt", "See:\n```\nOOO\n```", "text on line 1"),
+        ("a.txt", "#CXRLE Gen=5\n3o!", "generation"),
+        ("a.txt", "1 3\nOOO", "size line"),
+        ("a.cells", "!Name: a\n.O*O", "marks"),
+        ("a.json", r#"{"cells": [[1, 1, 1]], "score": 7}"#, "`score`"),
+        ("a.json", r#"[{"x": 1, "y": 2, "colour": "red"}]"#, "other keys"),
+        ("a.csv", "My board\n1,1,1", "title"),
+        ("a.csv", "4,5\n5,5\n6,5", "coordinates"),
+        ("a", "P1 3 1 1 1 1\n", "picture"),
+    ] {
+        scratch.write(name, text);
+        for command in ["run --gens 1", "back", "eden"] {
+            scratch.efil(&format!("{command} {name} -o {name}")).refuses(loss);
+            assert_eq!(scratch.read(name), text);
+        }
+    }
+    assert_eq!(shell("echo '3o! mine' > a; $efil run - --gens 1 -o a < a; echo $?; cat a"), "2\n3o! mine");
+}
+
+#[test]
+fn only_a_whole_and_finished_answer_replaces_its_input_and_it_keeps_the_comments() {
+    let (scratch, text) = (Scratch::new(), "!Name: Mine\n! By me\n.OO\nOO.\n.O.\n");
+    scratch.write("a.cells", text);
+    for line in ["back --forced", "back --closest", "eden --shrink"] {
+        scratch.efil(&format!("{line} a.cells -o a.cells")).refuses("would replace the pattern");
+    }
+    assert!(scratch.efil("back a.cells --gens 900 --timeout .3 -o a.cells").exits(3).err.contains("left as it was"));
+    assert_eq!(scratch.read("a.cells"), text);
+    for line in ["back", "run --gens 1"] {
+        scratch.efil(&format!("{line} a.cells -o a.cells")).exits(0);
+    }
+    assert_eq!(scratch.read("a.cells"), text);
+}
+
+#[test]
+fn a_proof_replaces_only_an_earlier_proof() {
+    let (scratch, line) = (Scratch::new(), "eden 4o$4o$4o$4o! --rule B1/S --proof .");
+    for name in ["README.txt", "formula.cnf", "proof.drat"] {
+        scratch.write(name, "Mine.");
+        scratch.efil(line).refuses("would replace this file");
+        assert_eq!(scratch.read(name), "Mine.");
+        std::fs::remove_file(scratch.path(name)).unwrap();
+    }
+    scratch.efil(line).exits(0);
+    scratch.efil(line).exits(0);
+    scratch.write("README.txt", scratch.read("README.txt") + "My notes.");
+    scratch.efil(line).refuses("would replace this file");
+}
+
+#[test]
 fn an_output_cannot_be_named_twice() {
     efil("trace glider --csv new.svg --plot ./new.svg").refuses("--plot would replace --csv");
     efil("trace glider --csv - --plot -").refuses("cannot share standard output");

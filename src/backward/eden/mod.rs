@@ -110,9 +110,7 @@ pub fn eden(pattern: &Pattern, options: &EdenOptions, budget: &Budget) -> Result
 
 /// Fills in `eden` step by step, so that giving up keeps what is known.
 fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: &mut Eden) -> Result<()> {
-    if let Some(folder) = options.proof.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
-        return Err(Error::invalid(format!("{} is not a folder, so it cannot hold a proof", folder.display())));
-    }
+    options.proof.as_deref().map(proof::check_folder).transpose()?;
     if !options.window && giant::is_giant(pattern) {
         match giant::find(pattern, 1, budget) {
             Outcome::Found(parent) => (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern)),

@@ -8,8 +8,32 @@ use crate::backward::problem::{Problem, Target, Want};
 use crate::backward::sat::{Formula, Solver};
 use crate::{Budget, Error, Result, file};
 
+const FILES: [&str; 3] = ["README.txt", "formula.cnf", "proof.drat"];
+/// The first and the last words of a proof's README, before its picture.
+const TITLE: &str = "A proof that a pattern has no parent under the rule";
+const LEGEND: &str = "The picture (O is live, . is dead, ? may be either):";
+
+/// Refuses a folder in which a proof would replace anything but an earlier proof, as efil wrote it.
+pub(super) fn check_folder(folder: &Path) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::invalid(format!("{} is not a folder, so it cannot hold a proof", folder.display())));
+    }
+    let paths = FILES.map(|name| folder.join(name));
+    let is_own = |readme: String| {
+        let picture = readme.strip_prefix(TITLE).and_then(|rest| rest.split_once(LEGEND));
+        picture.is_some_and(|(_, rows)| rows.chars().all(|symbol| ".O?\n".contains(symbol)))
+    };
+    match paths.iter().find(|path| path.exists()) {
+        Some(path) if !(paths[0].is_file() && fs::read_to_string(&paths[0]).is_ok_and(is_own)) => {
+            Err(Error::invalid(format!("{}: the proof would replace this file; name another folder", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Refutes `problem` again, with a fresh solver and no assumptions, as a DRAT proof requires.
 pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &Budget) -> Result<()> {
+    check_folder(folder)?;
     fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
     let mut formula = Formula::whole(problem, Solver::proving(), budget)?;
     // Nested, so that no file is replaced until all three have been written.
@@ -38,7 +62,7 @@ fn explain(out: &mut dyn Write, target: &Target, problem: &Problem) -> io::Resul
     writeln!(
         out,
         "\
-A proof that a pattern has no parent under the rule {rule} (efil proof, version 1)
+{TITLE} {rule} (efil proof, version 1)
 
 formula.cnf, in DIMACS form, says that a board of {width} columns and {height} rows steps to the
 picture below. proof.drat, in textual DRAT form, shows that the formula cannot be satisfied.
@@ -54,7 +78,7 @@ To check the proof, with https://github.com/marijnheule/drat-trim:
 
 Or give formula.cnf to any SAT solver, which will find it unsatisfiable.
 
-The picture (O is live, . is dead, ? may be either):
+{LEGEND}
 "
     )?;
     for row in problem.sites().collect::<Vec<_>>().chunks(width as usize) {

@@ -1,17 +1,17 @@
 //! `efil back`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Status, Uniformity};
-use efil::format::{self, Format};
-use efil::render::{self, PictureOptions, is_picture};
-use efil::{Budget, Pattern, Result};
+use efil::format::Format;
+use efil::{Pattern, Result, render};
 
 use crate::back_grids;
 use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
-use crate::output::{destination, is_standard};
+use crate::numbers::{positive, whole};
+use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -37,16 +37,16 @@ pub struct Args {
     #[command(flatten)]
     source: PatternInput,
     /// How many generations to go back
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive::<u32>)]
     gens: u32,
     /// Match the pattern only inside its box, whatever happens outside
     #[arg(long, conflicts_with = "margin")]
     window: bool,
     /// Keep ancestors within this many cells of the box [default: any size; 1 when ancestors are listed or compared]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", value_parser = whole::<u32>)]
     margin: Option<u32>,
     /// List up to this many ancestors
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = positive::<u64>)]
     #[arg(conflicts_with_all = ["all", "closest", "output"])]
     limit: Option<u64>,
     /// List every ancestor
@@ -68,7 +68,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["all", "fewest", "closest", "forced", "clues"])]
     random: bool,
     /// Decides whatever is left to chance
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
     /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern, and - prints it
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
@@ -81,10 +81,8 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     args.output.take_if(|path| is_standard(path));
     let forced_path = args.output.take_if(|_| args.forced);
     forced_path.as_deref().map(back_grids::check_forced_path).transpose()?;
-    if let Some(path) = args.output.as_deref().filter(|path| !is_picture(path)) {
-        Format::of(path)?;
-    }
     let target = args.source.load(session)?;
+    let file = args.output.as_deref().map(|path| AnswerFile::new(path, &target)).transpose()?;
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
     options.scope = scope(args.window, args.margin);
@@ -96,9 +94,6 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     // A list can be longer than memory, so even its JSON is printed as it comes.
     let (mut output, mut count, mut last) = (session.output(), 0u64, None);
     let ancestry = backward::back_each(&target, &options, &session.budget, |ancestor| {
-        if let Some(path) = &args.output {
-            save(&ancestor.pattern, path, args.gens, session)?;
-        }
         if session.flags.json {
             output.write_all(if count == 0 { b"{\"ancestors\":[" } else { b"," })?;
             serde_json::to_writer(&mut output, &ancestor).map_err(io::Error::from)?;
@@ -109,11 +104,17 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
         Ok(output.flush()?)
     })?;
     drop(output);
-    if let Some(Deepest { generations, ancestor, .. }) = &ancestry.deepest {
-        match &args.output {
-            Some(path) => save(&ancestor.pattern, path, *generations as u32, session)?,
+    let file = file.and_then(|file| file.unless_unfinished(ancestry.gave_up, session));
+    let deepest = ancestry.deepest.as_ref().map(|Deepest { generations, ancestor, .. }| {
+        let depth = format!("An ancestor {generations} generation(s) back. The search for {} gave up.", args.gens);
+        (ancestor.pattern.clone().with_comment(&depth), *generations as u64)
+    });
+    let held_back = last.as_ref().filter(|_| args.output.is_some());
+    if let Some((answer, generations)) = deepest.or(held_back.map(|last| (last.pattern.clone(), args.gens.into()))) {
+        match &file {
+            Some(file) => file.save(&answer, generations, session)?,
             None if session.flags.json => {}
-            None => print(&ancestor.pattern, session)?,
+            None => print(&answer, session)?,
         }
     }
     if let Some((forced, path)) = ancestry.forced.as_ref().zip(forced_path.as_deref()) {
@@ -143,27 +144,6 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
         (None, Status::None) => Outcome::None,
         (None, _) => Outcome::Answered,
     })
-}
-
-/// Prints an answer as RLE, or a giant tree as a macrocell file.
-pub fn print(answer: &Pattern, session: &Session) -> Result<()> {
-    let mut output = session.output();
-    answer.write(Format::suited_to(answer), &mut output)?;
-    Ok(output.flush()?)
-}
-
-/// Saves an answer. The search may have used up the session's time, and the answer is still wanted.
-pub fn save(ancestor: &Pattern, path: &Path, generations: u32, session: &Session) -> Result<()> {
-    if !is_picture(path) {
-        format::save(ancestor, path)?;
-        Format::of(path)?.caution(ancestor).into_iter().for_each(|caution| session.note(caution));
-        return Ok(());
-    }
-    let mut options = PictureOptions::default();
-    if render::is_animation(path) {
-        options.generations = generations.into();
-    }
-    render::save(ancestor, path, &options, &Budget::default()).map(drop)
 }
 
 /// Draws a small answer beside its target, if a person is watching.

@@ -4,6 +4,7 @@ use efil::backward::{Constraints, Scope, SymmetryGroup};
 use efil::format::{self, Input, ReadOptions};
 use efil::{Pattern, Result};
 
+use crate::numbers::whole;
 use crate::session::Session;
 
 const HEADING: &str = "Constraints on the earliest generation";
@@ -37,10 +38,10 @@ pub struct ConstraintFlags {
     #[arg(long, value_name = "G", help_heading = HEADING)]
     symmetry: Option<SymmetryGroup>,
     /// Have at most N live cells
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, help_heading = HEADING)]
     max_population: Option<u64>,
     /// Have at most N of the pattern's live cells live already
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, help_heading = HEADING)]
     max_overlap: Option<u64>,
 }
 

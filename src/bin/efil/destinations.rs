@@ -9,6 +9,8 @@ use efil::{Error, Result, file, render};
 const INPUTS: [(&str, &str); 2] = [("pattern", "the pattern"), ("given", "--given")];
 const OUTPUTS: [(&str, &str); 4] = [("output", "--output"), ("csv", "--csv"), ("plot", "--plot"), ("map", "--map")];
 const PROOF_FILES: [&str; 3] = ["formula.cnf", "proof.drat", "README.txt"];
+/// With these flags, the output shows only a part or a likeness of a pattern.
+const PARTIAL: [&str; 3] = ["forced", "closest", "shrink"];
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -20,7 +22,8 @@ pub fn named<'a>(arguments: &'a ArgMatches, field: &str) -> Option<&'a Path> {
     arguments.try_get_raw(field).ok()??.next().map(Path::new)
 }
 
-/// Refuses an output that is named twice, or is an input of another kind. A pattern may replace a pattern.
+/// Refuses an output that is named twice, or is an input of another kind. A pattern may replace a pattern, if its
+/// [`AnswerFile`](crate::output::AnswerFile) finds that nothing is lost.
 pub fn keep_apart(arguments: &ArgMatches, is_json: bool) -> Result<()> {
     let given = |&(field, role): &(&str, &'static str)| Some((role, named(arguments, field)?.to_path_buf()));
     let mut outputs: Vec<_> = OUTPUTS.iter().filter_map(given).collect();
@@ -36,8 +39,10 @@ pub fn keep_apart(arguments: &ArgMatches, is_json: bool) -> Result<()> {
     }
     let read = |(role, path): (_, PathBuf)| (role, if is_standard(&path) { "/dev/stdin".into() } else { path });
     let inputs: Vec<_> = INPUTS.iter().filter_map(given).map(read).filter(|(_, path)| path.is_file()).collect();
+    let is_whole = !PARTIAL.iter().any(|flag| matches!(arguments.try_get_one(flag), Ok(Some(true))));
     for (at, (role, path)) in outputs.iter().enumerate() {
-        let updates = |other: &str| (*role, other) == ("--output", "the pattern") && !render::is_picture(path);
+        let updates =
+            |other: &str| (*role, other) == ("--output", "the pattern") && is_whole && !render::is_picture(path);
         let mut others = inputs.iter().chain(&outputs[..at]).filter(|(other, _)| !updates(other));
         if let Some((other, _)) = others.find(|(_, other)| file::is_same(path, other)) {
             return Err(Error::Invalid(format!("{}: {role} would replace {other}; name another file", path.display())));

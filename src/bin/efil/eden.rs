@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use efil::backward::{self, EdenOptions};
-use efil::format::Format;
 use efil::{Error, Result};
 
-use crate::back::{draw, print, save};
+use crate::back::draw;
 use crate::input::PatternInput;
-use crate::output::{destination, is_standard};
+use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -46,18 +45,19 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if args.proof.as_deref().is_some_and(is_standard) {
         return Err(Error::Invalid("a proof is three files, so --proof needs a folder and not -".into()));
     }
-    let file = args.output.as_deref().filter(|path| !is_standard(path));
-    file.map(Format::of).transpose()?;
     let target = args.source.load(session)?;
+    let path = args.output.as_deref().filter(|path| !is_standard(path));
+    let file = path.map(|path| AnswerFile::new(path, &target)).transpose()?;
     let mut options = EdenOptions::default();
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;
-    if let Some((path, evidence)) = file.zip(eden.parent.as_ref().or(eden.orphan.as_ref())) {
-        save(evidence, path, 0, session)?;
+    let file = file.and_then(|file| file.unless_unfinished(eden.gave_up, session));
+    if let Some((file, evidence)) = file.as_ref().zip(eden.parent.as_ref().or(eden.orphan.as_ref())) {
+        file.save(evidence, eden.parent.is_some().into(), session)?;
     }
     // With a pattern alone on standard output, the verdict goes to standard error.
-    let is_piped = args.output.is_some() && file.is_none();
-    let announce = |verdict: &str, print: &dyn Fn() -> Result<()>| match file {
+    let is_piped = args.output.is_some() && path.is_none();
+    let announce = |verdict: &str, print: &dyn Fn() -> Result<()>| match path.filter(|_| file.is_some()) {
         Some(path) => session.print(format_args!("{verdict} is in {}", path.display())),
         None if is_piped => {
             session.note(verdict);

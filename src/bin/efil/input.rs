@@ -3,6 +3,7 @@
 use efil::format::{self, Input, ReadOptions};
 use efil::{Pattern, Result};
 
+use crate::numbers::positive;
 use crate::session::Session;
 
 const READING: &str = "Reading the pattern";
@@ -16,7 +17,7 @@ pub struct PatternInput {
     #[arg(long, value_name = "NAME", help_heading = READING)]
     format: Option<String>,
     /// Scale a picture to this many cells across
-    #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u32).range(1..), help_heading = READING)]
+    #[arg(long, value_name = "CELLS", value_parser = positive::<u32>, help_heading = READING)]
     width: Option<u32>,
     /// Make a picture's ground live, and its figure dead
     #[arg(long, help_heading = READING)]
@@ -36,6 +37,8 @@ impl PatternInput {
         (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
         (options.format, options.width) = (self.format.clone(), self.width);
         (options.invert, options.threshold, options.dither) = (self.invert, self.threshold, self.dither);
-        format::open(Input::Argument(&self.pattern), &options, &session.budget)
+        let pattern = format::open(Input::Argument(&self.pattern), &options, &session.budget)?;
+        pattern.caution().into_iter().for_each(|caution| session.note(caution));
+        Ok(pattern)
     }
 }

@@ -15,6 +15,7 @@ mod input;
 mod judge;
 mod manual;
 mod merge;
+mod numbers;
 mod output;
 mod progress;
 mod run;

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use efil::format::{self, Format};
-use efil::{Pattern, Result, file};
+use efil::format::{self, Destination, Format};
+use efil::render::{self, PictureOptions};
+use efil::{Limit, Pattern, Result, file};
 
 pub use crate::destinations::is_standard;
 use crate::session::Session;
@@ -29,17 +30,52 @@ pub fn write<T>(path: &Path, session: &Session, fill: impl FnOnce(&mut dyn Write
     Ok(out.flush().map(|()| result)?)
 }
 
-/// Writes a pattern in the format that `path` asks for, or as RLE on standard output for `-`.
-/// Warns if another program would misread it.
-pub fn write_pattern(pattern: &Pattern, path: &Path, session: &Session) -> Result<()> {
-    let format = Format::of(path)?;
-    if is_standard(path) {
-        write(path, session, |out| format::write(pattern, format, out, &session.budget))?;
-    } else {
-        format::save_within(pattern, path, &session.budget)?;
+/// Prints a pattern as RLE, or a giant tree as a macrocell file.
+pub fn print(pattern: &Pattern, session: &Session) -> Result<()> {
+    write("-".as_ref(), session, |out| format::write(pattern, Format::suited_to(pattern), out, &session.fresh_budget()))
+}
+
+/// The file that `-o` names for a search's answer. Make it before the search, so that a refusal costs no time.
+pub enum AnswerFile {
+    Pattern(Destination),
+    Picture(PathBuf),
+}
+
+impl AnswerFile {
+    pub fn new(path: &Path, input: &Pattern) -> Result<AnswerFile> {
+        if render::is_picture(path) {
+            return Ok(AnswerFile::Picture(path.into()));
+        }
+        Destination::new(path, input).map(AnswerFile::Pattern)
     }
-    format.caution(pattern).into_iter().for_each(|caution| session.note(caution));
-    Ok(())
+
+    /// The file, unless it is the input and the search gave up. The answer should then be printed instead.
+    pub fn unless_unfinished(self, gave_up: Option<Limit>, session: &Session) -> Option<AnswerFile> {
+        if gave_up.is_some() && matches!(&self, AnswerFile::Pattern(destination) if destination.is_input()) {
+            session.note("the answer is unfinished, so the pattern's file is left as it was");
+            return None;
+        }
+        Some(self)
+    }
+
+    /// Saves an answer, which an animation runs for `generations`.
+    pub fn save(&self, answer: &Pattern, generations: u64, session: &Session) -> Result<()> {
+        // The search may have used up the session's time, and the answer is still wanted.
+        let budget = session.fresh_budget();
+        match self {
+            AnswerFile::Pattern(destination) => {
+                destination.save(answer, &budget)?.into_iter().for_each(|caution| session.note(caution));
+                Ok(())
+            }
+            AnswerFile::Picture(path) => {
+                let mut options = PictureOptions::default();
+                if render::is_animation(path) {
+                    options.generations = generations.into();
+                }
+                render::save(answer, path, &options, &budget).map(drop)
+            }
+        }
+    }
 }
 
 /// Does `work`, with somewhere to [`write()`] if there is a `path`.

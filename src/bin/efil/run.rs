@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use efil::format::Format;
+use efil::format::{self, Destination, Format};
 use efil::forward::{self, Engine, RunOptions};
 use efil::{BigUint, Result};
 
 use crate::input::PatternInput;
-use crate::output::{destination, is_standard, write_pattern};
+use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -37,19 +37,23 @@ pub struct Args {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    let file = args.output.filter(|path| !is_standard(path));
-    // A name that cannot be written should not cost the user a long run.
-    file.as_deref().map(Format::of).transpose()?;
+    let start = args.source.load(session)?;
+    let file = args.output.filter(|path| !is_standard(path)).map(|path| Destination::new(&path, &start)).transpose()?;
     let mut options = RunOptions::default();
     (options.generations, options.engine) = (args.gens, args.engine);
-    let run = forward::run(&args.source.load(session)?, &options, &session.budget)?;
-    if let Some(path) = &file {
-        write_pattern(&run.pattern, path, session)?;
-    }
+    let run = forward::run(&start, &options, &session.budget)?;
+    drop(start);
+    let caution = match file {
+        Some(file) => file.save(&run.pattern, &session.budget)?,
+        None if session.flags.json => None,
+        None => {
+            output::write("-".as_ref(), session, |out| format::write(&run.pattern, Format::Rle, out, &session.budget))?;
+            Format::Rle.caution(&run.pattern)
+        }
+    };
+    caution.into_iter().for_each(|caution| session.note(caution));
     if session.flags.json {
         session.print_json(&run)?;
-    } else if file.is_none() {
-        write_pattern(&run.pattern, "-".as_ref(), session)?;
     }
     Ok(Outcome::Answered)
 }

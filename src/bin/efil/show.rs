@@ -7,6 +7,7 @@ use efil::render::{self, PictureOptions};
 use efil::{BigUint, Error, Pattern, Result};
 
 use crate::input::PatternInput;
+use crate::numbers::whole;
 use crate::output::{destination, is_standard};
 use crate::session::{Outcome, Session};
 
@@ -38,7 +39,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
     /// About the most pixels along the picture's longer side [default: 1024]
-    #[arg(long, value_name = "PIXELS", requires = "output")]
+    #[arg(long, value_name = "PIXELS", value_parser = whole::<u32>, requires = "output")]
     size: Option<u32>,
 }
 

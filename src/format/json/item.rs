@@ -113,7 +113,10 @@ impl Builder<'_> {
         };
         match &next {
             Item::List(row) => table.push(row, self.meter)?,
-            Item::Object(entries) if let Some(cell) = named_cell(entries) => table.push_named(cell, self.meter)?,
+            Item::Object(entries) if let Some(cell) = named_cell(entries) => {
+                table.has_other_keys |= entries.len() > 2;
+                table.push_named(cell, self.meter)?;
+            }
             Item::Scalar(value) if is_ellipsis(value) => return Ok(Item::Unusable(ABBREVIATED)),
             Item::Unusable(cause) => return Ok(Item::Unusable(cause)),
             Item::Table(_) => return Ok(Item::Unusable(TOO_DEEP)),

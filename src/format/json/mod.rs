@@ -36,6 +36,9 @@ fn start(source: Excerpt<'_>) -> Option<usize> {
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let start = start(source).ok_or_else(|| Error::input("no list or object was found"))?;
     let heading = source.before(source.text[..start].rfind('\n').unwrap_or(0));
+    if !source.text[heading.text.len()..start].trim().is_empty() {
+        draft.leave_unread("the text before its list");
+    }
     let size_line = read_heading(heading, draft)?;
     let source = source.after(start);
     let json = respell::as_json(source, draft)?;

@@ -39,6 +39,9 @@ pub(super) fn read(
     hinted: Meaning,
     draft: &mut Draft,
 ) -> Result<()> {
+    if let Some((name, _)) = entries.iter().find(|(_, item)| matches!(item, Item::Object(_))) {
+        draft.leave_unread(format_args!("the key {}", quoted(name)));
+    }
     let mut object = Object { entries: Vec::new(), source };
     object.flatten(entries, false);
     if let Some((version, line)) = object.take_scalar(&["efil"]).filter(|(found, _)| found.whole() != Some(VERSION)) {
@@ -53,7 +56,9 @@ pub(super) fn read(
         draft.confirm_rule(&rule, line)?;
     }
     object.read_grid(draft)?;
-    object.read_notes(draft)
+    object.read_notes(draft)?;
+    object.entries.first().inspect(|entry| draft.leave_unread(format_args!("the key {}", quoted(&entry.name))));
+    Ok(())
 }
 
 impl Object<'_> {
@@ -171,7 +176,7 @@ impl Object<'_> {
     }
 
     fn read_board(&mut self, mut hinted: Meaning, draft: &mut Draft) -> Result<()> {
-        let side = self.take_side(&["size", "n"]).unwrap_or(None);
+        let side = self.take_side(&["size", "n"]).inspect_err(|_| draft.leave_unread("its size")).unwrap_or(None);
         let width = self.take_side(&["width", "w", "cols", "columns"])?;
         let height = self.take_side(&["height", "h", "rows"])?;
         let table = match self.take_columns(draft)? {
@@ -187,7 +192,7 @@ impl Object<'_> {
                     let row = width.or(side).map(|width| width as usize);
                     if is_flat && !draft.meaning.is_coordinates() && (row.is_none() || is_paired) {
                         return Err(Error::input(
-                            "a flat list needs a \"width\" to be a grid, or --format coordinates to be pairs",
+                            "a flat list needs a \"width\" to be a grid, or the format `coordinates` to be pairs",
                         ));
                     }
                     item.into_table(if is_paired { Some(2) } else { row }, draft.meter)?
@@ -223,8 +228,10 @@ impl Object<'_> {
     }
 
     fn read_notes(&mut self, draft: &mut Draft) -> Result<()> {
-        if let (Some((x, line)), Some((y, _))) = (self.take_scalar(&["x"]), self.take_scalar(&["y"])) {
-            draft.position = Some(draft::point(&format!("{x},{y}"), line)?);
+        match (self.take_scalar(&["x"]), self.take_scalar(&["y"])) {
+            (Some((x, line)), Some((y, _))) => draft.position = Some(draft::point(&format!("{x},{y}"), line)?),
+            (None, None) => {}
+            _ => draft.leave_unread("its x or y"),
         }
         if let Some((generation, line)) = self.take_scalar(&["generation"]) {
             draft.set_generation(&generation.to_string(), line)?;
@@ -232,7 +239,9 @@ impl Object<'_> {
         if let Some((name, _)) = self.take_scalar(&["name", "title"]) {
             draft.set_name(&name.to_string())?;
         }
-        if let Some(Entry { item: Item::List(comments), .. }) = self.take(|entry| entry.key == "comments") {
+        if let Some(Entry { item: Item::List(comments), .. }) =
+            self.take(|entry| entry.key == "comments" && matches!(entry.item, Item::List(_)))
+        {
             comments.iter().try_for_each(|comment| draft.comment(&comment.to_string()))?;
         }
         Ok(())

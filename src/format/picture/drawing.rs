@@ -94,7 +94,7 @@ impl<'a> Fields<'a> {
         if self.get("shrink") != Some("0") {
             return Err(Error::input(
                 "this picture was drawn scaled down, so it does not hold its pattern; read the pattern's own file, \
-                 or give --threshold to read the pixels",
+                 or give a threshold to read the pixels",
             ));
         }
         draft.position = self.get("corner").map(|corner| draft::point(corner, 1)).transpose()?;
@@ -133,7 +133,7 @@ pub(super) fn read(bytes: &[u8], picture: &DynamicImage, draft: &mut Draft) -> R
             return match caption {
                 None => Ok(false),
                 Some(_) => {
-                    Err(Error::input("efil drew this picture, and it was changed since; give --width to read it"))
+                    Err(Error::input("efil drew this picture, and it was changed since; give a width to read it"))
                 }
             };
         }

@@ -21,17 +21,24 @@ const BRIGHTNESS: usize = 0;
 const CLEARNESS: usize = 1;
 const PRIMARIES: [usize; 3] = [2, 3, 4];
 
+/// Which end of the levels is live.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Figure {
+    Dark,
+    Light,
+}
+
 struct Levels {
     width: u64,
     height: u64,
     pixels: Vec<u8>,
     /// Halfway between the lowest and the highest.
     middle: f64,
-    is_figure_high: bool,
+    figure: Figure,
 }
 
 /// Reads a cell from each pixel or, given a width, from the mean of the pixels that it covers.
-pub(super) fn read(picture: DynamicImage, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(picture: DynamicImage, stated: Option<Figure>, draft: &mut Draft) -> Result<()> {
     let (levels, options) = (Levels::of(&picture, draft.meter)?, draft.options);
     drop(picture);
     let width = options.width.map_or(levels.width, u64::from);
@@ -47,7 +54,7 @@ pub(super) fn read(picture: DynamicImage, draft: &mut Draft) -> Result<()> {
         Some(level @ 1.0..=255.0) => level,
         Some(other) => return Err(Error::invalid(format!("a threshold is from 0 to 1, or up to 255, not {other}"))),
     };
-    let is_high_live = levels.is_figure_high != options.invert;
+    let is_high_live = (stated.unwrap_or(levels.figure) == Figure::Light) != options.invert;
     let mut dither = options.dither.then(|| Dither::new(width as usize, draft.meter)).transpose()?;
     let mut canvas = Canvas::new(draft.meter);
     for y in 0..height {
@@ -98,14 +105,15 @@ impl Levels {
         }
         meter.release(picture.as_bytes().len() as u64);
         let middle = (f64::from(low[way]) + f64::from(high[way])) / 2.0;
-        let levels = Levels { width, height, pixels, middle, is_figure_high: false };
+        let levels = Levels { width, height, pixels, middle, figure: Figure::Dark };
         Ok(match (low[way], high[way]) {
             // An array of zeros and ones that was saved as it was.
-            (0, 1) => Levels { is_figure_high: true, ..levels },
+            (0, 1) => Levels { figure: Figure::Light, ..levels },
             _ if contrast(&way) < LEAST_CONTRAST => Levels { middle: 127.5, ..levels },
             // Clear ground is ground, whatever its share. A few clear pixels are only rounded corners.
             _ if way == CLEARNESS || 10 * clear > width * height => levels,
-            _ => Levels { is_figure_high: levels.is_ground_low(way == BRIGHTNESS), ..levels },
+            _ if levels.is_ground_low(way == BRIGHTNESS) => Levels { figure: Figure::Light, ..levels },
+            _ => levels,
         })
     }
 

@@ -12,10 +12,11 @@ pub(super) use svg::{is_own_svg, read as read_svg};
 
 pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     let picture = pixels::decode(bytes, draft.meter)?;
+    draft.leave_unread("the picture");
     let options = draft.options;
     let is_by_brightness = options.width.is_some() || options.threshold.is_some() || options.dither;
     if !is_by_brightness && drawing::read(bytes, &picture, draft)? {
         return Ok(());
     }
-    figure::read(picture, draft)
+    figure::read(picture, pixels::stated_figure(bytes), draft)
 }

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
+use image::codecs::pnm::{PnmDecoder, PnmSubtype};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
+use super::figure::Figure;
 use crate::error::{Error, Result};
 use crate::format::limits::MAX_PIXELS;
 use crate::meter::Meter;
@@ -62,13 +64,32 @@ pub(super) fn decode(bytes: &[u8], meter: &Meter) -> Result<DynamicImage> {
     };
     meter.hold(decoder.total_bytes())?;
     meter.afford(scratch)?;
-    let orientation = match format {
-        ImageFormat::Jpeg => decoder.orientation().map_err(damaged)?,
-        _ => Orientation::NoTransforms,
-    };
+    let orientation = decoder.orientation().map_err(damaged)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    picture.apply_orientation(orientation);
+    if orientation != Orientation::NoTransforms {
+        meter.afford(picture.as_bytes().len() as u64)?;
+        picture.apply_orientation(orientation);
+    }
+    // Pixels are read at 8 bits, where a 16-bit sample of 1 would round to 0.
+    let samples: &mut [u16] = match &mut picture {
+        DynamicImage::ImageLuma16(pixels) => pixels,
+        DynamicImage::ImageLumaA16(pixels) => pixels,
+        DynamicImage::ImageRgb16(pixels) => pixels,
+        DynamicImage::ImageRgba16(pixels) => pixels,
+        _ => &mut [],
+    };
+    samples.iter_mut().filter(|sample| **sample == 1).for_each(|sample| *sample = u16::MAX / 255);
     Ok(picture)
+}
+
+/// Which pixels are live, if the file holds only 0 and 1. A 1 is black in a PBM, and white in a PGM.
+pub(super) fn stated_figure(bytes: &[u8]) -> Option<Figure> {
+    let decoder = PnmDecoder::new(bytes).ok()?;
+    match decoder.subtype() {
+        PnmSubtype::Bitmap(_) => Some(Figure::Dark),
+        PnmSubtype::Graymap(_) if decoder.header().maximal_sample() == 1 => Some(Figure::Light),
+        _ => None,
+    }
 }
 
 /// Bytes that end with an error when the budget does.

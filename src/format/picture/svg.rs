@@ -25,6 +25,7 @@ pub(in crate::format) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<
     if !is_whole || u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(changed());
     }
+    draft.leave_unread("the picture");
     caption.apply(draft)?;
     let strokes = |[red, green, blue]: Colour| -> Result<Cells> {
         let start = format!("<path stroke=\"#{red:02x}{green:02x}{blue:02x}\" stroke-width=\"1.000\" d=\"M");

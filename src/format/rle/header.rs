@@ -60,11 +60,14 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
                 draft.set_generation(word, source.first_line)?;
             } else if word.parse::<i64>().is_err() {
                 return Err(source.fault(offset, format!("the header has the unknown key {}", quoted(name))));
+            } else {
+                draft.leave_unread(format_args!("the header's key {}", quoted(name)));
             }
             word.len()
         };
         rest = value[length..].trim_start_matches(is_gap);
         if rest.starts_with('(') {
+            draft.leave_unread("the remark in its header");
             rest = rest.split_once([')', '\n']).map_or("", |(_, after)| after.trim_start());
         }
     }

@@ -7,6 +7,7 @@ mod write;
 use super::canvas::Canvas;
 use super::draft::{Draft, labelled_rule};
 use super::excerpt::Excerpt;
+use super::given;
 use super::rule_text::States;
 use crate::error::{Result, quoted};
 pub(super) use header::find_header;
@@ -25,14 +26,18 @@ pub(super) fn resemblance(line: &str) -> Resemblance {
     let (runs, has_bang) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
     let runs = runs.as_bytes();
     let is_plain = runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '));
-    let has_states =
-        || runs.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'A'..=b'X' | b'x' | b'y'));
+    let has_states = || {
+        runs.iter()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'A'..=b'X' | b'x' | b'y' | b'?'))
+    };
     let has_cells = || runs.iter().any(|byte| !matches!(byte, b'0'..=b'9' | b'$' | b' '));
     if is_plain && has_cells() && (has_bang || runs.contains(&b'$') || counted_runs(runs) > 0) {
         Resemblance::Certain
     } else if !is_plain && !has_states() {
         Resemblance::None
-    } else if runs.contains(&b'$') && (has_bang || has_cells()) {
+    } else if (runs.contains(&b'$') && (has_bang || has_cells()))
+        || (has_bang && runs.contains(&b'?') && !runs.iter().any(u8::is_ascii_uppercase))
+    {
         Resemblance::Certain
     } else {
         Resemblance::Possible
@@ -100,10 +105,30 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
         return Err(line.fault(format!("{} looks like a damaged header or damaged cells", quoted(line.text.trim()))));
     }
     let body = rest.after(header.end);
-    let mut canvas = Canvas::new(draft.meter);
-    let end = Runs::new(body, draft.states(), header.upper_case, &mut canvas).read()?;
-    let (width, rows) = canvas.extent();
-    draft.cells = canvas.finish();
+    let read_body = |text: &str| {
+        let mut canvas = Canvas::new(draft.meter);
+        let end = Runs::new(Excerpt { text, ..body }, draft.states(), header.upper_case, &mut canvas).read()?;
+        Result::<_>::Ok((end, canvas.extent(), canvas.finish()))
+    };
+    let (end, (width, rows), cells) = if draft.options.given && has_free_cells(body) {
+        draft.meter.hold(2 * body.text.len() as u64)?;
+        let (end, extent, live) = read_body(&body.text.replace('?', "b"))?;
+        let dead_symbols: &[char] = if header.upper_case { &['b', '.', 'B'] } else { &['b', '.'] };
+        let (_, _, known) = read_body(&body.text.replace(dead_symbols, "o").replace('?', "b"))?;
+        let (width, height) = draft.declared.unwrap_or_default();
+        let size = (width.max(extent.0), height.max(extent.1));
+        draft.unspecified = given::all_but(&known, size, draft.meter)?;
+        draft.declared = Some(size);
+        (end, extent, live)
+    } else {
+        read_body(body.text)?
+    };
+    draft.cells = cells;
+    if end.has_comments {
+        draft.leave_unread("the comments among its cells");
+    }
+    let after = body.after(end.offset).text.trim_start().trim_start_matches('!');
+    draft.leave_rest(body.after(body.text.len() - after.len()), &|line| is_header_or_runs(line.text.trim()))?;
     match draft.declared {
         Some((_, height)) if !end.has_bang && rows < height => {
             let cause = format!("the pattern is cut off: it has no final `!`, and only {rows} of its {height} rows");
@@ -115,6 +140,12 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             Ok(())
         }
     }
+}
+
+/// Whether the first pattern's runs have `?`, as rlifesrc's do. The cells that such runs leave out are free too.
+fn has_free_cells(body: Excerpt<'_>) -> bool {
+    let runs = body.text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    runs.flat_map(str::bytes).find(|byte| b"?![".contains(byte)) == Some(b'?')
 }
 
 /// With no header to end the titles, whether one of them is rather a part of the pattern.

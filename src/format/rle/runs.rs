@@ -52,6 +52,7 @@ static PIECES: [[Piece; 256]; 16] = {
 /// How a body ended.
 pub(super) struct End {
     pub has_bang: bool,
+    pub has_comments: bool,
     pub offset: usize,
 }
 
@@ -62,11 +63,12 @@ pub(super) struct Runs<'a, 'm> {
     canvas: &'a mut Canvas<'m>,
     at: usize,
     count: Option<u64>,
+    has_comments: bool,
 }
 
 impl<'a, 'm> Runs<'a, 'm> {
     pub fn new(source: Excerpt<'a>, states: States, upper_case: bool, canvas: &'a mut Canvas<'m>) -> Self {
-        Self { source, states, upper_case, canvas, at: 0, count: None }
+        Self { source, states, upper_case, canvas, at: 0, count: None, has_comments: false }
     }
 
     pub fn read(mut self) -> Result<End> {
@@ -163,6 +165,7 @@ impl<'a, 'm> Runs<'a, 'm> {
                 .next_back()
                 .is_none_or(|byte| byte == b'\n') =>
             {
+                self.has_comments = true;
                 self.at += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
                 return Ok(());
             }
@@ -211,6 +214,6 @@ impl<'a, 'm> Runs<'a, 'm> {
             let cause = format!("the count {count} has no symbol after it; the file seems cut off");
             return Err(self.source.fault(offset, cause));
         }
-        Ok(End { has_bang, offset })
+        Ok(End { has_bang, has_comments: self.has_comments, offset })
     }
 }

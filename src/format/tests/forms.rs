@@ -90,7 +90,7 @@ fn text_with_two_readings_names_both_and_a_format_settles_it() {
         ("0,0\n0,1\n1,0\n", "OO/O.", "../.O/O."),
         ("[[0, 0], [0, 1], [1, 0]]", "OO/O.", "../.O/O."),
     ] {
-        refuses(text, "--format coordinates or --format grid");
+        refuses(text, "`coordinates` or `grid`");
         assert_eq!(rows(&read_as("coordinates", text).unwrap()), as_coordinates);
         assert_eq!(rows(&read_as("grid", text).unwrap()), as_grid);
     }
@@ -106,7 +106,7 @@ fn text_with_two_readings_names_both_and_a_format_settles_it() {
     reads("[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]", GLIDER);
     reads("3 2\n###\n#.#\n", "OOO/O.O");
     for text in ["!Name: seed\nOXO\nOOX\nXXX", "OXO\nOOX\nXXX", r#"["OXO", "OOX", "XXX"]"#] {
-        refuses(text, "--format grid:OX or --format grid:XO");
+        refuses(text, "`grid:OX` or `grid:XO`");
         assert_eq!(rows(&read_as("grid:OX", text).unwrap()), GLIDER);
     }
     assert_eq!(rows(&read_as("grid:dL", "Glider\ndLd\nddL\nLLL").unwrap()), GLIDER);
@@ -155,6 +155,9 @@ fn older_formats_are_read() {
     for text in [
         "x = -1, y = -1\nbo$2bo$3o2!",
         "#Life 1.03\n#N\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#Life 1.05b\n#P 0 0\n.*.\n\n..*\n***",
+        "#P 0 0\n *\n  *\n***",
+        "  #P 0 0\n  .*\n  ..*\n  #P 0 2\n  ***",
         "#N glider\n#R\n1 0\n2 1\n0 2\n1 2\n2 2",
         "! glider\n1k1h@!\n.O\n2.O\n3O",
         "! glider\n.O\n2.O\n3O\n",
@@ -167,6 +170,35 @@ fn older_formats_are_read() {
         let text = format!("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 5x3\n#WRAP {wrap}\n#L 3A");
         assert_eq!(reads(text, "...../.OOO./.....").grid().to_string(), grid);
     }
+}
+
+#[test]
+fn xlife_has_empty_rows() {
+    reads("#P 0 0\n  *\n* *\n\n.**\n", "..O/O.O/.../.OO");
+}
+
+#[test]
+fn mcell_places_its_cells_as_golly_does() {
+    for (board, corner) in [("5x5", (-1, 0)), ("6x6", (-2, -1)), ("7x8", (-1, -1))] {
+        let bounds = try_read(format!("#MCell 4.20\n#BOARD {board}\n#WRAP 0\n#L 4A$A")).unwrap().bounds().unwrap();
+        assert_eq!((bounds.x, bounds.y), (corner.0.into(), corner.1.into()), "{board}");
+    }
+}
+
+#[test]
+fn coordinates_count_from_a_board_s_top_left_cell() {
+    let on = |grid: &str, text: &str| {
+        parse(text.as_bytes(), &ReadOptions { grid: Some(grid.into()), ..ReadOptions::default() })
+    };
+    for text in ["1 0\n3 2", "[(1, 0), (3, 2)]", "row,col\n0,1\n2,3"] {
+        assert_eq!(rows(&on("walled:5x4", text).unwrap()), ".O.../...../...O./.....", "{text}");
+        assert_eq!(rows(&on("torus", text).unwrap()), "O../.../..O", "{text}");
+        assert!(on("torus:3x3", text).unwrap_err().to_string().contains("(3, 2) is off the 3x3 board"));
+    }
+    assert_eq!(rows(&on("T0,3", "-7 0\n-6 0").unwrap()), "OO/../..");
+    assert!(on("torus:9x9", "-1 2\n3 4").is_err());
+    reads("# Rule: B3/S23:T3,2\n2 1\n2 0", "..O/..O");
+    refuses(r#"{"live": [[9, 9]], "width": 3, "height": 3, "wrap": true}"#, "off the 3x3 board");
 }
 
 #[test]
@@ -220,6 +252,10 @@ pub(super) fn npy(kind: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec
 fn arrays_are_read_in_any_type_and_order() {
     let cells = [0u8, 1, 0, 0, 0, 1, 1, 1, 1];
     reads(npy("|b1", false, "(3, 3)", &cells), GLIDER);
+    reads(npy("|b1", false, "(3, 3)", &cells.map(|cell| 255 * cell)), GLIDER);
+    reads(npy("<f2", false, "(3, 3)", cells.map(|cell| [0, 0x3c * cell]).as_flattened()), GLIDER);
+    refuses(npy(">f2", false, "(1, 3)", &[0x38, 0, 0, 0, 0, 0]), "not `0.5`");
+    reads(npy("<i2", false, "(2, 2)", [-3i16, 5, -2, 5].map(i16::to_le_bytes).as_flattened()), "OO");
     reads(npy("|u1", false, "(1, 3, 3)", &cells.map(|cell| 255 * cell)), GLIDER);
     reads(npy(">i4", false, "(3, 3)", cells.map(|cell| i32::from(cell).to_be_bytes()).as_flattened()), GLIDER);
     reads(npy("<f8", false, "(3, 3)", cells.map(|cell| f64::from(cell).to_le_bytes()).as_flattened()), GLIDER);

@@ -51,6 +51,31 @@ fn each_kind_of_picture_is_read() {
 }
 
 #[test]
+fn a_one_is_live_however_many_there_are() {
+    for (bits, expected) in
+        [("1".repeat(35) + "0", "OOOOOO/".repeat(5) + "OOOOO."), ("0".repeat(36), "....../".repeat(5) + "......")]
+    {
+        let values = Vec::from_iter(bits.chars().map(String::from)).join(" ");
+        reads(format!("P1 6 6 {values}\n"), &expected);
+        reads(format!("P2 6 6 1 {values}\n"), &expected);
+    }
+    let deep = image::ImageBuffer::<image::Luma<u16>, _>::from_raw(3, 3, vec![0, 1, 0, 0, 0, 1, 1, 1, 1]).unwrap();
+    reads(encoded(&deep.into(), ImageFormat::Png), GLIDER);
+    reads("P2 3 3 65535 0 1 0 0 0 1 1 1 1\n", GLIDER);
+}
+
+#[test]
+fn a_picture_is_turned_as_its_exif_data_says() {
+    use image::ImageEncoder;
+    let quarter_turn = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let mut bytes = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    encoder.set_exif_metadata(quarter_turn.into()).unwrap();
+    encoder.write_image(&[0, 0, 255, 255, 255, 255], 3, 2, image::ExtendedColorType::L8).unwrap();
+    reads(bytes, ".O/.O/..");
+}
+
+#[test]
 fn figure_is_told_from_ground_whatever_their_colours() {
     let (white, black, clear) = ([255; 4], [0, 0, 0, 255], [0; 4]);
     let (yellow, pale, navy, red, green) =
@@ -88,7 +113,7 @@ fn a_picture_can_be_inverted_cut_at_a_threshold_or_dithered() {
     assert!(read_with(&ramp, |options| options.threshold = Some(f64::NAN)).is_err());
     let dithered = read_with(&greys(40, &[191; 1600]), |options| options.dither = true).unwrap();
     assert!((380..420).contains(&dithered.live_cells().unwrap().len()));
-    assert!(read_with(b"3o!", |options| options.invert = true).unwrap_err().to_string().contains("--invert"));
+    assert!(read_with(b"3o!", |options| options.invert = true).unwrap_err().to_string().contains("`invert`"));
 }
 
 #[test]

@@ -150,6 +150,36 @@ fn a_grid_keeps_its_dead_and_unspecified_cells() {
 }
 
 #[test]
+fn spaces_keep_a_grid_s_border() {
+    for text in
+        ["     \n  #  \n  #  \n     \n", "Title\n     \n  #\n  #\n     ", "     \r\n  #  \r\n  #  \r\n     \r\n\r\n"]
+    {
+        reads(text, "...../..O../..O../.....");
+    }
+    reads("## \n # \n", "OO./.O.");
+    reads("###  \n# #\n \n", "OOO/O.O");
+}
+
+#[test]
+fn only_the_first_of_several_patterns_is_read_and_the_next_is_pointed_out() {
+    for (text, line) in [
+        ("x = 3, y = 1\n3o!\nOr this:\nx = 1, y = 1\no!", 4),
+        ("3o!\no$o!", 2),
+        ("```\n3o!\n```\nand\n```\no!\n```", 5),
+        ("#Life 1.05\n***\n#Life 1.05\n*", 3),
+        ("#MCell 4.20\n#L 3A\n#MCell 4.20\n#L $A", 3),
+        ("[M2]\n***$\n[M2]\n*$", 3),
+        ("!Name: a\nOOO\n\n!Name: b\nO", 4),
+    ] {
+        assert!(reads(text, "OOO").caution().unwrap().ends_with(&format!("line {line}")), "{text}");
+    }
+    assert!(reads("xs4_33\nxp2_7", "OO/OO").caution().is_some());
+    for text in ["3o!\nA blinker, $5.", "```\n3o!\n```\nNice.", "!Name: a\nOOO\n! The end"] {
+        assert_eq!(reads(text, "OOO").caution(), None, "{text}");
+    }
+}
+
+#[test]
 fn broken_files_are_refused_with_the_line_and_cause() {
     for (text, cause) in [
         (" \n\n", "empty"),

@@ -32,8 +32,7 @@ fn each_sample_gives_its_populations_or_names_its_fault() {
 
 #[test]
 fn each_programmer_s_board_gives_its_population_or_names_its_doubt() {
-    let doubts =
-        [("coords-10-11.txt", "--format"), ("O-dead-X-live.cells", "--format"), ("xlife-blocks.life", "Xlife")];
+    let doubts = [("coords-10-11.txt", "format"), ("O-dead-X-live.cells", "format"), ("xlife-blocks.life", "Xlife")];
     let table = std::fs::read_to_string(folder("inputs").join("expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [file, _, generations, population] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };

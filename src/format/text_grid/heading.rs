@@ -75,10 +75,12 @@ pub(super) fn remove(
         } else if is_last || (is_like_rows && row.filled().count() == width) {
             break;
         } else if let Some(corner_is_empty) = column_numbers(row, separator) {
+            draft.leave_unread("its column numbers");
             has_index = corner_is_empty || row.width() + 1 == width;
         } else if let Some(line) =
             (index < LONGEST_HEADING).then(|| lone_sides(&rows[index..], &alphabet, width)).flatten()
         {
+            draft.leave_unread("its size line");
             sides_end = line;
         } else if let Some(sides) = sides(row.text).filter(|_| size.is_none() && width != 2 || !is_like_rows) {
             size = Some(Size { line: row.line, sides });

@@ -88,6 +88,24 @@ pub(super) fn square_up(rows: &mut Vec<Row>, separator: Separator, alphabet: &Al
     Ok(())
 }
 
+/// Puts back the spaces that were trimmed from around a grid whose dead cells are spaces. `lines` are all of the text's.
+///
+/// A line of spaces is a row if it is as long as the others. Spaces at the ends of rows are cells if there is such a
+/// row, or if they make all rows equally long. Otherwise they were left there by accident.
+pub(super) fn restore_border<'a>(rows: &mut Vec<Row<'a>>, lines: &[(usize, &'a str)]) {
+    let (Some(first), Some(last)) = (rows.first().map(|row| row.line), rows.last().map(|row| row.line)) else { return };
+    let (width, height) = (rows.iter().map(Row::width).max().unwrap_or(0), rows.len());
+    let is_border = |(_, text): &&(usize, &str)| text.len() >= width && text.bytes().all(|byte| byte == b' ');
+    let as_row = |&(line, text): &(usize, &'a str)| Row { line, text, symbols: String::new() };
+    let above = lines.iter().rev().skip_while(|line| line.0 >= first).take_while(is_border);
+    rows.splice(..0, above.map(as_row));
+    rows.extend(lines.iter().skip_while(|line| line.0 <= last).take_while(is_border).map(as_row));
+    let lengths = || rows.iter().map(|row| row.text.chars().count()).filter(|&length| length > 0);
+    if rows.len() > height || lengths().min() == lengths().max() {
+        rows.iter_mut().for_each(|row| row.symbols = row.text.replace(char::is_whitespace, " "));
+    }
+}
+
 fn is_rectangle(rows: &[Row]) -> bool {
     let mut widths = rows.iter().map(|row| row.filled().count()).filter(|&width| width > 0);
     widths.next().is_none_or(|first| widths.all(|width| width == first))

@@ -9,7 +9,7 @@ mod row;
 mod symbols;
 
 use super::canvas::Canvas;
-use super::draft::Draft;
+use super::draft::{Draft, labelled};
 use super::excerpt::Excerpt;
 use super::limits::MAX_GRID_ROWS;
 use crate::error::{Error, Result};
@@ -28,6 +28,10 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     for line in source.lines() {
         meter.tick_using(line.text.len() + 1, || size_of_val(&lines[..]) as u64)?;
         match line.text.trim_start().strip_prefix('!') {
+            Some(comment) if has_content && draft.name.is_some() && labelled(comment, "name").is_some() => {
+                draft.leave_pattern(line.number);
+                break;
+            }
             Some(comment) => {
                 draft.remark(comment, line.number)?;
                 lines.truncate(if has_content { lines.len() } else { 0 });
@@ -43,7 +47,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let separator = Separator::of(&lines);
     let mut rows = Vec::new();
-    for (line, text) in lines {
+    for &(line, text) in &lines {
         // A row has its symbols and its place in two lists, and a copy of the symbols is made on the way.
         meter.afford(2 * text.len() as u64)?;
         let symbols = separator.cut(text);
@@ -65,6 +69,15 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let alphabet = Alphabet::of(&rows, plaintext, draft.meaning, meter)?;
     layout::square_up(&mut rows, separator, &alphabet)?;
+    if alphabet.dead.is_none() && separator == Separator::None {
+        layout::restore_border(&mut rows, &lines);
+    }
+    if size.is_some() {
+        draft.leave_unread("its size line");
+    }
+    if plaintext && rows.iter().any(|row| !row.filled().all(|symbol| alphabet.has(symbol))) {
+        draft.leave_unread("the marks on its cells");
+    }
     let found = (rows.iter().map(Row::width).max().unwrap_or(0), rows.len());
     let size = size.map_or(Ok(found), |size| size.check(found, &rows))?;
     finish(&rows, size, &alphabet, draft)

@@ -109,7 +109,7 @@ impl Alphabet {
             }
             (None, Some(one), Some(other)) | (Some(one), None, Some(other)) if one != FULL => format!(
                 "either of the symbols `{one}` and `{other}` could be the dead one; \
-                 give the dead and then the live one, as --format grid:{one}{other} or --format grid:{other}{one}"
+                 give the dead and then the live one, as the format `grid:{one}{other}` or `grid:{other}{one}`"
             ),
             _ => format!(
                 "unknown symbol {}; a text grid has one for dead, such as `.` or `0`, and one for live, such as `O` or `1`",

@@ -88,8 +88,13 @@ fn a_deep_search_that_runs_out_of_time_keeps_its_deepest_ancestor() {
     let target = scratch.efil("run r-pentomino --gens 0 --json").exits(0).json()["bbox"].clone();
     let answer = scratch.efil("back r-pentomino --gens 900 --timeout 3 -o kept.rle --json").exits(3).json();
     assert_eq!((&answer["status"], &answer["ancestors"]), (&json!("unknown"), &json!([])));
-    assert_eq!(answer["deepest"]["rle"], scratch.read("kept.rle"));
     let depth = &answer["deepest"]["generations"];
+    let comment = format!("#C An ancestor {depth} generation(s) back. The search for 900 gave up.\n");
+    let kept = scratch.read("kept.rle");
+    assert_eq!(
+        answer["deepest"]["rle"],
+        kept.split_once(&comment).map(|(above, below)| [above, below].concat()).unwrap()
+    );
     assert_eq!(scratch.efil(&format!("run kept.rle --gens {depth} --json")).exits(0).json()["bbox"], target);
 
     let ran = scratch.efil("back r-pentomino --gens 900 --timeout 3").exits(3);
