@@ -20,29 +20,32 @@ pub(crate) static MEMORY: LazyLock<u64> = LazyLock::new(|| {
 });
 
 /// The address space that was left at first use under `ulimit -v` or `-d`, if either is set.
-pub(crate) static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(|| {
-    let limit = address_space_limit()?;
-    let used = System::new().ok().and_then(|mut system| Some(this_process(&mut system)?.virtual_memory()));
-    Some(limit.saturating_sub(used.unwrap_or(0)))
-});
+pub(crate) static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(address_space);
 
 fn this_process(system: &mut System) -> Option<&sysinfo::Process> {
     let id = sysinfo::get_current_pid().ok()?;
     system.refresh_processes_specifics(
         ProcessesToUpdate::Some(&[id]),
         false,
-        ProcessRefreshKind::nothing().without_tasks().with_memory(),
+        ProcessRefreshKind::nothing().without_tasks(),
     );
     system.process(id)
 }
 
+/// Each limit has its own measure: `-d` counts only what can be written, which may be a small part of all mappings.
 #[cfg(unix)]
-fn address_space_limit() -> Option<u64> {
+fn address_space() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+    let used = |measure: &str| {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix(measure)?.strip_suffix("kB"))?;
+        Some(kilobytes.trim().parse::<u64>().ok()? << 10)
+    };
+    let left = |(resource, measure)| Some(getrlimit(resource).current?.saturating_sub(used(measure).unwrap_or(0)));
+    [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(left).min()
 }
 
 #[cfg(not(unix))]
-fn address_space_limit() -> Option<u64> {
+fn address_space() -> Option<u64> {
     None
 }
