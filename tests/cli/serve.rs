@@ -111,14 +111,17 @@ fn every_file_of_the_page_is_served_under_a_policy_and_nothing_else_is() {
 }
 
 #[test]
-fn other_hosts_and_origins_are_refused() {
+fn other_hosts_and_origins_are_refused_and_a_forwarded_port_is_not() {
     let server = Server::start("");
     for (headers, status) in [
         ("Host: localhost:PORT", 200),
         ("Host: 127.0.0.1:PORT\r\nOrigin: http://127.0.0.1:PORT", 200),
         ("Host: elsewhere.invalid:PORT", 403),
         ("Host: 127.0.0.1.invalid:PORT", 403),
-        ("Host: 127.0.0.1", 403),
+        ("Host: localhost:9000\r\nOrigin: http://localhost:9000", 200),
+        ("Host: [::1]:9000", 200),
+        ("Host: elsewhere.invalid:9000", 403),
+        ("Host: localhost:PORT\r\nOrigin: http://localhost:9000", 403),
         ("Accept: */*", 403),
         ("Host: 127.0.0.1:PORT\r\nOrigin: http://elsewhere.invalid", 403),
         ("Host: 127.0.0.1:PORT\r\nOrigin: http://127.0.0.1", 403),

@@ -83,7 +83,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         // Small answers would otherwise wait for the acknowledgement of the last.
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
-            served = axum::serve(listener, routes::router(server.clone(), address.port())).into_future() => served,
+            served = axum::serve(listener, routes::router(server.clone())).into_future() => served,
             () = patrol(&server, &session.budget) => Ok(()),
         }
     });

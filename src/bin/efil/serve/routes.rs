@@ -58,7 +58,7 @@ impl Server {
     }
 }
 
-pub fn router(server: Arc<Server>, port: u16) -> Router {
+pub fn router(server: Arc<Server>) -> Router {
     Router::new()
         .route("/api/ping", post(StatusCode::NO_CONTENT))
         .route("/api/tabs", post(open))
@@ -66,7 +66,7 @@ pub fn router(server: Arc<Server>, port: u16) -> Router {
         .route("/api/tabs/{tab}/frame", post(frame))
         .route("/api/tabs/{tab}/close", post(close))
         .fallback(get(assets::serve))
-        .layer(middleware::from_fn_with_state(port, guard::guard))
+        .layer(middleware::from_fn(guard::guard))
         .with_state(server)
 }
 
