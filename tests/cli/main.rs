@@ -14,5 +14,6 @@ mod run;
 mod safety;
 mod search;
 mod serve;
+mod stored;
 mod stored_surveys;
 mod support;
