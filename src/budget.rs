@@ -54,6 +54,18 @@ pub struct Progress<'a> {
     pub done: u64,
     /// The units of work in all, if known.
     pub total: Option<u64>,
+    /// What `done` and `total` count.
+    pub unit: Unit,
+}
+
+/// What a [`Progress`] counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unit {
+    /// Parts of the task, which say nothing of its answer.
+    Work,
+    /// The depth of the deepest ancestor that a search has found.
+    GenerationsBack,
 }
 
 impl Budget {
@@ -219,7 +231,15 @@ impl Budget {
 
     pub(crate) fn progress(&self, task: &str, done: u64, total: Option<u64>) {
         if let Some(listener) = &self.listener {
-            listener(Progress { task, done, total });
+            listener(Progress { task, done, total, unit: Unit::Work });
+        }
+    }
+
+    /// Reports that a search has an ancestor `depth` generations back, of the `wanted`.
+    pub(crate) fn progress_in_depth(&self, depth: usize, wanted: usize) {
+        if let Some(listener) = &self.listener {
+            let (done, total) = (depth as u64, Some(wanted as u64));
+            listener(Progress { task: "generations back", done, total, unit: Unit::GenerationsBack });
         }
     }
 }

@@ -37,6 +37,7 @@ mod job;
 mod machine;
 mod merge;
 mod meter;
+mod partial;
 mod pattern;
 #[cfg(test)]
 mod reference;
@@ -52,12 +53,13 @@ pub mod forward;
 pub mod judge;
 pub mod render;
 
-pub use budget::{Budget, Progress};
+pub use budget::{Budget, Progress, Unit};
 pub use error::{Error, Limit, Result};
 pub use grid::Grid;
 pub use job::Shard;
 pub use merge::{Merge, Merged};
 pub use num_bigint::{BigInt, BigUint};
+pub use partial::Partial;
 pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;
 pub use symmetry::Symmetry;

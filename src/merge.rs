@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::atlas::Atlas;
@@ -33,8 +34,9 @@ pub struct Merge {
     surveys: Vec<Survey>,
 }
 
-/// What a job gives when it is not split.
-#[derive(Clone, Debug, PartialEq)]
+/// What a job gives when it is not split. It serializes as the result inside does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Merged {
     /// The sum of a count's shards.

@@ -1,51 +1,32 @@
 //! `atlas`.
 
-use std::path::PathBuf;
-
-use efil::atlas::{Atlas, AtlasOptions};
+use efil::Pattern;
+use efil::atlas::AtlasOptions;
 use efil::render::{self, Curve};
-use efil::{Error, Pattern, Result};
 use pyo3::prelude::*;
 
-use crate::call::{Limits, json, raise};
+use crate::call::Call;
+use crate::raised::Result;
 
-#[derive(FromPyObject)]
-pub struct AtlasRequest {
-    rule: Option<String>,
-    grid: String,
-    shard: Option<String>,
-    checkpoint: Option<PathBuf>,
+#[pyfunction]
+pub fn atlas(call: &Call) -> Result<String> {
+    let setting = call.overriding(Pattern::from_fn(0, 0, |_, _| None)?)?;
+    let mut options = AtlasOptions::default();
+    (options.shard, options.checkpoint) = (call.get("shard")?, call.get("checkpoint")?);
+    let atlas = call.run(|budget| efil::atlas::atlas(setting.rule(), setting.grid(), &options, budget))?;
+    Ok(serde_json::to_string(&atlas)?)
 }
 
 #[pyfunction]
-pub fn atlas(py: Python<'_>, request: AtlasRequest, limits: Limits) -> PyResult<String> {
-    limits.call(py, |budget| {
-        let setting =
-            Pattern::from_fn(0, 0, |_, _| None)?.with_overrides(request.rule.as_deref(), Some(&request.grid))?;
-        let mut options = AtlasOptions::default();
-        (options.shard, options.checkpoint) =
-            (request.shard.map(|shard| shard.parse()).transpose()?, request.checkpoint);
-        json(&efil::atlas::atlas(setting.rule(), setting.grid(), &options, budget)?)
-    })
-}
-
-fn read(text: &str) -> Result<Atlas> {
-    serde_json::from_str(text).map_err(|error| Error::Invalid(error.to_string()))
-}
-
-#[pyfunction]
-pub fn merge_atlases(shards: Vec<String>) -> PyResult<String> {
-    let shards: Result<Vec<_>> = shards.iter().map(|text| read(text)).collect();
-    shards.and_then(|shards| json(&Atlas::merge(&shards)?)).map_err(raise)
-}
-
-#[pyfunction]
-pub fn atlas_svg(atlas: &str) -> PyResult<String> {
-    read(atlas).map(|atlas| render::atlas_svg(&atlas)).map_err(raise)
+pub fn atlas_svg(atlas: &str) -> Result<String> {
+    Ok(render::atlas_svg(&serde_json::from_str(atlas)?))
 }
 
 /// With no atlas, only refuses a name that could not be written.
 #[pyfunction]
-pub fn save_atlas(atlas: Option<&str>, path: PathBuf) -> PyResult<()> {
-    atlas.map_or_else(|| Curve::check_path(&path), |text| render::save_atlas(&read(text)?, &path)).map_err(raise)
+pub fn save_atlas(atlas: Option<&str>, path: std::path::PathBuf) -> Result<()> {
+    match atlas {
+        Some(atlas) => Ok(render::save_atlas(&serde_json::from_str(atlas)?, &path)?),
+        None => Ok(Curve::check_path(&path)?),
+    }
 }

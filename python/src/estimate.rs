@@ -1,54 +1,39 @@
 //! `estimate`.
 
-use std::path::PathBuf;
-
 use efil::backward::{self, EstimateOptions};
+use efil::file;
 use efil::render::{self, MapFormat};
-use efil::{BigInt, file};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
-use serde_json::json;
 
-use crate::backward::{Reach, scope};
-use crate::call::Limits;
-use crate::constraints::ConstraintRequest;
-use crate::pattern::NativePattern;
+use crate::call::{Answer, Call, answer};
+use crate::pattern::{Rectangle, rectangle};
+use crate::raised::Result;
 
-#[derive(FromPyObject)]
-pub struct EstimateRequest {
-    reach: Reach,
-    constraints: ConstraintRequest,
-    seed: u64,
-    chances: bool,
-    map: Option<PathBuf>,
-}
-
-/// The region's x, y, width and height, and its chances as 32-bit floats.
-type Map<'py> = ((BigInt, BigInt, usize, usize), Bound<'py, PyBytes>);
+/// The region, and its chances as 32-bit floats.
+type Map = Option<(Rectangle, Vec<u8>)>;
 
 #[pyfunction]
-pub fn estimate<'py>(
-    py: Python<'py>,
-    pattern: &NativePattern,
-    request: EstimateRequest,
-    limits: Limits,
-) -> PyResult<(String, Option<Map<'py>>)> {
-    let estimate = limits.call(py, |budget| {
-        let format = request.map.as_deref().map(MapFormat::of).transpose()?;
-        let mut options = EstimateOptions::default();
-        (options.scope, options.given) = (scope(request.reach)?, request.constraints.parse()?.given);
-        (options.seed, options.map) = (request.seed, request.chances);
-        let estimate = backward::estimate(&pattern.0, &options, budget)?;
-        if let (Some(path), Some(format), Some(chances)) = (&request.map, format, &estimate.chances) {
+pub fn estimate(call: &Call) -> Result<(Answer, Map)> {
+    let (is_mapped, path) = match call.get::<bool>("map") {
+        Ok(is_mapped) => (is_mapped, None),
+        Err(_) => call.output("map").map(|path| (path.is_some(), path))?,
+    };
+    let format = path.as_deref().map(MapFormat::of).transpose()?;
+    let mut options = EstimateOptions::default();
+    options.scope = call.scope()?;
+    options.given = call.given()?;
+    options.seed = call.get("seed")?;
+    options.map = is_mapped;
+    let target = call.target()?;
+    let estimate = call.run(|budget| {
+        let estimate = backward::estimate(&target, &options, budget)?;
+        if let (Some(path), Some(format), Some(chances)) = (&path, format, &estimate.chances) {
             file::write(path, |out| render::write_map(chances, format, out))?;
         }
         Ok(estimate)
     })?;
-    let mut rest = json!(estimate);
-    rest["known"] = json!(estimate.known);
-    let map = estimate.chances.map(|chances| {
-        let region = (chances.bounds().x.clone(), chances.bounds().y.clone(), chances.width(), chances.height());
-        (region, PyBytes::new(py, &chances.values().iter().flat_map(|chance| chance.to_ne_bytes()).collect::<Vec<_>>()))
+    let map = estimate.chances.as_ref().map(|chances| {
+        (rectangle(chances.bounds().clone()), chances.values().iter().flat_map(|chance| chance.to_ne_bytes()).collect())
     });
-    Ok((rest.to_string(), map))
+    Ok((answer(&estimate)?, map))
 }

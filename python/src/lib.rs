@@ -1,36 +1,42 @@
-//! The native part of the Python package: each function converts its arguments and calls the library.
+//! The native part of the Python package: each function reads its options from a `Call`, and calls the library.
 //!
-//! Results cross as the command's JSON, with patterns beside it. `efil/_native.pyi` describes the module.
+//! An option is declared in its Python function's signature, and read here by name. Results cross as the command's
+//! JSON, with patterns beside it. `efil/_native.pyi` describes the module.
 
+mod argument;
 mod atlas;
-mod backward;
+mod boards;
 mod call;
-mod census;
 mod constraints;
+mod count;
 mod estimate;
+mod forced;
 mod forward;
+mod merge;
 mod pattern;
+mod raised;
+mod search;
+mod source;
 mod step;
 mod universe;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::atlas::{atlas, atlas_svg, merge_atlases, save_atlas};
-    #[pymodule_export]
-    use super::backward::{back, count, eden, merge_counts, nearest};
-    #[pymodule_export]
-    use super::census::census;
-    #[pymodule_export]
-    use super::constraints::{forced_svg, save_forced};
-    #[pymodule_export]
-    use super::estimate::estimate;
-    #[pymodule_export]
-    use super::forward::{merge_surveys, parse_generations, populations, run, survey, trace, trace_svg};
-    #[pymodule_export]
-    use super::pattern::{NativePattern, names};
-    #[pymodule_export]
-    use super::{step::step, universe::NativeUniverse};
+    use super::{
+        atlas::{atlas, atlas_svg, save_atlas},
+        call::Call,
+        count::count,
+        estimate::estimate,
+        forced::{forced_svg, save_forced},
+        forward::{census, populations, run, survey, trace, trace_svg},
+        merge::merge,
+        pattern::{NativePattern, names},
+        search::{back, eden, nearest},
+        source::{given, target},
+        step::step,
+        universe::NativeUniverse,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

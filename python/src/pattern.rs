@@ -3,13 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use efil::format::{self, Format, Input, ReadOptions};
+use efil::format::{self, Format};
 use efil::render::{self, PictureOptions};
-use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Result, Symmetry};
+use efil::{BigInt, BigUint, Bounds, Limit, Pattern, Symmetry};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::call::{GaveUp, Limits, json, raise};
+use crate::call::Call;
+use crate::raised::{GaveUp, Result, invalid};
 
 /// How a cell is written in an array's bytes; anything else is dead.
 const LIVE: u8 = 1;
@@ -24,79 +25,30 @@ pub type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 #[pyclass(frozen, module = "efil._native")]
 pub struct NativePattern(pub Pattern);
 
-#[derive(FromPyObject)]
-enum PatternSource<'py> {
-    Text(String),
-    Contents(Bound<'py, pyo3::types::PyBytes>),
-    Path(PathBuf),
-}
-
-impl PatternSource<'_> {
-    fn read(&self, py: Python<'_>, options: &ReadOptions, limits: &Limits) -> PyResult<NativePattern> {
-        let input = match self {
-            PatternSource::Text(text) if text.contains('\n') => Input::Typed(text),
-            PatternSource::Text(text) => Input::Argument(text),
-            PatternSource::Contents(bytes) => Input::Bytes(bytes.as_bytes()),
-            PatternSource::Path(path) => Input::File(path),
-        };
-        limits.call(py, |budget| format::open(input, options, budget)).map(NativePattern)
-    }
-}
-
-#[derive(FromPyObject)]
-struct ReadRequest {
-    rule: Option<String>,
-    grid: Option<String>,
-    format: Option<String>,
-    width: Option<u32>,
-    invert: bool,
-    threshold: Option<f64>,
-    dither: bool,
-}
-
-impl NativePattern {
-    fn to_text(&self, py: Python<'_>, kind: Format, limits: &Limits) -> PyResult<String> {
-        let mut text = Vec::new();
-        limits.call(py, |budget| format::write(&self.0, kind, &mut text, budget))?;
-        Ok(String::from_utf8(text).expect("the format is text"))
-    }
-}
-
 #[pymethods]
 impl NativePattern {
     #[staticmethod]
-    fn read(py: Python<'_>, source: PatternSource<'_>, request: ReadRequest, limits: Limits) -> PyResult<Self> {
-        let mut options = ReadOptions::default();
-        ReadRequest {
-            rule: options.rule,
-            grid: options.grid,
-            format: options.format,
-            width: options.width,
-            invert: options.invert,
-            threshold: options.threshold,
-            dither: options.dither,
-        } = request;
-        source.read(py, &options, &limits)
+    fn read(call: &Call) -> Result<Self> {
+        let mut options = call.setting()?;
+        options.format = call.get("format")?;
+        options.width = call.get("width")?;
+        options.invert = call.get("invert")?;
+        options.threshold = call.get("threshold")?;
+        options.dither = call.get("dither")?;
+        call.read("source", &options).map(Self)
     }
 
     #[staticmethod]
-    fn read_given(py: Python<'_>, source: PatternSource<'_>) -> PyResult<Self> {
-        let mut options = ReadOptions::default();
-        options.given = true;
-        source.read(py, &options, &Limits::default())
-    }
-
-    #[staticmethod]
-    fn from_array(py: Python<'_>, width: u32, height: u32, cells: &[u8]) -> PyResult<Self> {
+    fn from_array(py: Python<'_>, width: u32, height: u32, cells: &[u8]) -> Result<Self> {
         let state = |x: u32, y: u32| match cells.get(y as usize * width as usize + x as usize) {
             Some(&UNSPECIFIED) => None,
             state => Some(state == Some(&LIVE)),
         };
-        py.detach(|| Pattern::from_fn(width, height, state)).map(Self).map_err(raise)
+        made(py, || Pattern::from_fn(width, height, state))
     }
 
     /// The cells of the whole board along each finite side, and of the box along each infinite one.
-    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<(u64, u64, Bound<'py, PyByteArray>)> {
+    fn to_array<'py>(&self, py: Python<'py>) -> Result<(u64, u64, Bound<'py, PyByteArray>)> {
         let (frame, grid) = (self.0.frame(), self.0.grid());
         let extent = |side: Option<u64>, start: &BigInt, length: &BigUint| match side {
             Some(side) => (side, i64::try_from(start + side / 2).unwrap_or(0)),
@@ -106,9 +58,9 @@ impl NativePattern {
         let (height, top) = extent(grid.height(), &frame.y, &frame.height);
         if width.max(1).saturating_mul(height.max(1)) > MOST_ARRAY_CELLS {
             let message = format!("{}: an array holds at most 2^32 cells", Limit::Reach);
-            return Err(GaveUp::new_err((message, "reach")));
+            return Err(GaveUp::new_err((message, "reach")).into());
         }
-        let live = self.0.live_cells().map_err(raise)?;
+        let live = self.0.live_cells()?;
         let bytes = PyByteArray::new_with(py, (width * height) as usize, |bytes| {
             for (cells, state) in [(live, LIVE), (self.0.unspecified_cells(), UNSPECIFIED)] {
                 cells.into_iter().for_each(|(x, y)| bytes[((top + y) * width as i64 + left + x) as usize] = state);
@@ -119,24 +71,18 @@ impl NativePattern {
     }
 
     #[staticmethod]
-    fn from_json(text: &str) -> PyResult<Self> {
-        serde_json::from_str(text).map(Self).map_err(|error| raise(Error::Invalid(error.to_string())))
+    fn from_json(text: &str) -> Result<Self> {
+        Ok(Self(serde_json::from_str(text)?))
     }
 
-    fn to_json(&self) -> PyResult<String> {
-        json(&self.0).map_err(raise)
+    fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string(&self.0)?)
     }
 
-    fn with_overrides(&self, rule: Option<&str>, grid: Option<&str>) -> PyResult<Self> {
-        self.0.clone().with_overrides(rule, grid).map(Self).map_err(raise)
-    }
-
-    fn to_rle(&self, py: Python<'_>) -> PyResult<String> {
-        self.to_text(py, Format::Rle, &Limits::default())
-    }
-
-    fn to_plaintext(&self, py: Python<'_>) -> PyResult<String> {
-        self.to_text(py, Format::Plaintext, &Limits::default())
+    fn to_text(&self, call: &Call, is_rle: bool) -> Result<String> {
+        let (kind, mut text) = (if is_rle { Format::Rle } else { Format::Plaintext }, Vec::new());
+        call.run(|budget| format::write(&self.0, kind, &mut text, budget))?;
+        Ok(String::from_utf8(text).expect("the format is text"))
     }
 
     fn to_svg(&self, py: Python<'_>) -> String {
@@ -144,31 +90,28 @@ impl NativePattern {
     }
 
     /// Returns a warning, if the file deserves one.
-    fn save(&self, py: Python<'_>, path: PathBuf, generations: BigUint, limits: Limits) -> PyResult<Option<String>> {
-        limits.call(py, |budget| -> Result<_> {
-            if render::is_picture(&path) {
-                let mut options = PictureOptions::default();
-                options.generations = generations;
-                render::save(&self.0, &path, &options, budget).map(|_| None)
-            } else if generations == BigUint::ZERO {
-                format::save_within(&self.0, &path, budget)?;
-                Ok(Format::of(&path)?.caution(&self.0))
-            } else {
-                Err(Error::Invalid("gens applies only to a picture; save what `run` returns".into()))
-            }
-        })
+    fn save(&self, call: &Call) -> Result<Option<String>> {
+        let (path, mut options) = (call.get::<PathBuf>("path")?, PictureOptions::default());
+        options.generations = call.get("gens")?;
+        if render::is_picture(&path) {
+            return call.run(|budget| render::save(&self.0, &path, &options, budget)).map(|_| None);
+        } else if options.generations != BigUint::ZERO {
+            return Err(invalid("gens applies only to a picture; save what `run` returns"));
+        }
+        call.run(|budget| format::save_within(&self.0, &path, budget))?;
+        Ok(Format::of(&path)?.caution(&self.0))
     }
 
     fn same_cells(&self, other: &Self) -> bool {
         self.0.same_cells(&other.0)
     }
 
-    fn same_up_to_position(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
-        py.detach(|| self.0.same_up_to_position(&other.0)).map_err(raise)
+    fn same_up_to_position(&self, py: Python<'_>, other: &Self) -> Result<bool> {
+        Ok(py.detach(|| self.0.same_up_to_position(&other.0))?)
     }
 
-    fn same_up_to_symmetry(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
-        py.detach(|| self.0.same_up_to_symmetry(&other.0)).map_err(raise)
+    fn same_up_to_symmetry(&self, py: Python<'_>, other: &Self) -> Result<bool> {
+        Ok(py.detach(|| self.0.same_up_to_symmetry(&other.0))?)
     }
 
     /// Depends only on the live cells, however they are held.
@@ -180,7 +123,7 @@ impl NativePattern {
     }
 
     #[staticmethod]
-    fn from_cells(py: Python<'_>, cells: Vec<(BigInt, BigInt)>) -> PyResult<Self> {
+    fn from_cells(py: Python<'_>, cells: Vec<(BigInt, BigInt)>) -> Result<Self> {
         made(py, || Pattern::from_cells(cells))
     }
 
@@ -192,43 +135,44 @@ impl NativePattern {
         self.0.contains(x, y)
     }
 
-    fn translated(&self, py: Python<'_>, dx: BigInt, dy: BigInt) -> PyResult<Self> {
+    fn translated(&self, py: Python<'_>, dx: BigInt, dy: BigInt) -> Result<Self> {
         made(py, || self.0.translated(dx, dy))
     }
 
-    fn transformed(&self, py: Python<'_>, orientation: &str) -> PyResult<Self> {
+    fn transformed(&self, py: Python<'_>, orientation: &str) -> Result<Self> {
         made(py, || self.0.transformed(orientation.parse()?))
     }
 
-    fn orientations(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+    fn orientations(&self, py: Python<'_>) -> Result<Vec<Self>> {
         Symmetry::all().map(|symmetry| made(py, || self.0.transformed(symmetry))).collect()
     }
 
-    fn cropped(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> PyResult<Self> {
+    fn cropped(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<Self> {
         made(py, || self.0.cropped(x, y, width, height))
     }
 
-    fn union(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+    fn union(&self, py: Python<'_>, other: &Self) -> Result<Self> {
         made(py, || self.0.union(&other.0))
     }
 
-    fn intersection(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+    fn intersection(&self, py: Python<'_>, other: &Self) -> Result<Self> {
         made(py, || self.0.intersection(&other.0))
     }
 
-    fn difference(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+    fn difference(&self, py: Python<'_>, other: &Self) -> Result<Self> {
         made(py, || self.0.difference(&other.0))
     }
 
-    fn symmetric_difference(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+    fn symmetric_difference(&self, py: Python<'_>, other: &Self) -> Result<Self> {
         made(py, || self.0.symmetric_difference(&other.0))
     }
 
-    fn islands(&self, py: Python<'_>, reach: u32) -> PyResult<Vec<Self>> {
-        Ok(py.detach(|| self.0.islands(reach)).map_err(raise)?.into_iter().map(Self).collect())
+    fn islands(&self, py: Python<'_>, call: &Call) -> Result<Vec<Self>> {
+        let reach = call.get("reach")?;
+        Ok(py.detach(|| self.0.islands(reach))?.into_iter().map(Self).collect())
     }
 
-    fn canonical(&self, py: Python<'_>) -> PyResult<Self> {
+    fn canonical(&self, py: Python<'_>) -> Result<Self> {
         made(py, || self.0.canonical())
     }
 
@@ -277,8 +221,8 @@ impl LiveCells {
 }
 
 /// Makes a pattern without holding the GIL.
-fn made(py: Python<'_>, make: impl FnOnce() -> Result<Pattern> + Send) -> PyResult<NativePattern> {
-    py.detach(make).map(NativePattern).map_err(raise)
+pub fn made(py: Python<'_>, make: impl FnOnce() -> efil::Result<Pattern> + Send) -> Result<NativePattern> {
+    Ok(NativePattern(py.detach(make)?))
 }
 
 pub fn rectangle(Bounds { x, y, width, height, .. }: Bounds) -> Rectangle {

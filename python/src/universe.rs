@@ -4,8 +4,9 @@ use efil::forward::Universe;
 use efil::{BigInt, BigUint};
 use pyo3::prelude::*;
 
-use crate::call::{Limits, raise};
-use crate::pattern::{NativePattern, Rectangle, rectangle};
+use crate::call::Call;
+use crate::pattern::{NativePattern, Rectangle, made, rectangle};
+use crate::raised::Result;
 
 /// A step of at most this many generations times live cells is over before a thread for it would have started.
 const QUICK_WORK: u32 = 1 << 18;
@@ -22,21 +23,22 @@ pub struct NativeUniverse {
 #[pymethods]
 impl NativeUniverse {
     #[new]
-    fn new(pattern: &NativePattern, engine: &str) -> PyResult<Self> {
-        let universe = Universe::new(&pattern.0).and_then(|universe| universe.with_engine(engine.parse()?));
+    fn new(pattern: &NativePattern, engine: &str) -> Result<Self> {
+        let universe = Universe::new(&pattern.0)?.with_engine(engine.parse()?)?;
         let grid = pattern.0.grid();
         let is_small =
             grid.width().zip(grid.height()).is_some_and(|(width, height)| width * height <= QUICK_WORK.into());
-        Ok(Self { universe: universe.map_err(raise)?, is_sparse: is_small || grid == efil::Grid::PLANE })
+        Ok(Self { universe, is_sparse: is_small || grid == efil::Grid::PLANE })
     }
 
-    fn advance(&mut self, py: Python<'_>, gens: BigUint, limits: Limits) -> PyResult<()> {
+    fn advance(&mut self, call: &Call) -> Result<()> {
+        let gens: BigUint = call.get("gens")?;
         let Self { universe, is_sparse } = self;
         match u8::try_from(&gens) {
             Ok(few) if few <= QUICK_GENERATIONS && *is_sparse && universe.population() * few <= QUICK_WORK.into() => {
-                limits.call_briefly(py, |budget| universe.advance(few.into(), budget))
+                call.run_briefly(|budget| universe.advance(few.into(), budget))
             }
-            _ => limits.call(py, |budget| universe.advance_to(&(universe.generation() + gens), budget)),
+            _ => call.run(|budget| universe.advance_to(&(universe.generation() + gens), budget)),
         }
     }
 
@@ -52,15 +54,15 @@ impl NativeUniverse {
         self.universe.bounds().map(rectangle)
     }
 
-    fn window(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> PyResult<NativePattern> {
-        py.detach(|| self.universe.window(x, y, width, height)).map(NativePattern).map_err(raise)
+    fn window(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<NativePattern> {
+        made(py, || self.universe.window(x, y, width, height))
     }
 
     fn snapshot(&self, py: Python<'_>) -> NativePattern {
         NativePattern(py.detach(|| self.universe.snapshot()))
     }
 
-    fn set_cells(&mut self, py: Python<'_>, cells: Vec<(BigInt, BigInt, bool)>) -> PyResult<()> {
-        py.detach(|| self.universe.set_cells(cells)).map_err(raise)
+    fn set_cells(&mut self, py: Python<'_>, cells: Vec<(BigInt, BigInt, bool)>) -> Result<()> {
+        Ok(py.detach(|| self.universe.set_cells(cells))?)
     }
 }

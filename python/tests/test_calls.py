@@ -3,6 +3,8 @@ import os
 import pickle
 import re
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -38,6 +40,23 @@ def test_counts_are_ints_of_any_size():
     assert (type(total), total) == (int, 129489)
     assert sum(efil.count("glider", grid="torus:6x6", by_population=True).values()) == total
     assert efil.count(np.ma.masked_all((5000, 3), int), grid="walled") == 2**15000
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [efil.count, efil.back, efil.eden, efil.estimate, lambda board, **options: efil.reverse([board], **options)],
+)
+def test_a_backward_question_does_not_guess_the_grid_of_an_array(ask):
+    block = [[0, 0, 0], [0, 1, 1], [0, 1, 1]]
+    for board in (block, np.array(block), np.ma.masked_equal(block, 0)):
+        with pytest.raises(efil.InputError, match=r"torus.*walled.*plane"):
+            ask(board, rule="B36/S23")
+    assert ask(block, grid="torus") == ask(block, rule="B3/S23:T3,3") == ask(efil.Pattern(block, grid="torus"))
+
+
+def test_a_margin_or_a_window_means_the_plane():
+    assert efil.count([[1]], window=True) == 140
+    assert efil.count([[1]], margin=1) == efil.count([[1]], grid="plane") == efil.count(efil.Pattern([[1]]))
 
 
 def test_shards_merge_and_only_whole():
@@ -94,6 +113,8 @@ def test_giving_up_raises_with_what_is_known():
         lambda: efil.run("glider", 1, memory="lots"),
         lambda: efil.run("glider", 1, timeout=-1),
         lambda: efil.trace("glider", 2**64),
+        lambda: efil.trace("glider", 5, max_gens=9),
+        lambda: efil.count("glider", grid="torus:5x5", shard=(3, 2)),
         lambda: efil.count("glider", window=True, margin=1),
         lambda: efil.back("glider", 0),
         lambda: efil.survey(box="5"),
@@ -112,6 +133,17 @@ def test_ctrl_c_stops_a_call_that_has_let_go_of_the_gil():
     with pytest.raises(KeyboardInterrupt) as raised:
         efil.survey(**ENDLESS, timeout=60)
     assert raised.traceback[-1].name == "_survey"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems measure data otherwise")
+def test_a_limit_on_data_does_not_count_what_cannot_be_written():
+    script = """
+import mmap, resource, efil
+reserved = mmap.mmap(-1, 1 << 36, mmap.MAP_PRIVATE, prot=0)
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 35, 1 << 35))
+assert efil.count("glider", grid="torus:6x6") == 129489
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_documented_examples_run(tmp_path, monkeypatch):

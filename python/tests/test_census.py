@@ -19,6 +19,11 @@ def test_a_census_names_its_objects_and_shows_them():
     assert pickle.loads(pickle.dumps(found)) == found
 
 
+def test_a_surveys_objects_keep_their_rule():
+    found = efil.survey(box="2x2", census=True, rule="HighLife")
+    assert found.census[0].pattern.rule == pickle.loads(pickle.dumps(found)).census[0].pattern.rule == "B36/S23"
+
+
 def test_a_census_is_a_data_frame_in_one_call():
     pytest.importorskip("pandas")
     assert efil.census("r-pentomino").to_pandas().set_index("name")["count"]["block"] == 8

@@ -1,5 +1,6 @@
 import os
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,7 +17,10 @@ def client():
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
         yield client
 
 
@@ -50,6 +54,24 @@ def test_failures_reach_the_caller(client):
     with pytest.raises(efil.GaveUp) as raised:
         efil.survey(soups=10**9, seed="endless", client=client, timeout=0.3)
     assert (raised.value.limit, raised.value.partial) == ("time", None)
+
+
+def test_ctrl_c_stops_the_tasks_that_are_running(client):
+    def running():
+        return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    def interrupt():
+        while running() < 2:
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    while running():
+        time.sleep(0.01)
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        efil.survey(soups=10**9, seed="endless", client=client, shards=2)
+    # Each task would keep its worker for hours.
+    assert efil.count("glider", grid="torus:5x5", client=client, timeout=120) == efil.count("glider", grid="torus:5x5")
 
 
 def test_a_worker_killed_midway_changes_nothing(client):

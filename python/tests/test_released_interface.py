@@ -1,5 +1,6 @@
-"""The released Python interface. Each release adds to it, and nothing is ever taken out."""
+"""The Python interface that the manual of a release has shown."""
 
+import dataclasses
 import inspect
 from functools import reduce
 
@@ -39,24 +40,27 @@ CALLS = {
     "census": ("pattern", f"{LIMITS} {COMMON}"),
     "estimate": ("pattern", f"window margin given seed map {COMMON}"),
     "atlas": ("grid", f"rule plot {SPLIT} threads timeout memory"),
-    "GaveUp": ("message limit partial", ""),
-    "Trace": (FIGURES, "cycle"),
-    "Seed": (f"{FIGURES} index rle", "cycle"),
-    "Survey": ("seeds extinct total_final_population unsettled top unsettled_seeds shard json census", ""),
-    "CountShard": ("count shard json", ""),
-    "Ancestor": ("pattern population mismatches", ""),
-    "Ancestry": ("status ancestors margin optimal forced clues deepest uniform", ""),
-    "Eden": ("verdict parent orphan padding", ""),
-    "Atlas": ("boards gardens_of_eden vanishing parents periods longest_transient shard json", ""),
-    "Census": ("objects apgcode lifespan cycle final_generation final_population", ""),
-    "Cycle": ("start period displacement", ""),
-    "Deepest": ("generations ancestor", ""),
-    "Estimate": ("status log10 low high margin chances region", ""),
-    "Find": ("apgcode name count seeds", ""),
-    "Forced": ("text pattern undecided", ""),
-    "Object": ("apgcode name count period displacement pattern", ""),
-    "Period": ("cycles boards on_cycles longest_transient", ""),
-    "Transient": ("generations pattern", ""),
+}
+
+# The attributes of each result.
+RESULTS = {
+    "Trace": f"{FIGURES} cycle",
+    "Seed": f"{FIGURES} index rle cycle",
+    "Survey": "seeds extinct total_final_population unsettled top unsettled_seeds shard json census",
+    "CountShard": "count shard json",
+    "Ancestor": "pattern population mismatches",
+    "Ancestry": "status ancestors margin optimal forced clues deepest uniform",
+    "Eden": "verdict parent orphan padding",
+    "Atlas": "boards gardens_of_eden vanishing parents periods longest_transient shard json",
+    "Census": "objects apgcode lifespan cycle final_generation final_population",
+    "Cycle": "start period displacement",
+    "Deepest": "generations ancestor",
+    "Estimate": "status log10 low high margin chances region",
+    "Find": "apgcode name count seeds",
+    "Forced": "text pattern undecided",
+    "Object": "apgcode name count period displacement pattern",
+    "Period": "cycles boards on_cycles longest_transient",
+    "Transient": "generations pattern",
 }
 
 
@@ -66,6 +70,11 @@ def test_a_released_call_still_binds(name):
     signature = inspect.signature(reduce(getattr, name.split("."), efil))
     bound = signature.bind(*positional, **{keyword: keyword for keyword in keywords})
     assert bound.arguments == {argument: argument for argument in positional + keywords}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_released_result_keeps_its_attributes(name):
+    assert set(RESULTS[name].split()) <= {field.name for field in dataclasses.fields(getattr(efil, name))}
 
 
 def test_released_members_and_exceptions():

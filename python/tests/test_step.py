@@ -18,7 +18,7 @@ def test_boards_agree_with_run(rule, grid):
     assert np.array_equal(efil.step(BOARDS[3], 4, rule=rule, grid=grid), want[3])
 
 
-@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, ">i4", np.int64])
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, ">i4", np.int64, np.float16, np.float32])
 def test_any_type_and_strides_come_back_alike(dtype):
     boards = BOARDS.astype(dtype)
     boards.flags.writeable = False
@@ -26,6 +26,16 @@ def test_any_type_and_strides_come_back_alike(dtype):
         got = efil.step(view, 2)
         assert got.dtype == view.dtype and got.flags.writeable
         assert np.array_equal(got, one_by_one(view, 2, grid="torus"))
+
+
+def test_any_byte_but_zero_is_true():
+    loud = (BOARDS * 255).view(bool)
+    assert np.array_equal(efil.step(loud), efil.step(BOARDS))
+    assert efil.Pattern(loud[0]) == efil.Pattern(BOARDS[0])
+
+
+def test_any_leading_axes():
+    assert np.array_equal(efil.step(BOARDS[:18].reshape(2, 3, 3, 6, 10)).reshape(18, 6, 10), efil.step(BOARDS[:18]))
 
 
 def test_edge_cases():
@@ -43,11 +53,15 @@ def test_edge_cases():
         (np.full((2, 2), 2, np.uint8), {}, "is 2"),
         (np.array([[0, -1]], np.int8), {}, r"\[0, 1\] is -1"),
         (np.array([[[0], [256]]]), {}, r"\[0, 1, 0\] is 256"),
-        (np.zeros((2, 2)), {}, "float64"),
+        (np.array([[0, 0.5]]), {}, r"\[0, 1\] is 0.5"),
+        (np.array([[np.nan]]), {}, "is nan"),
+        (np.zeros((2, 2), complex), {}, "complex"),
         (np.ma.masked_equal(BOARDS, 1), {}, "masked"),
+        ([np.ma.masked_equal(BOARDS[0], 1)], {}, "masked"),
+        ([list(np.ma.masked_equal(BOARDS[0], 1))], {}, "masked"),
+        ([efil.Pattern("?O\nO.")], {}, "unspecified"),
         ([[0, 1], [1]], {}, "one size"),
         (BOARDS[0, 0], {}, "shape"),
-        (BOARDS[None], {}, "shape"),
         (BOARDS[:, :0], {}, "shape"),
         (BOARDS, {"grid": "plane"}, "size"),
         (BOARDS, {"grid": "torus:6x10"}, "size"),

@@ -1,4 +1,4 @@
-"""Stored work: what the first release wrote still opens, and damage is refused."""
+"""Stored work: what each release wrote still opens, and damage is refused."""
 
 import dataclasses
 import pickle
@@ -25,6 +25,17 @@ def test_released_pickles_open():
     assert efil.run(old["back"].ancestors[0].pattern, 1) == efil.Pattern("glider")
     assert old["eden"].parent.population == 3
     assert efil.merge([old["shard"], efil.count("glider", grid="torus:6x6", shard=(2, 2))]) == 129489
+    for result in old.values():
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+def test_the_second_releases_pickles_open():
+    old = pickle.loads((RELEASED / "f15fcd1" / "results.pickle").read_bytes())
+    assert old["estimate"].log10 == pytest.approx(5.1122, abs=0.05) and old["estimate"].chances.shape == (6, 6)
+    assert (old["census"].objects[0].name, old["census"].objects[0].count) == ("block", 8)
+    assert old["survey"].seeds == 50 and old["masked"] == efil.Pattern("?O\nO.")
+    assert old["forced"].forced.text.split() == efil.back("beehive", margin=0, forced=True).forced.text.split()
+    assert efil.count("glider", given=old["clues"].clues) == 1
     for result in old.values():
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 

@@ -145,7 +145,7 @@ impl Atlas {
     }
 
     /// Adds up the shards of one atlas. Fails if any is missing, repeated, damaged, or of another atlas.
-    pub fn merge(shards: &[Atlas]) -> Result<Atlas> {
+    pub(crate) fn merge(shards: &[Atlas]) -> Result<Atlas> {
         check_parts(shards)?;
         let mut tally = Tally::default();
         shards.iter().for_each(|shard| tally.add(shard.tally()));

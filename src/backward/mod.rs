@@ -11,7 +11,7 @@ mod sat;
 mod search;
 
 pub use constrained::{Certainty, Forced};
-pub use count::{Count, CountOptions, PopulationCount, count, merge_counts};
+pub use count::{Count, CountOptions, PopulationCount, count};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
 pub use estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
 pub use problem::{Constraints, Scope, SymmetryGroup};

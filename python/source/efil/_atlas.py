@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from . import _cluster, _native
 from ._errors import InputError
-from ._options import AtlasRequest, FilePath, Limits, limits, shard_text
-from ._pattern import Pattern
+from ._pattern import FilePath, Pattern
+from ._results import build
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -72,31 +72,25 @@ def atlas(
     `plot` is a `.svg` or `.png` of how many boards have how many parents. `shard="I/N"` does only a part, for `merge`.
     `checkpoint` is a folder from which the same call resumes. A Dask `client` splits the work into `shards` tasks.
     """
+    call = _native.Call(locals())
     if plot is not None:
         if shard is not None:
             raise InputError("a plot is of a whole atlas, so it excludes shard")
         _native.save_atlas(None, plot)
-    request, allowed = AtlasRequest(rule, grid, shard_text(shard), checkpoint), limits(threads, timeout, memory)
-    if client is None:
-        text = _atlas(request, allowed)
-    else:
-        text = _native.merge_atlases(_cluster.gather(client, _atlas, _cluster.split(client, request, shards), allowed))
+    text = _native.atlas(call) if client is None else _cluster.in_shards(_native.atlas, call)
     if plot is not None:
         _native.save_atlas(text, plot)
     return read_atlas(text)
 
 
-def _atlas(request: AtlasRequest, allowed: Limits) -> str:
-    return _native.atlas(request, allowed)
-
-
 def read_atlas(text: str) -> Atlas:
     found = json.loads(text)
     longest = found["longest_transient"]
-    return Atlas(
-        **{key: found[key] for key in ("boards", "gardens_of_eden", "vanishing", "shard")},
+    return build(
+        Atlas,
+        found,
         parents={row["parents"]: row["boards"] for row in found["parents"]},
-        periods={row.pop("period"): Period(**row) for row in found["periods"]},
+        periods={row["period"]: build(Period, row) for row in found["periods"]},
         longest_transient=longest and Transient(longest["generations"], Pattern(longest["rle"])),
         json=text,
     )

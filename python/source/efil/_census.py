@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._errors import unless_gave_up
 from ._forward import Cycle, read_cycle
-from ._options import limits, until
-from ._pattern import Pattern, PatternLike, read_within, wrap
+from ._pattern import Pattern, PatternLike, wrap
+from ._results import build, finished
 from ._table import Table
 
 
@@ -66,16 +65,10 @@ def census(
     A pattern that has not settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` has the objects
     that stood apart from the rest by then.
     """
-    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    end = until(None, max_gens, max_population)
-    text, patterns = _native.census(start._native, end, allowed)
+    (text, stopped), patterns = _native.census(_native.Call(locals()))
     found = json.loads(text)
     objects = Table(
-        Object(**{**entry, "displacement": tuple(entry["displacement"])}, pattern=wrap(native))
+        build(Object, entry, displacement=tuple(entry["displacement"]), pattern=wrap(native))
         for entry, native in zip(found["objects"], patterns, strict=True)
     )
-    figures = {key: found[key] for key in ("apgcode", "lifespan", "final_generation", "final_population")}
-    result = Census(objects, cycle=read_cycle(found["cycle"]), **figures)
-    known = f"run to generation {result.final_generation}, with a population of {result.final_population}"
-    unless_gave_up(found["gave_up"], known, result)
-    return result
+    return finished(build(Census, found, objects=objects, cycle=read_cycle(found["cycle"])), stopped)

@@ -2,50 +2,57 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from . import _native
 from ._errors import GaveUp, InputError
-from ._options import AtlasRequest, CountRequest, Limits, SurveyRequest, whole
+from ._native import Call
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
-Request = TypeVar("Request", AtlasRequest, CountRequest, SurveyRequest)
 
 # Enough to even out the load and to lose little with a worker; each shard repeats some setting up.
 _SHARDS_PER_THREAD = 4
 # A cluster may have no workers until its queue starts them.
 _LEAST_SHARDS = 16
+_MOST_SHARDS = 2**20
 
 
-def split(client: Client, request: Request, shards: int | None) -> list[Request]:
-    """One request for each shard, with a checkpoint of its own."""
-    if request.shard is not None:
+def in_shards(work: Callable[[Call], str], call: Call) -> str:
+    """Splits a call among its `client`'s workers, each shard with a checkpoint of its own, and merges their JSON."""
+    client, shard, count, folder = operator.itemgetter("client", "shard", "shards", "checkpoint")(call.arguments)
+    if shard is not None:
         raise InputError("a client makes its own shards, so it excludes shard")
-    if shards is None:
-        if request.checkpoint is not None:
+    if count is None:
+        if folder is not None:
             raise InputError("a checkpoint on a cluster needs shards, so that the same split resumes")
-        shards = max(_LEAST_SHARDS, _SHARDS_PER_THREAD * sum(client.nthreads().values()))
-    count = whole("shards", shards, 20)
-    folder = request.checkpoint and os.path.abspath(request.checkpoint)
-    return [
-        request._replace(shard=f"{number}/{count}", checkpoint=folder and os.path.join(folder, str(number)))
+        count = max(_LEAST_SHARDS, _SHARDS_PER_THREAD * sum(client.nthreads().values()))
+    if not 1 <= count <= _MOST_SHARDS:
+        raise InputError(f"shards must be from 1 to {_MOST_SHARDS}")
+    calls = [
+        call.replace(shard=(number, count), checkpoint=folder and os.path.join(os.path.abspath(folder), str(number)))
         for number in range(1, count + 1)
     ]
+    return _native.merge(call, gather(client, work, calls, call.arguments["timeout"]))
 
 
-def gather(client: Client, work: Callable[[Job, Limits], Result], jobs: Sequence[Job], allowed: Limits) -> list[Result]:
-    """The result of each job, in order. The first failure, the timeout or Ctrl-C cancels those not yet started."""
+def gather(
+    client: Client, work: Callable[[Call], Result], calls: Sequence[Call], timeout: float | None
+) -> list[Result]:
+    """The result of each call, in order. The first failure, the timeout or Ctrl-C stops the others."""
     from distributed import TimeoutError, as_completed
 
-    futures = [client.submit(partial(_on_worker, work, job, allowed), pure=False) for job in jobs]
+    futures = []
     try:
-        for future in as_completed(futures, timeout=allowed.timeout):
+        for call in calls:
+            futures.append(client.submit(partial(_on_worker, work, {**call.arguments, "client": None}), pure=False))
+        for future in as_completed(futures, loop=client.loop, timeout=timeout):
             future.result()
         return list(client.gather(futures))
     except GaveUp as error:
@@ -58,10 +65,18 @@ def gather(client: Client, work: Callable[[Job, Limits], Result], jobs: Sequence
         client.cancel(futures)
 
 
-def _on_worker(work: Callable[[Job, Limits], Result], job: Job, allowed: Limits) -> Result:
+def _on_worker(work: Callable[[Call], Result], arguments: dict[str, Any]) -> Result:
     """Dask runs a task on each of a worker's threads, so by default a task takes one, and its share of the memory."""
     from distributed import get_worker
 
     worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def poll() -> None:
+        # Dask cannot stop a thread, so it only marks a running task that nobody waits for.
+        if task.state == "cancelled":
+            raise GaveUp("interrupted: the task was cancelled", "interrupted")
+
     share = (worker.memory_manager.memory_limit or 0) // (2 * worker.state.nthreads)
-    return work(job, Limits(allowed.threads or 1, allowed.timeout, allowed.memory or (str(share) if share else None)))
+    limits = {"threads": arguments["threads"] or 1, "memory": arguments["memory"] or share or None}
+    return work(Call({**arguments, **limits, "poll": poll}))

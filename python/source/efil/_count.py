@@ -5,35 +5,13 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
-from ._constraints import Constraints, constraints
-from ._options import CountRequest, FilePath, Limits, limits, optional, shard_text
-from ._pattern import Pattern, PatternLike, read_within
+from ._pattern import FilePath, PatternLike, wrap, wrap_if_any
 
 if TYPE_CHECKING:
-    from typing import TypedDict
-
     from distributed import Client
-    from typing_extensions import Unpack
-
-    class _Options(TypedDict, total=False):
-        window: bool
-        margin: int | None
-        given: PatternLike | None
-        symmetry: str | None
-        max_population: int | None
-        max_overlap: int | None
-        checkpoint: FilePath | None
-        client: Client | None
-        shards: int | None
-        rule: str | None
-        grid: str | None
-        threads: int | None
-        timeout: float | None
-        memory: int | str | None
 
 
 @dataclass(frozen=True)
@@ -48,17 +26,17 @@ class CountShard:
 
 @overload
 def count(
-    pattern: PatternLike, *, by_population: Literal[False] = False, shard: None = None, **options: Unpack[_Options]
+    pattern: PatternLike, *, by_population: Literal[False] = False, shard: None = None, **options: Any
 ) -> int: ...
 @overload
 def count(
-    pattern: PatternLike, *, by_population: Literal[True], shard: None = None, **options: Unpack[_Options]
+    pattern: PatternLike, *, by_population: Literal[True], shard: None = None, **options: Any
 ) -> dict[int, int]: ...
 @overload
 def count(
-    pattern: PatternLike, *, by_population: bool = False, shard: str | tuple[int, int], **options: Unpack[_Options]
+    pattern: PatternLike, *, by_population: bool = False, shard: str | tuple[int, int], **options: Any
 ) -> CountShard: ...
-def count(
+def count(  # type: ignore[misc]  # The overloads leave it to this signature to list the options.
     pattern: PatternLike,
     *,
     window: bool = False,
@@ -80,26 +58,23 @@ def count(
 ) -> int | dict[int, int] | CountShard:
     """The exact number of parents; with `by_population`, a dict from live cells to parents.
 
+    An array needs a `grid`: "torus", "walled" or "plane".
+
     On the plane, parents lie within `margin` (default 1) of the box, or with `window` need only match inside it.
     `given`, `symmetry`, `max_population` and `max_overlap` count only the parents that meet them.
     `checkpoint` is a folder from which the same call resumes. On a torus, `shard="I/N"` counts only a part, for
     `merge`, and a Dask `client` splits the work into `shards` tasks.
     """
-    wanted = constraints(given, symmetry, max_population, max_overlap)
-    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    work = partial(_count, target, wanted)
-    request = CountRequest((window, optional("margin", margin, 32)), by_population, shard_text(shard), checkpoint)
+    call = _native.Call(locals())
     if client is not None:
-        parts = _cluster.gather(client, work, _cluster.split(client, request, shards), allowed)
-        return read_count(_native.merge_counts(parts))
-    text = work(request, allowed)
-    if request.shard is None:
+        target, cells = wrap(_native.target(call)), wrap_if_any(_native.given(call))
+        call = call.replace(pattern=target, given=cells, rule=None, grid=None)
+        return read_count(_cluster.in_shards(_native.count, call))
+    text = _native.count(call)
+    if shard is None:
         return read_count(text)
-    return CountShard(_number(json.loads(text)), request.shard, text)
-
-
-def _count(pattern: Pattern, wanted: Constraints, request: CountRequest, allowed: Limits) -> str:
-    return _native.count(pattern._native, wanted, request, allowed)
+    found = json.loads(text)
+    return CountShard(_number(found), found["shard"], text)
 
 
 def _number(entry: dict[str, Any]) -> int:

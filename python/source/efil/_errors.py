@@ -26,9 +26,3 @@ class GaveUp(Error):
 
     def __str__(self) -> str:
         return str(self.args[0])
-
-
-def unless_gave_up(limit: Limit | None, known: str | None, partial: object) -> None:
-    """Raises `GaveUp` if a result says that a limit stopped it."""
-    if limit is not None:
-        raise GaveUp(f"gave up on {limit}: {known}", limit, partial)

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._constraints import Constraints, constraints
-from ._errors import unless_gave_up
-from ._files import keep_apart
-from ._options import FilePath, limits, optional, whole
-from ._pattern import PatternLike, read_within
+from ._pattern import FilePath, PatternLike
+from ._results import build, finished
 
 
 @dataclass(frozen=True)
@@ -30,14 +27,6 @@ class Estimate:
     """If a map was asked for: each cell's chance of being live in a parent, indexed [y, x] within `region`."""
     region: tuple[int, int, int, int] | None
     """The x, y, width and height of `chances` on the plane."""
-
-
-class EstimateRequest(NamedTuple):
-    reach: tuple[bool, int | None]
-    constraints: Constraints
-    seed: int
-    chances: bool
-    map: FilePath | None
 
 
 def estimate(
@@ -59,16 +48,9 @@ def estimate(
     `window`, `margin` and `given` are as for `count`. A `timeout` is spent on narrowing the interval. `map=True` fills
     in `chances`, and a file's name (.png, .svg or .csv) saves them too.
     """
-    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    reach = (window, optional("margin", margin, 32))
-    path = None if isinstance(map, bool) else map
-    keep_apart({"the pattern": pattern, "given": given}, map=path)
-    request = EstimateRequest(reach, constraints(given), whole("seed", seed), map is True or path is not None, path)
-    text, mapped = _native.estimate(target._native, request, allowed)
-    found, region, chances = json.loads(text), None, None
+    (text, stopped), mapped = _native.estimate(_native.Call(locals()))
+    region, chances = None, None
     if mapped is not None:
         region, values = mapped
         chances = np.frombuffer(values, np.float32).reshape(region[3], region[2]).copy()
-    result = Estimate(found["status"], found["log10"], found["low"], found["high"], found["margin"], chances, region)
-    unless_gave_up(found["gave_up"], found["known"], result)
-    return result
+    return finished(build(Estimate, json.loads(text), chances=chances, region=region), stopped)

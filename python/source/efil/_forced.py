@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._options import FilePath
-from ._pattern import Pattern
+from ._pattern import FilePath, Pattern
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._errors import InputError, unless_gave_up
-from ._files import keep_apart
-from ._options import FilePath, Limits, limits, until, whole
-from ._pattern import Pattern, PatternLike, read_within, wrap
+from ._errors import InputError
+from ._native import Call
+from ._pattern import FilePath, Pattern, PatternLike, wrap
+from ._results import build, finished
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,11 @@ class Trace:
         """The population of each generation from 0 to the final one, at most 2^28. The pattern is run again."""
         if self.final_generation > 2**28:
             raise InputError("an array of populations holds at most 2^28 generations; csv= streams any number")
-        counts = _native.populations(self.pattern._native, self.final_generation, Limits())
+        counts = _native.populations(Call({"gens": self.final_generation}), self.pattern._native)
         return np.frombuffer(counts, np.int64).copy()
 
     def _repr_svg_(self) -> str:
-        return _native.trace_svg(self.pattern._native, self.final_generation, Limits())
-
-
-FIGURES = ("peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period")
+        return _native.trace_svg(Call({"gens": self.final_generation}), self.pattern._native)
 
 
 def run(
@@ -69,8 +66,7 @@ def run(
     memory: int | str | None = None,
 ) -> Pattern:
     """The pattern `gens` generations on. `gens` is an int of any size, or text such as "2^100"."""
-    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    return wrap(_native.run(start._native, whole("gens", gens, None), engine, allowed))
+    return wrap(_native.run(Call(locals())))
 
 
 def trace(
@@ -92,11 +88,6 @@ def trace(
     `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that has not
     settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
     """
-    keep_apart({"the pattern": pattern}, csv=csv, plot=plot)
-    start, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    end = until(gens, max_gens, max_population)
-    found = json.loads(_native.trace(start._native, end, csv, plot, allowed))
-    result = Trace(start, *(found[key] for key in FIGURES), cycle=read_cycle(found["cycle"]))
-    known = f"traced to generation {result.final_generation}, with a population of {result.final_population}"
-    unless_gave_up(found["gave_up"], known, result)
-    return result
+    (text, stopped), start = _native.trace(Call(locals()))
+    found = json.loads(text)
+    return finished(build(Trace, found, pattern=wrap(start), cycle=read_cycle(found["cycle"])), stopped)

@@ -18,10 +18,7 @@ def merge(shards: Sequence[Survey]) -> Survey: ...
 def merge(shards: Sequence[CountShard]) -> int | dict[int, int]: ...
 def merge(shards: Sequence[Survey] | Sequence[CountShard] | Sequence[Atlas]) -> Survey | Atlas | int | dict[int, int]:
     """Joins all the shards of one survey, count or atlas. Missing, repeated or mismatched ones raise `InputError`."""
-    if all(isinstance(shard, Survey) for shard in shards):
-        return read_survey(_native.merge_surveys([shard.json for shard in shards]))
-    if all(isinstance(shard, CountShard) for shard in shards):
-        return read_count(_native.merge_counts([shard.json for shard in shards]))
-    if all(isinstance(shard, Atlas) for shard in shards):
-        return read_atlas(_native.merge_atlases([shard.json for shard in shards]))
+    for kind, read in ((Survey, read_survey), (CountShard, read_count), (Atlas, read_atlas)):
+        if all(isinstance(shard, kind) for shard in shards):
+            return read(_native.merge(_native.Call({}), [shard.json for shard in shards]))
     raise InputError("merge takes the shards of one survey, one count or one atlas")

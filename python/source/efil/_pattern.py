@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
@@ -12,13 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
+from ._arrays import LIVE, UNSPECIFIED
 from ._errors import InputError
-from ._native import NativePattern
-from ._options import FilePath, Limits, ReadRequest, limits, optional, whole
+from ._native import Call, NativePattern
 
+FilePath: TypeAlias = str | os.PathLike[str]
 PatternLike: TypeAlias = "Pattern | FilePath | bytes | ArrayLike"
-
-_LIVE, _UNSPECIFIED = 1, 2
 
 
 class Pattern:
@@ -50,14 +48,10 @@ class Pattern:
         timeout: float | None = None,
         memory: int | str | None = None,
     ) -> None:
-        request = ReadRequest(rule, grid, format, optional("width", width, 32), invert, threshold, dither)
-        if isinstance(source, str | bytes | os.PathLike):
-            self._native = NativePattern.read(source, request, limits(None, timeout, memory))
-        elif request != ReadRequest(rule, grid):
+        is_file = isinstance(source, str | bytes | os.PathLike)
+        if not is_file and (format, width, invert, threshold, dither) != (None, None, False, None, False):
             raise InputError("format, width, invert, threshold and dither are for text or a picture, such as a PNG")
-        else:
-            given = source._native if isinstance(source, Pattern) else _from_array(source)
-            self._native = given.with_overrides(rule, grid)
+        self._native = NativePattern.read(Call(locals()))
 
     @staticmethod
     def from_cells(cells: Iterable[Iterable[int]], *, rule: str | None = None, grid: str | None = None) -> Pattern:
@@ -142,7 +136,7 @@ class Pattern:
 
     def islands(self, reach: int = 1) -> list[Pattern]:
         """The parts, in place, that are more than `reach` apart. 1 joins cells that touch, and 2 all that interact."""
-        return [wrap(island) for island in self._native.islands(whole("reach", reach, 32))]
+        return [wrap(island) for island in self._native.islands(Call(locals()))]
 
     def canonical(self) -> Pattern:
         """The one image that all moved, turned and mirrored copies share: a key for a set or a dict of shapes."""
@@ -160,15 +154,15 @@ class Pattern:
         """The box, or the whole of a bounded board, as 0 and 1 indexed `[y, x]`; masked where unspecified."""
         width, height, cells = self._native.to_array()
         states = np.frombuffer(cells, np.uint8).reshape(height, width)
-        return np.ma.masked_array(states & _LIVE, states == _UNSPECIFIED) if _UNSPECIFIED in cells else states
+        return np.ma.masked_array(states & LIVE, states == UNSPECIFIED) if UNSPECIFIED in cells else states
 
     def to_rle(self) -> str:
         """The pattern as RLE, with its position, generation, rule and grid."""
-        return self._native.to_rle()
+        return self._native.to_text(Call({}), is_rle=True)
 
     def to_plaintext(self) -> str:
         """The pattern as rows of `.`, `O` and `?`."""
-        return self._native.to_plaintext()
+        return self._native.to_text(Call({}), is_rle=False)
 
     def save(
         self, path: FilePath, *, gens: int | str = 0, timeout: float | None = None, memory: int | str | None = None
@@ -178,7 +172,7 @@ class Pattern:
         A `.png` or `.svg` shows the pattern `gens` generations on, and a `.gif` shows it getting there.
         It warns if another program would misread the file.
         """
-        if caution := self._native.save(path, whole("gens", gens, None), limits(None, timeout, memory)):
+        if caution := self._native.save(Call(locals())):
             warnings.warn(caution, stacklevel=2)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -231,33 +225,14 @@ class Pattern:
         self._native = NativePattern.from_json(state)
 
 
-def _from_array(source: object) -> NativePattern:
-    try:
-        cells: np.ma.MaskedArray[Any, Any] = np.ma.asarray(source)
-    except ValueError as error:
-        raise InputError("a pattern's rows must all have one length") from error
-    if cells.ndim != 2 or cells.dtype.kind not in "biuf":
-        raise InputError(f"a pattern is a two-dimensional array of 0 and 1, not {cells.shape} of {cells.dtype}")
-    values = cells.filled(0)
-    if len(strays := np.argwhere((values != 0) & (values != 1))):
-        y, x = strays[0]
-        raise InputError(f"a cell is 0 or 1, and [{y}, {x}] is {values[y, x]}")
-    states = values.astype(np.uint8)
-    states[np.ma.getmaskarray(cells)] = _UNSPECIFIED
-    return NativePattern.from_array(cells.shape[1], cells.shape[0], states.tobytes())
-
-
-def read_within(source: PatternLike, rule: str | None, grid: str | None, allowed: Limits) -> tuple[Pattern, Limits]:
-    """The pattern that a call works on, read within the call's limits, and what is left of them."""
-    start = time.monotonic()
-    pattern = Pattern(source, rule=rule, grid=grid, timeout=allowed.timeout, memory=allowed.memory)
-    return pattern, allowed.after(time.monotonic() - start)
-
-
 def wrap(native: NativePattern) -> Pattern:
     pattern = Pattern.__new__(Pattern)
     pattern._native = native
     return pattern
+
+
+def wrap_if_any(native: NativePattern | None) -> Pattern | None:
+    return None if native is None else wrap(native)
 
 
 def names() -> list[str]:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from . import _cluster, _native
-from ._constraints import constraints
-from ._errors import InputError, unless_gave_up
+from ._errors import InputError
 from ._forced import Forced
-from ._options import BackRequest, FilePath, Limits, limits, optional, whole
-from ._pattern import Pattern, PatternLike, read_within, wrap
+from ._native import Call
+from ._pattern import FilePath, Pattern, PatternLike, wrap, wrap_if_any
+from ._results import build, finished
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -105,25 +103,18 @@ def back(
 
     `random` draws one parent by `seed`, or `limit` independent ones, and `uniform` says how evenly.
     """
-    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    reach = (window, optional("margin", margin, 32))
-    wanted = constraints(given, symmetry, max_population, max_overlap), forced, clues, whole("seed", seed), random
-    request = BackRequest(whole("gens", gens, 32), reach, optional("limit", limit), all, fewest, closest, *wanted)
-    text, ancestors, grids, reached = _native.back(target._native, request, allowed)
+    (text, stopped), ancestors, grids, reached = _native.back(Call(locals()))
     found = json.loads(text)
-    region, undecided, puzzle = (None if grid is None else wrap(grid) for grid in grids)
-    result = Ancestry(
-        found["status"],
-        [_ancestor(*each) for each in ancestors],
-        found["margin"],
-        found["optimal"],
+    region, undecided, puzzle = map(wrap_if_any, grids)
+    result = build(
+        Ancestry,
+        found,
+        ancestors=[_ancestor(*each) for each in ancestors],
         forced=Forced(found["forced"], region, undecided) if region and undecided else None,
         clues=puzzle,
         deepest=None if reached is None else Deepest(reached[0], _ancestor(*reached[1])),
-        uniform=found["uniform"],
     )
-    unless_gave_up(found["gave_up"], found["known"], result)
-    return result
+    return finished(result, stopped)
 
 
 def eden(
@@ -143,13 +134,8 @@ def eden(
     `window` asks about exactly the box. `proof` is a folder for a formula and its DRAT refutation. `shrink` leaves
     unspecified every cell that the orphan can do without.
     """
-    target, allowed = read_within(pattern, rule, grid, limits(threads, timeout, memory))
-    text, *shown = _native.eden(target._native, window, proof, shrink, allowed)
-    found = json.loads(text)
-    parent, orphan = (None if native is None else wrap(native) for native in shown)
-    result = Eden(found["verdict"], parent, orphan, found["padding"])
-    unless_gave_up(found["gave_up"], found["known"], result)
-    return result
+    (text, stopped), parent, orphan = _native.eden(Call(locals()))
+    return finished(build(Eden, json.loads(text), parent=wrap_if_any(parent), orphan=wrap_if_any(orphan)), stopped)
 
 
 def reverse(
@@ -168,22 +154,20 @@ def reverse(
 
     `gens` is one number, or one for each board. With a Dask `client`, each board is a task.
     """
+    call = Call(locals())
     if isinstance(boards, str | bytes | Pattern):
         raise InputError("reverse takes a list of boards; back takes one")
-    targets = [Pattern(board, rule=rule, grid=grid) for board in boards]
-    depths = list(gens) if isinstance(gens, Iterable) else [gens] * len(targets)
+    targets = [wrap(_native.target(call.replace(pattern=board))) for board in boards]
+    depths = list(gens) if isinstance(gens, Iterable) and not isinstance(gens, str) else [gens] * len(targets)
     if len(depths) != len(targets):
         raise InputError(f"there are {len(targets)} boards and {len(depths)} values of gens")
-    jobs = [(target, whole("gens", depth, 32)) for target, depth in zip(targets, depths, strict=True)]
-    work, allowed = partial(_reverse, seconds_per_board), limits(threads, timeout, memory)
-    if client is not None:
-        return _cluster.gather(client, work, jobs, allowed)
-    start = time.monotonic()
-    return [work(job, allowed.after(time.monotonic() - start)) for job in jobs]
+    call = call.replace(boards=None, rule=None, grid=None)
+    calls = [call.replace(pattern=target, gens=depth) for target, depth in zip(targets, depths, strict=True)]
+    return list(map(_nearest, calls)) if client is None else _cluster.gather(client, _nearest, calls, timeout)
 
 
-def _reverse(seconds: float, job: tuple[Pattern, int], allowed: Limits) -> Ancestor:
-    return _ancestor(*_native.nearest(job[0]._native, job[1], seconds, allowed))
+def _nearest(call: Call) -> Ancestor:
+    return _ancestor(*_native.nearest(call))
 
 
 def _ancestor(native: _native.NativePattern, population: int, mismatches: int) -> Ancestor:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _cluster, _native
-from ._errors import InputError, unless_gave_up
-from ._forward import FIGURES, Trace, read_cycle
-from ._options import FilePath, Limits, SurveyRequest, limits, optional, shard_text, until, whole
-from ._pattern import Pattern
+from ._errors import InputError
+from ._forward import Trace, read_cycle
+from ._pattern import FilePath, Pattern
+from ._results import build, finished
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -33,11 +33,12 @@ class Find:
     name: str | None
     count: int
     seeds: list[int]
+    rule: str = field(default="B3/S23", kw_only=True, repr=False)
 
     @property
     def pattern(self) -> Pattern | None:
         """The cells that the apgcode stands for, unless it is that of an object too large to have any."""
-        return Pattern(self.apgcode.encode()) if self.apgcode.startswith("x") else None
+        return Pattern(self.apgcode.encode(), rule=self.rule) if self.apgcode.startswith("x") else None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,10 @@ class Survey:
     """The result as the command prints it under `--json`."""
     census: Table[Find] | None = field(default=None, repr=False)
     """The objects of the settled seeds, the commonest first, if they were asked for."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The JSON has the rule, which the objects in an older pickle lack.
+        self.__dict__.update(state, census=_read_census(json.loads(state["json"])))
 
 
 def survey(
@@ -94,36 +99,23 @@ def survey(
     `replay` runs only the seed with that index. With a Dask `client`, the work is split into `shards` tasks, and the
     result is the same.
     """
+    call = _native.Call(locals()).replace(size=_size(box or size), seed=str(seed))
     if (box is None) == (soups is None) or (soups is None) != (seed is None):
         raise InputError("give either box, or soups and seed")
-    drawn = None if soups is None else (whole("soups", soups), str(seed), density)
-    end = until(gens, max_gens, max_population)
-    request = SurveyRequest(
-        _size(box or size),
-        drawn,
-        end,
-        rule,
-        grid,
-        rank,
-        whole("top", top, 32),
-        csv,
-        shard_text(shard),
-        checkpoint,
-        census,
-        symmetry,
-        optional("replay", replay),
-    )
-    allowed = limits(threads, timeout, memory)
     if client is None or replay is not None:
-        return _survey(request, allowed)
+        return _survey(call)
     if csv is not None:
         raise InputError("csv is written by one process, so it excludes client")
-    parts = _cluster.gather(client, _survey, _cluster.split(client, request, shards), allowed)
-    return read_survey(_native.merge_surveys([part.json for part in parts]))
+    return read_survey(_cluster.in_shards(_survey_shard, call))
 
 
-def _survey(request: SurveyRequest, allowed: Limits) -> Survey:
-    return read_survey(_native.survey(request, allowed))
+def _survey(call: _native.Call) -> Survey:
+    text, stopped = _native.survey(call)
+    return finished(read_survey(text), stopped)
+
+
+def _survey_shard(call: _native.Call) -> str:
+    return _survey(call).json
 
 
 def _size(size: str | tuple[int, int]) -> tuple[int, int]:
@@ -135,13 +127,14 @@ def _size(size: str | tuple[int, int]) -> tuple[int, int]:
 
 def read_survey(text: str) -> Survey:
     def seed(entry: dict[str, Any]) -> Seed:
-        figures = (entry[key] for key in (*FIGURES, "index", "rle"))
-        return Seed(Pattern(entry["rle"]), *figures, cycle=read_cycle(entry.get("cycle")))
+        return build(Seed, entry, pattern=Pattern(entry["rle"]), cycle=read_cycle(entry.get("cycle")))
 
     found = json.loads(text)
-    totals = {key: found[key] for key in ("seeds", "extinct", "total_final_population", "unsettled", "shard")}
     top, unsettled = ([seed(entry) for entry in found[key]] for key in ("top", "unsettled_seeds"))
-    census = None if found.get("census") is None else Table(Find(**entry) for entry in found["census"])
-    result = Survey(**totals, top=top, unsettled_seeds=unsettled, json=text, census=census)
-    unless_gave_up(found["gave_up"], f"the result covers only {result.seeds} seeds", result)
-    return result
+    return build(Survey, found, top=top, unsettled_seeds=unsettled, json=text, census=_read_census(found))
+
+
+def _read_census(found: dict[str, Any]) -> Table[Find] | None:
+    if found.get("census") is None:
+        return None
+    return Table(build(Find, entry, rule=found["survey"]["rule"]) for entry in found["census"])

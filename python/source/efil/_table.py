@@ -30,7 +30,7 @@ class Table(list[Row]):
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """A dict for each row, without its pattern, as `csv.DictWriter` and most libraries of tables take."""
-        return [{f.name: getattr(row, f.name) for f in dataclasses.fields(row) if f.name != "pattern"} for row in self]
+        return [{f.name: getattr(row, f.name) for f in dataclasses.fields(row) if f.repr} for row in self]
 
     def to_pandas(self) -> Any:
         """The same as a pandas `DataFrame`. pandas must be installed."""

@@ -3,10 +3,9 @@
 import operator
 import threading
 from collections.abc import Iterable
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
-from ._native import NativeUniverse
-from ._options import limits, whole
+from ._native import Call, NativeUniverse
 from ._pattern import Pattern, PatternLike, wrap
 
 Engine = Literal["auto", "tiles", "hashlife"]
@@ -37,9 +36,8 @@ class Universe:
 
     def advance(self, gens: int | str = 1, *, timeout: float | None = None) -> "Universe":
         """Goes on by `gens` generations, and returns itself. After `GaveUp` or Ctrl-C it is whole, at `generation`."""
-        within = self._limits if timeout is None else self._limits._replace(timeout=timeout)
         with self._turn:
-            self._native.advance(whole("gens", gens, None), within)
+            self._native.advance(Call({"gens": gens, "timeout": timeout, **self._limits}))
         return self
 
     @property
@@ -83,10 +81,10 @@ class Universe:
         return self.snapshot()._repr_svg_()
 
     def __getstate__(self) -> tuple[Pattern, Engine, int | None, int | str | None]:
-        return self.snapshot(), self._engine, self._limits.threads, self._limits.memory
+        return self.snapshot(), self._engine, self._limits["threads"], self._limits["memory"]
 
     def __setstate__(self, state: tuple[Pattern, Engine, int | None, int | str | None]) -> None:
         pattern, self._engine, threads, memory = state
         self._native = NativeUniverse(pattern._native, self._engine)
-        self._limits = limits(threads, None, memory)
+        self._limits: dict[str, Any] = Call({"threads": threads, "memory": memory}).arguments
         self._turn = threading.RLock()

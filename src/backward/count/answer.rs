@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::counting::{Fingerprint, Tally, VERSION};
 use crate::job::{Part, check_parts};
-use crate::{Error, Result, Shard};
+use crate::{Result, Shard};
 
 /// The exact number of a pattern's parents, or of those in one shard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,33 +118,6 @@ fn malformed(error: serde_json::Error) -> String {
 fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<PopulationCount> {
     let counts = counts.into_iter().filter(|(_, count)| !count.is_zero());
     counts.map(|(population, count)| PopulationCount { population, count }).collect()
-}
-
-/// Adds up the shards of one count, each given as its JSON. Fails if any is missing, repeated, damaged, or of
-/// another count.
-///
-/// ```
-/// use efil::backward::{CountOptions, count, merge_counts};
-/// use efil::{Budget, Grid, Pattern, Shard};
-///
-/// let empty = Pattern::from_fn(4, 4, |_, _| Some(false))?.with_grid(Grid::torus(4, 4)?)?;
-/// let (mut options, budget) = (CountOptions::default(), Budget::default());
-/// let whole = count(&empty, &options, &budget)?;
-/// let mut shards = Vec::new();
-/// for number in 1..=3 {
-///     options.shard = Some(Shard::new(number, 3)?);
-///     shards.push(serde_json::to_string(&count(&empty, &options, &budget)?)?);
-/// }
-/// assert_eq!(merge_counts(&shards)?, whole);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn merge_counts(shards: &[impl AsRef<str>]) -> Result<Count> {
-    let read = |(json, number): (&str, usize)| {
-        let part =
-            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(malformed).and_then(Count::from_shard);
-        part.map_err(|fault| Error::invalid(format!("input {number} {fault}")))
-    };
-    Count::merge(&shards.iter().map(AsRef::as_ref).zip(1..).map(read).collect::<Result<Vec<_>>>()?)
 }
 
 /// A tally as it is kept in a checkpoint.

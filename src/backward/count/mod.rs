@@ -27,7 +27,7 @@ mod variations;
 use std::path::PathBuf;
 
 use self::answer::SavedTally;
-pub use self::answer::{Count, PopulationCount, merge_counts};
+pub use self::answer::{Count, PopulationCount};
 use self::counting::{Counting, is_torus};
 use super::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Pattern, Result, Shard};
@@ -45,7 +45,7 @@ pub struct CountOptions {
     pub constraints: Constraints,
     /// Whether to count the parents with each number of live cells as well.
     pub by_population: bool,
-    /// On a torus, counts only this part of the parents. [`merge_counts`] adds up the parts.
+    /// On a torus, counts only this part of the parents. [`Merge`](crate::Merge) adds up the parts.
     pub shard: Option<Shard>,
     /// A folder in which progress is kept, and from which the same count resumes.
     pub checkpoint: Option<PathBuf>,

@@ -52,7 +52,7 @@ pub(crate) fn find(target: &Pattern, generations: usize, budget: &Budget) -> Out
                 population.ok_or_else(|| Error::gave_up(Limit::Reach, "a parent has over 2^64 live cells"))?;
             let pattern = dated_back(target.with_tree(parent.tree().into_owned()), depth);
             deepest = Some(Deepest { generations: depth, ancestor: Ancestor { pattern, population, mismatches: 0 } });
-            budget.progress("generations back", depth as u64, Some(generations as u64));
+            budget.progress_in_depth(depth, generations);
         }
         Ok(Outcome::Found(deepest.take().expect("there is at least one generation").ancestor))
     });

@@ -33,7 +33,7 @@ impl Survey {
     /// Fails if any is missing, repeated, unfinished, damaged or of another survey.
     ///
     /// What an earlier release got wrong in a shard is worked out again, within `budget`.
-    pub fn merge(shards: &[Survey], budget: &Budget) -> Result<Survey> {
+    pub(crate) fn merge(shards: &[Survey], budget: &Budget) -> Result<Survey> {
         check_parts(shards)?;
         let question = SurveyQuestion { version: VERSION, ..shards[0].question.clone() };
         let seeds = SeedSet::new(&question)?;

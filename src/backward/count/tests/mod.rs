@@ -232,6 +232,12 @@ fn shards(pattern: &Pattern, of: u32) -> Vec<String> {
     (1..=of).map(|number| part(number).unwrap()).collect()
 }
 
+fn merge_counts(shards: &[impl AsRef<str>]) -> Result<crate::Merged> {
+    let mut merge = crate::Merge::default();
+    shards.iter().try_for_each(|shard| merge.add(shard.as_ref()))?;
+    merge.finish(&Budget::default())
+}
+
 #[test]
 fn shards_add_up() {
     let options = CountOptions { by_population: true, ..Default::default() };
@@ -239,7 +245,7 @@ fn shards_add_up() {
         let pattern = on_torus(empty(width, height));
         assert_eq!(
             merge_counts(&shards(&pattern, of)).unwrap(),
-            count(&pattern, &options, &Budget::default()).unwrap()
+            crate::Merged::Count(count(&pattern, &options, &Budget::default()).unwrap())
         );
     }
 }
@@ -254,7 +260,7 @@ fn only_the_shards_of_one_count_merge() {
         (&newer, "version 2"),
         (whole, "not a shard"),
         (r#"{"count":null,"gave_up":"time"}"#, "gave up"),
-        ("[1", "not the JSON"),
+        ("[1", "not the --json output"),
     ] {
         let error = merge_counts(&[&ours[0][..], second]).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");

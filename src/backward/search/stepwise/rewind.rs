@@ -134,11 +134,7 @@ impl<'a> Rewind<'a> {
     /// Starts on the next generation back.
     fn extend(&mut self, turn: &Turn) {
         if !self.is_lenient {
-            turn.budget().progress(
-                "generations back",
-                self.past.depth() as u64,
-                Some(self.past.space.generations as u64),
-            );
+            turn.budget().progress_in_depth(self.past.depth(), self.past.space.generations);
         }
         let affordable = (turn.budget().memory() / 4 / self.past.draft().bytes().max(1)).min(MOST_HEIGHT as u64);
         self.past.shorten(if self.past.wrong.is_empty() { affordable as usize } else { 0 });

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use efil::Budget;
+use efil::{Budget, Unit};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::Notify;
@@ -16,8 +16,6 @@ use super::wire::{Fault, Reply, locked};
 
 /// As much as the engines have on the main thread.
 const STACK: usize = 8 << 20;
-/// How the library's reports name the depth of a search.
-const DEPTH: &str = "generations back";
 
 #[derive(Clone, Default, Serialize)]
 pub struct Progress {
@@ -74,7 +72,7 @@ impl Jobs {
         let (jobs, latest) = (self.clone(), progress.clone());
         let own = budget.clone().with_progress(move |report| {
             let mut latest = locked(&latest);
-            let depth = if report.task == DEPTH { report.done } else { latest.depth };
+            let depth = if report.unit == Unit::GenerationsBack { report.done } else { latest.depth };
             *latest = Progress { task: report.task.into(), done: report.done, total: report.total, depth };
         });
         let run = move || {

@@ -1,0 +1,18 @@
+//! `merge`.
+
+use efil::Merge;
+use pyo3::prelude::*;
+
+use crate::call::Call;
+use crate::raised::Result;
+
+/// The shards and the whole are JSON.
+#[pyfunction]
+pub fn merge(call: &Call, shards: Vec<String>) -> Result<String> {
+    let whole = call.run(|budget| {
+        let mut merge = Merge::default();
+        shards.iter().try_for_each(|shard| merge.add(shard))?;
+        merge.finish(budget)
+    })?;
+    Ok(serde_json::to_string(&whole)?)
+}

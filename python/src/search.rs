@@ -1,0 +1,63 @@
+//! `back`, `eden` and `reverse`.
+
+use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced};
+use pyo3::prelude::*;
+
+use crate::call::{Answer, Call, answer};
+use crate::pattern::NativePattern;
+use crate::raised::Result;
+
+/// An ancestor's pattern, population and mismatches.
+type Found = (NativePattern, u64, u64);
+
+/// The forced cells, the undecided ones and the clues.
+type Grids = [Option<NativePattern>; 3];
+
+/// The deepest ancestor on the way, and its depth.
+type Deepest = Option<(usize, Found)>;
+
+fn found(Ancestor { pattern, population, mismatches, .. }: Ancestor) -> Found {
+    (NativePattern(pattern), population, mismatches)
+}
+
+#[pyfunction]
+pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
+    let mut options = BackOptions::default();
+    options.generations = call.get::<u32>("gens")? as usize;
+    options.scope = call.scope()?;
+    options.constraints = call.constraints()?;
+    options.limit = call.get("limit")?;
+    options.all = call.get("all")?;
+    options.fewest = call.get("fewest")?;
+    options.closest = call.get("closest")?;
+    options.random = call.get("random")?;
+    options.forced = call.get("forced")?;
+    options.clues = call.get("clues")?;
+    options.seed = call.get("seed")?;
+    let target = call.target()?;
+    let mut ancestry = call.run(|budget| backward::back(&target, &options, budget))?;
+    let ancestors = std::mem::take(&mut ancestry.ancestors).into_iter().map(found).collect();
+    let deepest = ancestry.deepest.take().map(|deepest| (deepest.generations, found(deepest.ancestor)));
+    let forced = ancestry.forced.as_ref();
+    let grids = [forced.map(Forced::pattern), forced.map(Forced::undecided), ancestry.clues.as_ref()];
+    Ok((answer(&ancestry)?, ancestors, grids.map(|grid| grid.cloned().map(NativePattern)), deepest))
+}
+
+#[pyfunction]
+pub fn nearest(call: &Call) -> Result<Found> {
+    let (target, gens, time) = (call.target()?, call.get::<u32>("gens")?, call.get("seconds_per_board")?);
+    call.run(|budget| backward::nearest(&target, gens as usize, time, budget)).map(found)
+}
+
+/// The verdict, the parent and the orphan.
+#[pyfunction]
+pub fn eden(call: &Call) -> Result<(Answer, Option<NativePattern>, Option<NativePattern>)> {
+    let mut options = EdenOptions::default();
+    options.window = call.get("window")?;
+    options.proof = call.get("proof")?;
+    options.shrink = call.get("shrink")?;
+    let target = call.target()?;
+    let mut eden = call.run(|budget| backward::eden(&target, &options, budget))?;
+    let (parent, orphan) = (eden.parent.take().map(NativePattern), eden.orphan.take().map(NativePattern));
+    Ok((answer(&eden)?, parent, orphan))
+}
