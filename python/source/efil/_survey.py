@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _cluster, _native
@@ -23,6 +24,11 @@ class Seed(Trace):
 
     index: int
     rle: str
+
+    @cached_property  # type: ignore[misc]
+    def pattern(self) -> Pattern:
+        """It is read on first use, since a survey may list millions of seeds."""
+        return Pattern(self.rle)
 
 
 @dataclass(frozen=True)
@@ -127,7 +133,9 @@ def _size(size: str | tuple[int, int]) -> tuple[int, int]:
 
 def read_survey(text: str) -> Survey:
     def seed(entry: dict[str, Any]) -> Seed:
-        return build(Seed, entry, pattern=Pattern(entry["rle"]), cycle=read_cycle(entry.get("cycle")))
+        listed = build(Seed, entry, pattern=None, cycle=read_cycle(entry.get("cycle")))
+        del vars(listed)["pattern"]
+        return listed
 
     found = json.loads(text)
     top, unsettled = ([seed(entry) for entry in found[key]] for key in ("top", "unsettled_seeds"))
