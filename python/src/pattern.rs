@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::call::Call;
-use crate::raised::{GaveUp, Result, invalid};
+use crate::raised::{GaveUp, Result, invalid, warn};
 
 /// How a cell is written in an array's bytes; anything else is dead.
 const LIVE: u8 = 1;
@@ -89,17 +89,16 @@ impl NativePattern {
         py.detach(|| render::to_svg(&self.0))
     }
 
-    /// Returns a warning, if the file deserves one.
-    fn save(&self, call: &Call) -> Result<Option<String>> {
+    fn save(&self, call: &Call) -> Result<()> {
         let (path, mut options) = (call.get::<PathBuf>("path")?, PictureOptions::default());
         options.generations = call.get("gens")?;
         if render::is_picture(&path) {
-            return call.run(|budget| render::save(&self.0, &path, &options, budget)).map(|_| None);
+            return call.run(|budget| render::save(&self.0, &path, &options, budget)).map(drop);
         } else if options.generations != BigUint::ZERO {
             return Err(invalid("gens applies only to a picture; save what `run` returns"));
         }
         call.run(|budget| format::save_within(&self.0, &path, budget))?;
-        Ok(Format::of(&path)?.caution(&self.0))
+        Ok(Format::of(&path)?.caution(&self.0).map_or(Ok(()), warn)?)
     }
 
     fn same_cells(&self, other: &Self) -> bool {

@@ -1,7 +1,9 @@
 //! The library's errors as Python's exceptions.
 
+use std::ffi::CString;
+
 use efil::Error;
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyOSError, PyUserWarning};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(efil._errors, InputError);
@@ -14,6 +16,11 @@ pub type Result<T> = std::result::Result<T, Raised>;
 
 pub fn invalid(cause: impl ToString) -> Raised {
     Raised(InputError::new_err(cause.to_string()))
+}
+
+/// Gives a warning that points at the caller of the package's function.
+pub fn warn(caution: String) -> PyResult<()> {
+    Python::attach(|py| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(caution)?, 2))
 }
 
 impl From<Error> for Raised {

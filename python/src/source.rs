@@ -9,7 +9,7 @@ use pyo3::types::PyBytes;
 
 use crate::call::Call;
 use crate::pattern::NativePattern;
-use crate::raised::{Result, invalid};
+use crate::raised::{Result, invalid, warn};
 
 #[derive(FromPyObject)]
 enum Source<'py> {
@@ -63,7 +63,11 @@ impl Call {
     }
 
     pub fn read(&self, name: &str, options: &ReadOptions) -> Result<Pattern> {
-        let open = |input: Input<'_>| self.run(|budget| format::open(input, options, budget));
+        let open = |input: Input<'_>| {
+            let pattern = self.run(|budget| format::open(input, options, budget))?;
+            pattern.caution().map(warn).transpose()?;
+            Ok(pattern)
+        };
         let overridden = |native: &Bound<'_, NativePattern>| {
             Ok(native.get().0.clone().with_overrides(options.rule.as_deref(), options.grid.as_deref())?)
         };

@@ -43,6 +43,12 @@ def test_a_file_that_golly_would_misread_gets_a_warning(tmp_path):
         efil.run("glider", 2**40).save(tmp_path / "far.rle")
 
 
+def test_a_file_of_several_patterns_gets_a_warning():
+    with pytest.warns(UserWarning, match="only the first pattern") as caught:
+        assert efil.run("x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n", 0).population == 1
+    assert caught[0].filename == __file__
+
+
 def test_reading_keeps_to_a_call_s_limits(tmp_path):
     with pytest.raises(efil.GaveUp, match="reading the pattern needs"):
         efil.run("500000000o!", 0, memory="10M")

@@ -1,7 +1,7 @@
 """Joining shards."""
 
 from collections.abc import Sequence
-from typing import overload
+from typing import Any, overload
 
 from . import _native
 from ._atlas import Atlas, read_atlas
@@ -11,14 +11,21 @@ from ._survey import Survey, read_survey
 
 
 @overload
-def merge(shards: Sequence[Atlas]) -> Atlas: ...
+def merge(shards: Sequence[Atlas], **limits: Any) -> Atlas: ...
 @overload
-def merge(shards: Sequence[Survey]) -> Survey: ...
+def merge(shards: Sequence[Survey], **limits: Any) -> Survey: ...
 @overload
-def merge(shards: Sequence[CountShard]) -> int | dict[int, int]: ...
-def merge(shards: Sequence[Survey] | Sequence[CountShard] | Sequence[Atlas]) -> Survey | Atlas | int | dict[int, int]:
+def merge(shards: Sequence[CountShard], **limits: Any) -> int | dict[int, int]: ...
+def merge(  # type: ignore[misc]  # The overloads leave it to this signature to list the options.
+    shards: Sequence[Survey] | Sequence[CountShard] | Sequence[Atlas],
+    *,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Survey | Atlas | int | dict[int, int]:
     """Joins all the shards of one survey, count or atlas. Missing, repeated or mismatched ones raise `InputError`."""
+    call = _native.Call(locals())
     for kind, read in ((Survey, read_survey), (CountShard, read_count), (Atlas, read_atlas)):
         if all(isinstance(shard, kind) for shard in shards):
-            return read(_native.merge(_native.Call({}), [shard.json for shard in shards]))
+            return read(_native.merge(call, [shard.json for shard in shards]))
     raise InputError("merge takes the shards of one survey, one count or one atlas")

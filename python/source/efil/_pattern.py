@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
@@ -172,8 +171,7 @@ class Pattern:
         A `.png` or `.svg` shows the pattern `gens` generations on, and a `.gif` shows it getting there.
         It warns if another program would misread the file.
         """
-        if caution := self._native.save(Call(locals())):
-            warnings.warn(caution, stacklevel=2)
+        self._native.save(Call(locals()))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         cells = self.to_array()
