@@ -19,11 +19,11 @@ const MOST_BITS: u32 = 4096;
 /// ```
 pub fn parse_generations(text: &str) -> Result<BigUint> {
     let count = parse(text.trim()).map_err(|fault| match fault {
-        Fault::Malformed => {
+        Misspelling::Malformed => {
             Error::invalid(format!("{} is not a number of generations, such as 1000, 2^100 or 1e30", quoted(text)))
         }
-        Fault::Fraction => Error::invalid(format!("{} is not a whole number of generations", quoted(text))),
-        Fault::TooLarge => too_many(),
+        Misspelling::Fraction => Error::invalid(format!("{} is not a whole number of generations", quoted(text))),
+        Misspelling::TooLarge => too_many(),
     })?;
     require_within_limit(&count)?;
     Ok(count)
@@ -38,13 +38,13 @@ fn too_many() -> Error {
     Error::invalid(format!("the most generations that one run can take is 2^{MOST_BITS}"))
 }
 
-enum Fault {
+enum Misspelling {
     Malformed,
     Fraction,
     TooLarge,
 }
 
-fn parse(text: &str) -> Result<BigUint, Fault> {
+fn parse(text: &str) -> Result<BigUint, Misspelling> {
     if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
         return power(&integer(base.trim_end())?, &integer(exponent.trim_start())?);
     }
@@ -52,38 +52,38 @@ fn parse(text: &str) -> Result<BigUint, Fault> {
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
     // In much of the world 1.000 is a thousand, so a point needs an exponent.
     if mantissa == text && whole != text {
-        return Err(integer(whole).and(digits(decimals)).err().unwrap_or(Fault::Fraction));
+        return Err(integer(whole).and(digits(decimals)).err().unwrap_or(Misspelling::Fraction));
     }
     let ten = BigUint::from(10u8);
     let scale = power(&ten, &decimals.len().into())?;
     let exponent = integer(exponent.strip_prefix('+').unwrap_or(exponent))?;
     let scaled = (integer(whole)? * &scale + digits(decimals)?) * power(&ten, &exponent)?;
-    if &scaled % &scale == BigUint::ZERO { Ok(scaled / scale) } else { Err(Fault::Fraction) }
+    if &scaled % &scale == BigUint::ZERO { Ok(scaled / scale) } else { Err(Misspelling::Fraction) }
 }
 
 /// Refuses at once what is far past the limit. What is near it is cheap to work out.
-fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint, Fault> {
+fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint, Misspelling> {
     let modest = |&exponent: &u32| u64::from(exponent) * base.bits() <= 4 * u64::from(MOST_BITS);
-    u32::try_from(exponent).ok().filter(modest).map(|exponent| base.pow(exponent)).ok_or(Fault::TooLarge)
+    u32::try_from(exponent).ok().filter(modest).map(|exponent| base.pow(exponent)).ok_or(Misspelling::TooLarge)
 }
 
 /// Commas must part groups of three, since `1,5` may mean one and a half.
-fn integer(text: &str) -> Result<BigUint, Fault> {
+fn integer(text: &str) -> Result<BigUint, Misspelling> {
     let mut groups = text.split(',');
     if groups.next().is_none_or(str::is_empty) || groups.any(|group| group.len() != 3) {
-        return Err(Fault::Malformed);
+        return Err(Misspelling::Malformed);
     }
     digits(&text.replace([',', '_'], ""))
 }
 
-fn digits(text: &str) -> Result<BigUint, Fault> {
+fn digits(text: &str) -> Result<BigUint, Misspelling> {
     if !text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Fault::Malformed);
+        return Err(Misspelling::Malformed);
     }
     if text.len() > MOST_BITS as usize {
-        return Err(Fault::TooLarge);
+        return Err(Misspelling::TooLarge);
     }
-    text.parse().map_err(|_| Fault::Malformed)
+    text.parse().map_err(|_| Misspelling::Malformed)
 }
 
 #[cfg(test)]

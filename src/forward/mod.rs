@@ -8,6 +8,7 @@ pub(crate) mod hashlife;
 pub(crate) mod kernel;
 pub(crate) mod recurrence;
 pub(crate) mod run;
+mod ships;
 pub(crate) mod survey;
 pub(crate) mod tiles;
 pub(crate) mod trace;

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use self::stack::{Plan, Stack};
+use self::stack::{Stack, StackLayout};
 use super::generations::require_within_limit;
 use super::universe::Universe;
 use crate::pattern::{CellsBuilder, Rect};
@@ -72,7 +72,7 @@ pub fn step_boards(
     let are_few = count <= Stack::DEPTH / 2
         && width >= LEAST_LONE_WIDTH
         && (generations >= LEAST_LONE_GENERATIONS || area >= LEAST_LONE_AREA);
-    let stack_bytes = Plan::bytes(width, height);
+    let stack_bytes = StackLayout::bytes(width, height);
     let outcome = if are_few || generations > MOST_STACKED_GENERATIONS || stack_bytes > budget.memory() {
         let threads = threads.min(count).min((budget.memory() / area as u64).max(1) as usize);
         let share = budget.quiet().with_memory(budget.memory() / threads as u64);
@@ -80,10 +80,10 @@ pub fn step_boards(
         in_parts(boards, stepped, area, threads, budget, || (), step)
     } else {
         let threads = threads.min((budget.memory() / stack_bytes) as usize);
-        let plan = Plan::new(grid, &options.rule, count.div_ceil(threads), simd::best());
+        let layout = StackLayout::new(grid, &options.rule, count.div_ceil(threads), simd::best());
         let step =
             |stack: &mut Stack, boards: &[u8], stepped: &mut [u8]| stack.run(boards, stepped, generations, budget);
-        in_parts(boards, stepped, plan.boards() * area, threads, budget, || Stack::new(&plan), step)
+        in_parts(boards, stepped, layout.boards() * area, threads, budget, || Stack::new(&layout), step)
     };
     outcome.map_err(|error| match error {
         Error::Invalid(_) => first_stray(boards, width, area).unwrap_or(error),

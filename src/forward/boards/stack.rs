@@ -17,7 +17,7 @@ const SLACK: usize = 2 * 64 + 2;
 const BYTES_BETWEEN_CHECKS: usize = 1 << 22;
 
 /// What all the stacks of one call share.
-pub(super) struct Plan {
+pub(super) struct StackLayout {
     width: usize,
     height: usize,
     /// The boards in each layer.
@@ -29,15 +29,15 @@ pub(super) struct Plan {
     level: Level,
 }
 
-impl Plan {
-    /// The most memory that a stack takes, with the plan.
+impl StackLayout {
+    /// The most memory that a stack takes, with the layout.
     pub fn bytes(width: usize, height: usize) -> u64 {
         let (width, height) = (width as u64, height as u64);
         3 * ((width + 2) * (height + 4)).max(STACK_BYTES as u64) + 32 * (width + height)
     }
 
     /// For at most `boards` at a time, on a finite `grid`.
-    pub fn new(grid: Grid, rule: &Rule, boards: usize, level: Level) -> Plan {
+    pub fn new(grid: Grid, rule: &Rule, boards: usize, level: Level) -> StackLayout {
         let (width, height) = grid.size().expect("the grid is finite");
         let place = |(x, y): (i64, i64)| ((y + 1) * (width + 2) + x + 1) as usize;
         let ends = (-1..=width).flat_map(|x| [(x, -1), (x, height)]);
@@ -45,7 +45,7 @@ impl Plan {
         let rim = rim.map(|(x, y)| (place((x, y)), grid.resolve(x, y).map_or(0, place))).collect();
         let places = (STACK_BYTES / (place((width, height)) + 1)).min(boards.div_ceil(Stack::DEPTH)).max(1);
         let (is_walled, kernel) = (grid.resolve(-1, 0).is_none(), Kernel::new(rule));
-        Plan { width: width as usize, height: height as usize, places, rim, is_walled, kernel, level }
+        StackLayout { width: width as usize, height: height as usize, places, rim, is_walled, kernel, level }
     }
 
     /// The boards that a stack holds.
@@ -69,7 +69,7 @@ impl Plan {
 }
 
 pub(super) struct Stack<'a> {
-    plan: &'a Plan,
+    layout: &'a StackLayout,
     /// The boards with no rims, on their way in and out.
     bare: Vec<u8>,
     now: Vec<u8>,
@@ -79,35 +79,39 @@ pub(super) struct Stack<'a> {
 impl<'a> Stack<'a> {
     pub const DEPTH: usize = 8;
 
-    pub fn new(plan: &'a Plan) -> Stack<'a> {
-        let rimmed = || vec![0; plan.places * plan.rimmed_area() + 2 * plan.stride() + SLACK];
-        Stack { plan, bare: vec![0; plan.places * plan.width * plan.height], now: rimmed(), next: rimmed() }
+    pub fn new(layout: &'a StackLayout) -> Stack<'a> {
+        let rimmed = || vec![0; layout.places * layout.rimmed_area() + 2 * layout.stride() + SLACK];
+        Stack { layout, bare: vec![0; layout.places * layout.width * layout.height], now: rimmed(), next: rimmed() }
     }
 
-    /// Steps at most [`Plan::boards`].
+    /// Steps at most [`StackLayout::boards`].
     pub fn run(&mut self, boards: &[u8], stepped: &mut [u8], generations: u64, budget: &Budget) -> Result<()> {
-        let Stack { plan, bare, now, next } = self;
-        require_cells(dispatch!(plan.level, _ => pile(boards, bare)))?;
-        plan.rows().zip(bare.chunks(plan.width)).for_each(|(at, row)| now[at..][..plan.width].copy_from_slice(row));
+        let Stack { layout, bare, now, next } = self;
+        require_cells(dispatch!(layout.level, _ => pile(boards, bare)))?;
+        layout
+            .rows()
+            .zip(bare.chunks(layout.width))
+            .for_each(|(at, row)| now[at..][..layout.width].copy_from_slice(row));
         let between_checks = BYTES_BETWEEN_CHECKS.div_ceil(now.len()) as u64;
         for generation in 1..=generations {
-            for board in now.chunks_exact_mut(plan.rimmed_area()).take(plan.places) {
-                if plan.is_walled {
-                    plan.rim.iter().for_each(|&(place, _)| board[place] = 0);
+            for board in now.chunks_exact_mut(layout.rimmed_area()).take(layout.places) {
+                if layout.is_walled {
+                    layout.rim.iter().for_each(|&(place, _)| board[place] = 0);
                 } else {
-                    plan.rim.iter().for_each(|&(place, seen)| board[place] = board[seen]);
+                    layout.rim.iter().for_each(|&(place, seen)| board[place] = board[seen]);
                 }
             }
-            with_logic!(&plan.kernel, plan.level, |simd, logic| step(simd, logic, plan, now, next));
+            with_logic!(&layout.kernel, layout.level, |simd, logic| step(simd, logic, layout, now, next));
             std::mem::swap(now, next);
             if generation % between_checks == 0 {
                 budget.check()?;
             }
         }
-        plan.rows()
-            .zip(bare.chunks_mut(plan.width))
-            .for_each(|(at, row)| row.copy_from_slice(&now[at..][..plan.width]));
-        dispatch!(plan.level, _ => unpile(bare, stepped));
+        layout
+            .rows()
+            .zip(bare.chunks_mut(layout.width))
+            .for_each(|(at, row)| row.copy_from_slice(&now[at..][..layout.width]));
+        dispatch!(layout.level, _ => unpile(bare, stepped));
         Ok(())
     }
 }
@@ -143,8 +147,8 @@ fn unpile(bare: &[u8], boards: &mut [u8]) {
 /// A vector that runs past the end of its row goes on in the next, where its neighbours are just as far away. So all
 /// that it writes is right, but for the rims.
 #[inline(always)]
-fn step<S: Simd, L: Logic>(simd: S, logic: &L, plan: &Plan, now: &[u8], next: &mut [u8]) {
-    let (stride, lanes) = (plan.stride(), S::u8s::LEN);
+fn step<S: Simd, L: Logic>(simd: S, logic: &L, layout: &StackLayout, now: &[u8], next: &mut [u8]) {
+    let (stride, lanes) = (layout.stride(), S::u8s::LEN);
     macro_rules! cells {
         ($bytes:expr) => {
             S::u64s::from_bytes(SimdBase::from_slice(simd, $bytes))
@@ -156,7 +160,7 @@ fn step<S: Simd, L: Logic>(simd: S, logic: &L, plan: &Plan, now: &[u8], next: &m
             logic.row(cells!(&bytes[..lanes]), cells!(&bytes[1..=lanes]), cells!(&bytes[2..]))
         }};
     }
-    let end = plan.places * plan.rimmed_area() - 2 * stride;
+    let end = layout.places * layout.rimmed_area() - 2 * stride;
     for top in (0..end).step_by(stride + stride.max(lanes)) {
         for at in (top..top + stride).step_by(lanes) {
             let [upper, lower] =

@@ -35,8 +35,8 @@ fn every_path_agrees_with_the_reference() {
             assert_eq!(got, want, "{rule} on {grid}");
         }
         for level in simd::levels() {
-            let (plan, mut got) = (Plan::new(grid, &rule, 9, level), vec![9; want.len()]);
-            let (size, mut stack) = (plan.boards() * (width * height) as usize, Stack::new(&plan));
+            let (layout, mut got) = (StackLayout::new(grid, &rule, 9, level), vec![9; want.len()]);
+            let (size, mut stack) = (layout.boards() * (width * height) as usize, Stack::new(&layout));
             for (boards, got) in boards.chunks(size).zip(got.chunks_mut(size)) {
                 stack.run(boards, got, generations, &budget).unwrap();
             }
@@ -50,7 +50,7 @@ fn boards_go_alone_where_a_stack_does_not_fit() {
     let (mut random, grid) = (Rng::with_seed(3), Grid::torus(1000, 1000).unwrap());
     let board: Vec<u8> = (0..1_000_000).map(|_| random.u8(..2)).collect();
     // A bit a cell takes far less than this at any width of vector.
-    let tight = Budget::default().with_threads(1).with_memory(Plan::bytes(1000, 1000) - 1);
+    let tight = Budget::default().with_threads(1).with_memory(StackLayout::bytes(1000, 1000) - 1);
     assert!(
         stepped(&board, grid, Rule::LIFE, 2, &tight).unwrap()
             == stepped(&board, grid, Rule::LIFE, 2, &Budget::default()).unwrap()

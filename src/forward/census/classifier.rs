@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::code::{Coded, Orientations, at_origin};
 use super::separate::{Separation, separate};
-use crate::forward::trace::Alone;
+use crate::forward::ships::Alone;
 use crate::pattern::Cells;
 use crate::{Budget, Result, Rule};
 
 /// A kind of object.
 #[derive(Debug)]
-pub(crate) struct Kind {
+pub(crate) struct ObjectType {
     pub apgcode: String,
     pub period: u64,
     pub displacement: (i64, i64),
@@ -21,7 +21,7 @@ pub(crate) struct Kind {
 }
 
 /// Some objects, with repeats.
-pub(crate) type Objects = Arc<[Arc<Kind>]>;
+pub(crate) type Objects = Arc<[Arc<ObjectType>]>;
 
 pub(crate) struct Classifier {
     rule: Rule,
@@ -66,7 +66,7 @@ impl Classifier {
                 }
                 if let Separation::Whole = separation {
                     let kind =
-                        Arc::new(Kind { apgcode, period, displacement: self.orientations.heading(shift), cells });
+                        Arc::new(ObjectType { apgcode, period, displacement: self.orientations.heading(shift), cells });
                     self.remember(part, Arc::new([kind.clone()]), budget);
                     objects.push(kind);
                 }

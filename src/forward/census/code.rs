@@ -1,7 +1,7 @@
 //! An object's apgcode: the shortest string of any phase in any orientation, and the first in ASCII order of those.
 
 use crate::format;
-use crate::forward::trace::Alone;
+use crate::forward::ships::Alone;
 use crate::pattern::{Cells, Rect};
 use crate::rule::OFFSETS;
 use crate::{Budget, Result, Rule, Symmetry};
@@ -12,16 +12,16 @@ const LONGEST_STRING: usize = 1280;
 
 /// A symmetry of the square, followed by some sixths of a turn on the hexagonal lattice.
 #[derive(Clone, Copy)]
-struct Orientation(Symmetry, u8);
+struct LatticeTurn(Symmetry, u8);
 
-impl Orientation {
+impl LatticeTurn {
     fn apply(self, (x, y): (i64, i64)) -> (i64, i64) {
         (0..self.1).fold(self.0.apply(x, y), |(x, y), _| (x - y, x))
     }
 }
 
 /// The orientations in which a rule treats an object alike.
-pub(super) struct Orientations(Vec<Orientation>);
+pub(super) struct Orientations(Vec<LatticeTurn>);
 
 /// A periodic pattern under its code.
 pub(super) struct Coded {
@@ -37,7 +37,7 @@ impl Orientations {
         let square = rule.symmetries();
         // Half turns are among the square's symmetries already.
         let turns = if square.len() < 8 && turns_by_sixths(rule) { 3 } else { 1 };
-        Orientations((0..turns).flat_map(|turn| square.iter().map(move |&first| Orientation(first, turn))).collect())
+        Orientations((0..turns).flat_map(|turn| square.iter().map(move |&first| LatticeTurn(first, turn))).collect())
     }
 
     /// Whether some are turns that change which cells touch.
@@ -58,7 +58,7 @@ impl Orientations {
         alone: &mut Alone,
         budget: &Budget,
     ) -> Result<Coded> {
-        let mut best: Option<(String, Cells, Orientation)> = None;
+        let mut best: Option<(String, Cells, LatticeTurn)> = None;
         let mut phase = alone.run(&cells.iter().collect::<Vec<_>>(), 0, budget)?;
         for generation in 0..period {
             budget.check()?;
@@ -115,7 +115,7 @@ fn turns_by_sixths(rule: &Rule) -> bool {
     let turned = |neighbourhood: usize| -> usize {
         let live = (0..9).filter(|bit| neighbourhood >> bit & 1 != 0).map(|bit| OFFSETS[bit]);
         // The two corners that a hexagonal rule ignores have no image in the neighbourhood.
-        let images = live.map(|offset| Orientation(Symmetry::IDENTITY, 1).apply(offset));
+        let images = live.map(|offset| LatticeTurn(Symmetry::IDENTITY, 1).apply(offset));
         images.filter_map(|image| OFFSETS.iter().position(|&offset| offset == image)).map(|bit| 1 << bit).sum()
     };
     (0..512).all(|neighbourhood| rule.next(neighbourhood) == rule.next(turned(neighbourhood)))

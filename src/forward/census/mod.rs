@@ -69,7 +69,7 @@ pub(crate) fn require_plane(grid: Grid) -> Result<()> {
     }
     Err(Error::invalid(format!(
         "a census needs the plane: separation is not defined on the grid {grid}, where ash may lean on an edge or \
-         reach round to itself; give --grid plane, or use trace for the board's cycle"
+         reach round to itself; use the plane, or trace for the board's cycle"
     )))
 }
 

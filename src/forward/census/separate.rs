@@ -2,12 +2,12 @@
 //!
 //! Live cells that are within one step of each other in space and time make an *island*. All the live neighbours of a
 //! cell that lives now or next are so in one island, and islands can affect each other in only one way: by crowding a
-//! dead cell, where some of them alone would give birth. Call that a *truce*. A division into parts is valid if, at
-//! every truce, no part's share of the neighbourhood gives birth.
+//! dead cell, where some of them alone would give birth. Call that an *inhibition*. A division into parts is valid if, at
+//! every inhibition, no part's share of the neighbourhood gives birth.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::division::{Truce, divide};
+use super::division::{Inhibition, divide};
 use crate::pattern::{Cells, Groups};
 use crate::rule::{CENTRE, OFFSETS};
 use crate::{Budget, Result, Rule};
@@ -15,27 +15,27 @@ use crate::{Budget, Result, Rule};
 /// About the memory that separating takes for each live cell.
 const BYTES_A_CELL: u64 = 1100;
 
-/// The truce among these shares of a neighbourhood, unless they are harmless in any combination.
+/// The inhibition among these shares of a neighbourhood, unless they are harmless in any combination.
 /// If there are only two, they are joined instead.
-fn truce(groups: &mut Groups, shares: impl Iterator<Item = (usize, usize)>, rule: &Rule) -> Option<Truce> {
-    let mut truce = Truce::new();
+fn inhibition(groups: &mut Groups, shares: impl Iterator<Item = (usize, usize)>, rule: &Rule) -> Option<Inhibition> {
+    let mut inhibition = Inhibition::new();
     for (cell, share) in shares {
         let leader = groups.leader(cell);
-        match truce.iter_mut().find(|(group, _)| *group == leader) {
+        match inhibition.iter_mut().find(|(group, _)| *group == leader) {
             Some((_, all)) => *all |= share,
-            None => truce.push((leader, share)),
+            None => inhibition.push((leader, share)),
         }
     }
-    let seen = |some: usize| (0..truce.len()).filter(|i| some >> i & 1 != 0).map(|i| truce[i].1).sum();
-    match truce[..] {
-        _ if !(1..1 << truce.len()).any(|some| rule.next(seen(some))) => None,
+    let seen = |some: usize| (0..inhibition.len()).filter(|i| some >> i & 1 != 0).map(|i| inhibition[i].1).sum();
+    match inhibition[..] {
+        _ if !(1..1 << inhibition.len()).any(|some| rule.next(seen(some))) => None,
         [(a, _), (b, _)] => {
             groups.join(a, b);
             None
         }
         _ => {
-            truce.sort_unstable();
-            Some(truce)
+            inhibition.sort_unstable();
+            Some(inhibition)
         }
     }
 }
@@ -44,7 +44,7 @@ fn truce(groups: &mut Groups, shares: impl Iterator<Item = (usize, usize)>, rule
 pub(super) enum Separation {
     /// It is one object.
     Whole,
-    /// Parts that share no truce, which may come apart further.
+    /// Parts that share no inhibition, which may come apart further.
     Parts(Vec<Cells>),
     /// Likewise, by a division that had to be searched for. Another phase or orientation might give another.
     Division(Vec<Cells>),
@@ -62,11 +62,11 @@ pub(super) fn separate(
     let first: Vec<(i64, i64)> = cells.iter().collect();
     // The cells that must stay together, by their places in `first`.
     let mut groups = Groups::apart(first.len());
-    let mut truces = FxHashSet::default();
+    let mut inhibitions = FxHashSet::default();
     let mut phase: Vec<_> = first.iter().copied().zip(0..).collect();
     for _ in 0..period {
         budget.check()?;
-        phase = step(&phase, &mut groups, &mut truces, rule);
+        phase = step(&phase, &mut groups, &mut inhibitions, rule);
         if groups.count() == 1 {
             return Ok(Separation::Whole);
         }
@@ -76,23 +76,26 @@ pub(super) fn separate(
         groups.join(group, same.expect("the cells come back"));
     }
 
-    // Each join may turn a truce of three into one of two.
-    let mut truces: Vec<Truce> = truces.into_iter().collect();
+    // Each join may turn an inhibition of three into one of two.
+    let mut inhibitions: Vec<Inhibition> = inhibitions.into_iter().collect();
     let mut count = 0;
     while count != groups.count() {
         budget.check()?;
         count = groups.count();
-        truces = truces.into_iter().filter_map(|shares| truce(&mut groups, shares.into_iter(), rule)).collect();
+        inhibitions =
+            inhibitions.into_iter().filter_map(|shares| inhibition(&mut groups, shares.into_iter(), rule)).collect();
     }
     let bound: Vec<usize> = (0..first.len()).map(|cell| groups.leader(cell)).collect();
-    truces.iter().for_each(|truce| truce.iter().for_each(|&(group, _)| groups.join(truce[0].0, group)));
+    inhibitions
+        .iter()
+        .for_each(|inhibition| inhibition.iter().for_each(|&(group, _)| groups.join(inhibition[0].0, group)));
     let is_plain = groups.count() > 1;
     let labels: Vec<usize> = if is_plain {
         bound.into_iter().map(|group| groups.leader(group)).collect()
     } else {
-        truces.sort_unstable();
-        truces.dedup();
-        let Some(part_of) = divide(&truces, rule, budget)? else { return Ok(Separation::Whole) };
+        inhibitions.sort_unstable();
+        inhibitions.dedup();
+        let Some(part_of) = divide(&inhibitions, rule, budget)? else { return Ok(Separation::Whole) };
         bound.iter().map(|group| part_of[group]).collect()
     };
     let mut labelled: Vec<_> = labels.into_iter().zip(first).collect();
@@ -104,8 +107,13 @@ pub(super) fn separate(
 /// A live cell, and a cell of the first phase that is in its island.
 type Labelled = ((i64, i64), usize);
 
-/// The next phase. Islands that touch on the way are joined, and truces are noted.
-fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, rule: &Rule) -> Vec<Labelled> {
+/// The next phase. Islands that touch on the way are joined, and inhibitions are noted.
+fn step(
+    phase: &[Labelled],
+    groups: &mut Groups,
+    inhibitions: &mut FxHashSet<Inhibition>,
+    rule: &Rule,
+) -> Vec<Labelled> {
     let mut around: FxHashMap<(i64, i64), (usize, [usize; 9])> = FxHashMap::default();
     around.reserve(4 * phase.len());
     for &((x, y), label) in phase {
@@ -126,6 +134,6 @@ fn step(phase: &[Labelled], groups: &mut Groups, truces: &mut FxHashSet<Truce>, 
         next.extend(rule.next(live).then_some((cell, label)));
     }
     let crowded = around.into_values().filter(|&(live, _)| is_dead(live) && live.count_ones() > 1);
-    truces.extend(crowded.filter_map(|crowd| truce(groups, shares(crowd), rule)));
+    inhibitions.extend(crowded.filter_map(|crowd| inhibition(groups, shares(crowd), rule)));
     next
 }

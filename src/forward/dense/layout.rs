@@ -11,13 +11,13 @@ use super::tuning::Tuning;
 
 /// A cell's place in a row: an index, which counts the leading ghost word, and a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct BitPlace {
     pub index: usize,
     pub bit: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layout {
+pub(super) struct RowLayout {
     pub width: usize,
     /// A whole number of vectors.
     pub words: usize,
@@ -25,23 +25,23 @@ pub(super) struct Layout {
     pub stride: usize,
     /// The rows that are stepped together, a column at a time. They go in pairs.
     pub sweep_rows: usize,
-    last: Place,
+    last: BitPlace,
     /// The cell past the last, unless it falls in the trailing ghost word.
-    beyond: Option<Place>,
+    beyond: Option<BitPlace>,
 }
 
-impl Layout {
-    pub fn new(width: usize, lanes: usize, tuning: &Tuning) -> Layout {
+impl RowLayout {
+    pub fn new(width: usize, lanes: usize, tuning: &Tuning) -> RowLayout {
         let words = width.div_ceil(64).next_multiple_of(lanes);
-        let place = |x: usize| Place { index: 1 + x % words, bit: (x / words) as u32 };
+        let place = |x: usize| BitPlace { index: 1 + x % words, bit: (x / words) as u32 };
         let beyond = (width < 64 * words).then(|| place(width));
         let stride = words + lanes;
         let sweep_rows = (tuning.sweep_bytes / 8 / stride).max(tuning.least_sweep_rows) / 2 * 2;
-        Layout { width, words, stride, sweep_rows, last: place(width - 1), beyond }
+        RowLayout { width, words, stride, sweep_rows, last: place(width - 1), beyond }
     }
 
-    pub fn place(&self, x: usize) -> Place {
-        Place { index: 1 + x % self.words, bit: (x / self.words) as u32 }
+    pub fn place(&self, x: usize) -> BitPlace {
+        BitPlace { index: 1 + x % self.words, bit: (x / self.words) as u32 }
     }
 
     /// For each of a row's words, the bits that are real cells.
@@ -53,7 +53,7 @@ impl Layout {
     /// Sets a row's ghosts from the cells, 0 or 1, that lie beyond its two ends.
     #[inline(always)]
     pub fn seal(&self, row: &mut [u64], west: u64, east: u64) {
-        if let Some(Place { index, bit }) = self.beyond {
+        if let Some(BitPlace { index, bit }) = self.beyond {
             row[index] = row[index] & !(1 << bit) | east << bit;
         }
         row[0] = row[self.words] << 1 | west;
@@ -79,7 +79,7 @@ impl Layout {
         }
     }
 
-    /// The reverse of [`Layout::pack`], which drops what is not a real cell.
+    /// The reverse of [`RowLayout::pack`], which drops what is not a real cell.
     pub fn unpack(&self, row: &[u64], masks: &[u64], plain: &mut [u64]) {
         plain.fill(0);
         for (block, (words, masks)) in row[1..=self.words].chunks(64).zip(masks.chunks(64)).enumerate() {
@@ -127,31 +127,31 @@ fn transpose(square: &mut [u64; 64]) {
 
 /// Words whose second one starts a cache line, so that each row's first vector is aligned.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct AlignedRows {
     words: Vec<u64>,
     start: usize,
 }
 
-impl Rows {
+impl AlignedRows {
     const SLACK: usize = 8;
 
-    pub fn zeroed(length: usize) -> Rows {
-        let mut words = vec![0; length + Rows::SLACK];
-        let start = words[1..].as_ptr().align_offset(64) % Rows::SLACK;
+    pub fn zeroed(length: usize) -> AlignedRows {
+        let mut words = vec![0; length + AlignedRows::SLACK];
+        let start = words[1..].as_ptr().align_offset(64) % AlignedRows::SLACK;
         words.truncate(start + length);
-        Rows { words, start }
+        AlignedRows { words, start }
     }
 }
 
-impl Clone for Rows {
-    fn clone(&self) -> Rows {
-        let mut copy = Rows::zeroed(self.len());
+impl Clone for AlignedRows {
+    fn clone(&self) -> AlignedRows {
+        let mut copy = AlignedRows::zeroed(self.len());
         copy.copy_from_slice(self);
         copy
     }
 }
 
-impl Deref for Rows {
+impl Deref for AlignedRows {
     type Target = [u64];
 
     fn deref(&self) -> &[u64] {
@@ -159,7 +159,7 @@ impl Deref for Rows {
     }
 }
 
-impl DerefMut for Rows {
+impl DerefMut for AlignedRows {
     fn deref_mut(&mut self) -> &mut [u64] {
         &mut self.words[self.start..]
     }

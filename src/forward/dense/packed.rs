@@ -9,9 +9,9 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
-use super::layout::{Layout, Rows};
+use super::layout::{AlignedRows, RowLayout};
 use super::seams::Seams;
-use super::stepper::{Stepper, lanes};
+use super::stepper::{RowStepper, lanes};
 use super::tuning::Tuning;
 use super::wave::{DEPTH, PassInput, Wave};
 use crate::budget::Budget;
@@ -20,13 +20,14 @@ use crate::grid::Grid;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::rule::Rule;
 
+/// With fewer, the rows that a thread shares with its neighbours are much of its work.
 const LEAST_ROWS_A_THREAD: usize = 64;
 /// The work between looks at the budget: about a tenth of a millisecond.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 18;
 
 /// What lies beyond a board's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Edges {
+pub(super) enum BoardEdges {
     /// Each pair of edges is joined, or else walled.
     Plain { joined_x: bool, joined_y: bool },
     /// Whatever this grid, of the board's size, says.
@@ -35,15 +36,15 @@ pub(super) enum Edges {
 
 #[derive(Clone)]
 pub(super) struct PackedBoard {
-    stepper: Stepper,
+    stepper: RowStepper,
     tuning: Tuning,
     height: usize,
     joined_y: bool,
     seams: Option<Seams>,
     /// A ghost row, the board's rows, and another ghost row.
-    now: Rows,
+    now: AlignedRows,
     /// Room for the next generation, once it is needed.
-    next: Rows,
+    next: AlignedRows,
     /// One for each thread, once they are needed.
     waves: Vec<Wave>,
 }
@@ -53,16 +54,16 @@ impl PackedBoard {
     pub fn new(
         cells: &Cells,
         (width, height): (usize, usize),
-        edges: Edges,
+        edges: BoardEdges,
         rule: &Rule,
         level: Level,
         tuning: Tuning,
         budget: &Budget,
     ) -> Result<PackedBoard> {
-        let layout = Layout::new(width, lanes(level), &tuning);
+        let layout = RowLayout::new(width, lanes(level), &tuning);
         let (joined_x, joined_y, seam_bytes) = match edges {
-            Edges::Plain { joined_x, joined_y } => (joined_x, joined_y, 0),
-            Edges::Twisted(_) => (false, false, Seams::bytes(width as u64, height as u64)),
+            BoardEdges::Plain { joined_x, joined_y } => (joined_x, joined_y, 0),
+            BoardEdges::Twisted(_) => (false, false, Seams::bytes(width as u64, height as u64)),
         };
         let threads = most_threads(height, budget);
         let share = height.div_ceil(threads);
@@ -71,7 +72,7 @@ impl PackedBoard {
         let bytes = bytes.saturating_add(seam_bytes + cells.bytes());
         budget.afford(bytes, format_args!("a {width}x{height} board"))?;
 
-        let mut now = Rows::zeroed((height + 2) * layout.stride);
+        let mut now = AlignedRows::zeroed((height + 2) * layout.stride);
         let mut plain = vec![0; layout.words + 1];
         let mut spans = cells.spans().peekable();
         while let Some(&(_, y, _)) = spans.peek() {
@@ -83,9 +84,18 @@ impl PackedBoard {
             layout.pack(&plain, row);
             layout.seal_plainly(row, joined_x);
         }
-        let seams = if let Edges::Twisted(grid) = edges { Some(Seams::new(&grid, &layout)) } else { None };
-        let stepper = Stepper::new(layout, joined_x, rule, level);
-        Ok(PackedBoard { stepper, tuning, height, joined_y, seams, now, next: Rows::default(), waves: Vec::new() })
+        let seams = if let BoardEdges::Twisted(grid) = edges { Some(Seams::new(&grid, &layout)) } else { None };
+        let stepper = RowStepper::new(layout, joined_x, rule, level);
+        Ok(PackedBoard {
+            stepper,
+            tuning,
+            height,
+            joined_y,
+            seams,
+            now,
+            next: AlignedRows::default(),
+            waves: Vec::new(),
+        })
     }
 
     fn stride(&self) -> usize {
@@ -119,7 +129,7 @@ impl PackedBoard {
     }
 
     pub fn cells(&self) -> Cells {
-        let Stepper { layout, masks, .. } = &self.stepper;
+        let RowStepper { layout, masks, .. } = &self.stepper;
         let (mut cells, mut plain) = (CellsBuilder::default(), vec![0; layout.words + 1]);
         for (y, row) in (0..).zip(self.rows().chunks_exact(layout.stride)) {
             layout.unpack(row, masks, &mut plain);
@@ -147,7 +157,7 @@ impl PackedBoard {
         budget: &Budget,
     ) -> Result<()> {
         if self.next.is_empty() {
-            self.next = Rows::zeroed(self.now.len());
+            self.next = AlignedRows::zeroed(self.now.len());
         }
         let threads = self.threads(budget);
         let suits_waves = self.now.len() >= self.tuning.large_board_words && self.seams.is_none();

@@ -1,6 +1,6 @@
 //! The cells beyond a board's edges, when its edges are shifted, mirrored or turned.
 
-use super::layout::{Layout, Place};
+use super::layout::{BitPlace, RowLayout};
 use crate::grid::Grid;
 
 /// For each position just outside the board, the bit of the board that is seen there.
@@ -19,11 +19,11 @@ impl Seams {
     }
 
     /// `grid` is finite and has no walls.
-    pub fn new(grid: &Grid, layout: &Layout) -> Seams {
+    pub fn new(grid: &Grid, layout: &RowLayout) -> Seams {
         let (width, height) = grid.size().expect("only finite grids have seams");
         let seen = |x, y| {
             let (x, y) = grid.resolve(x, y).expect("a grid with seams has no walls");
-            let Place { index, bit } = layout.place(x as usize);
+            let BitPlace { index, bit } = layout.place(x as usize);
             64 * ((y as usize + 1) * layout.stride + index) + bit as usize
         };
         Seams {
@@ -33,7 +33,7 @@ impl Seams {
     }
 
     /// Fills the ghost rows, which are the first and last of `board`, and seals every row.
-    pub fn sew(&self, board: &mut [u64], layout: &Layout) {
+    pub fn sew(&self, board: &mut [u64], layout: &RowLayout) {
         let cell = |board: &[u64], bit: usize| board[bit / 64] >> (bit % 64) & 1;
         for (sources, start) in self.rows.iter().zip([0, board.len() - layout.stride]) {
             for word in 0..layout.words {

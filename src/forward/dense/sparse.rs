@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::layout::low_bits;
-use super::packed::Edges;
+use super::packed::BoardEdges;
 use super::tuning::Tuning;
 use crate::forward::tiles::{SIDE, Tiles};
 use crate::pattern::{Cells, Rect, set_bits};
@@ -28,7 +28,7 @@ const STEPS: [(i64, i64); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 pub(super) struct SparseBoard {
     pub tiles: Tiles,
     area: Rect,
-    edges: Edges,
+    edges: BoardEdges,
     /// The cost in tiles past which a packed board would be quicker, or smaller.
     most_cost: u64,
     is_outgrown: bool,
@@ -39,7 +39,7 @@ impl SparseBoard {
     pub fn new(
         cells: &Cells,
         area: Rect,
-        edges: Edges,
+        edges: BoardEdges,
         rule: &Rule,
         tuning: Tuning,
         budget: &Budget,
@@ -61,6 +61,7 @@ impl SparseBoard {
 
     /// Whether a board with this population is worth unpacking to see if it is sparse.
     pub fn is_likely(population: u64, area: Rect, tuning: Tuning) -> bool {
+        /// Ash has a density near 3%, which is about this many cells a tile.
         const CELLS_A_TILE: u64 = 32;
         IDLE_COST + population / CELLS_A_TILE <= most_tiles(area, tuning)
     }
@@ -135,7 +136,7 @@ impl SparseBoard {
         let mut ghosts = Vec::new();
         for &cell in edge_cells {
             let facing = beyond(cell).filter_map(|place| self.seen_at(place)).flat_map(beyond);
-            let is_at_corner = beyond(cell).nth(1).is_some() || matches!(self.edges, Edges::Twisted(_));
+            let is_at_corner = beyond(cell).nth(1).is_some() || matches!(self.edges, BoardEdges::Twisted(_));
             let places = facing.chain(corners.into_iter().filter(|_| is_at_corner));
             ghosts.extend(places.filter(|&place| self.seen_at(place) == Some(cell)));
         }
@@ -147,8 +148,8 @@ impl SparseBoard {
     fn seen_at(&self, (x, y): (i64, i64)) -> Option<(i64, i64)> {
         let along = |at: i64, side: i64, joined: bool| (joined || (0..side).contains(&at)).then(|| at.rem_euclid(side));
         match self.edges {
-            Edges::Twisted(grid) => grid.resolve(x, y),
-            Edges::Plain { joined_x, joined_y } => {
+            BoardEdges::Twisted(grid) => grid.resolve(x, y),
+            BoardEdges::Plain { joined_x, joined_y } => {
                 along(x, self.area.width, joined_x).zip(along(y, self.area.height, joined_y))
             }
         }

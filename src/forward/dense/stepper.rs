@@ -2,14 +2,14 @@
 
 use fearless_simd::{Level, prelude::*};
 
-use super::layout::Layout;
+use super::layout::RowLayout;
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 use crate::rule::Rule;
 use crate::simd::dispatch;
 
 #[derive(Clone)]
-pub(super) struct Stepper {
-    pub layout: Layout,
+pub(super) struct RowStepper {
+    pub layout: RowLayout,
     pub masks: Vec<u64>,
     /// Whether each row's ends are joined to each other.
     pub joined: bool,
@@ -25,9 +25,9 @@ pub(super) fn lanes(level: Level) -> usize {
     dispatch!(level, simd => of(simd))
 }
 
-impl Stepper {
-    pub fn new(layout: Layout, joined: bool, rule: &Rule, level: Level) -> Stepper {
-        Stepper { layout, masks: layout.masks(), joined, kernel: Kernel::new(rule), level }
+impl RowStepper {
+    pub fn new(layout: RowLayout, joined: bool, rule: &Rule, level: Level) -> RowStepper {
+        RowStepper { layout, masks: layout.masks(), joined, kernel: Kernel::new(rule), level }
     }
 
     /// Steps `source`, whose rows are sealed, into `target`, which lacks its first and last row, and seals those.

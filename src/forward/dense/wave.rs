@@ -4,8 +4,8 @@
 //! by a row. So the work stays in the first-level cache. A wave starts and ends as many rows beyond its share of
 //! the board as it has generations, and needs nothing from other threads.
 
-use super::layout::Rows;
-use super::stepper::Stepper;
+use super::layout::AlignedRows;
+use super::stepper::RowStepper;
 
 /// The most generations in a pass. More saves copying, and costs more work on the extra rows.
 pub(super) const DEPTH: usize = 30;
@@ -14,14 +14,14 @@ const SWEEPS_HELD: usize = 4;
 
 /// The board that waves read.
 pub(super) struct PassInput<'a> {
-    pub stepper: &'a Stepper,
+    pub stepper: &'a RowStepper,
     pub rows: &'a [u64],
     pub joined_y: bool,
 }
 
 /// One thread's rows in flight, of even and of odd generations.
 #[derive(Clone, Default)]
-pub(super) struct Wave([Rows; 2]);
+pub(super) struct Wave([AlignedRows; 2]);
 
 impl Wave {
     /// The rows of each parity that a wave holds, to go `depth` generations on a share of `height` rows.
@@ -37,7 +37,7 @@ impl Wave {
         let (height, share) = (rows.len() / stride, target.len() / stride);
         let held = Wave::rows_held(sweep, share, depth);
         if self.0[0].len() < held * stride {
-            self.0 = [0, 1].map(|_| Rows::zeroed(held * stride));
+            self.0 = [0, 1].map(|_| AlignedRows::zeroed(held * stride));
         }
         let [even, odd] = &mut self.0;
         // Rows count from the first that is copied in, `depth` above `top`.

@@ -5,7 +5,7 @@
 //! generations as the margin is wide. Then the window is fitted again.
 
 use super::layout::low_bits;
-use super::packed::Edges;
+use super::packed::BoardEdges;
 use super::tuning::Tuning;
 use crate::grid::{Grid, Topology};
 use crate::pattern::{Cells, CellsBuilder, Rect};
@@ -14,7 +14,7 @@ use crate::pattern::{Cells, CellsBuilder, Rect};
 pub(super) struct Window {
     /// In the board's coordinates. On a torus it may hang over an edge.
     pub area: Rect,
-    pub edges: Edges,
+    pub edges: BoardEdges,
     /// For how many generations the window holds, unless it is the whole grid.
     pub lifetime: Option<u64>,
 }
@@ -33,9 +33,9 @@ impl Window {
         let across = part(wanted.x, wanted.right(), grid.width());
         let down = part(wanted.y, wanted.bottom(), grid.height());
         let (edges, across, down) = if walled || torus || (across.is_some() && down.is_some()) {
-            (Edges::Plain { joined_x: torus && across.is_none(), joined_y: torus && down.is_none() }, across, down)
+            (BoardEdges::Plain { joined_x: torus && across.is_none(), joined_y: torus && down.is_none() }, across, down)
         } else {
-            (Edges::Twisted(*grid), None, None)
+            (BoardEdges::Twisted(*grid), None, None)
         };
         let whole = |side: Option<u64>| (0, side.unwrap_or(0) as i64);
         let ((x, right), (y, bottom)) = (across.unwrap_or(whole(grid.width())), down.unwrap_or(whole(grid.height())));

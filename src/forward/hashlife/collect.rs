@@ -5,9 +5,9 @@
 
 use std::io;
 
-use super::leaf::Leaf;
-use super::node::{Entry, Id, Node, NodeParts};
-use super::store::{Count, NODE_BYTES, Store, refused, too_large};
+use super::leaf::LeafCells;
+use super::node::{Id, NodeParts, StoredNode, TableEntry};
+use super::store::{EntryCounts, NODE_BYTES, NodeStore, refused, too_large};
 use crate::Result;
 
 /// How much of the limit a collection leaves in use, if it has the choice.
@@ -59,22 +59,22 @@ pub(super) struct Marked {
 
 impl Marked {
     /// The `roots`, and the squares that they are made of.
-    pub fn reachable(store: &Store, roots: impl IntoIterator<Item = Id>) -> Marked {
+    pub fn reachable(store: &NodeStore, roots: impl IntoIterator<Item = Id>) -> Marked {
         let mut marked = Marked { nodes: Marks::new(store.nodes.len()), leaves: Marks::new(store.leaves.len()) };
         roots.into_iter().for_each(|root| marked.add(root));
         marked.add_quarters(store.nodes.entries());
         marked
     }
 
-    pub fn count(&self) -> Count {
-        Count { nodes: self.nodes.count(), leaves: self.leaves.count() }
+    pub fn count(&self) -> EntryCounts {
+        EntryCounts { nodes: self.nodes.count(), leaves: self.leaves.count() }
     }
 
     /// The value of `root`, where `join` gives a node's from those of its quarters, and is called once for each.
     /// `leaf` gives a leaf's from its rank. The set must be all that `root` is made of.
     pub fn fold<T: Copy>(
         &self,
-        store: &Store,
+        store: &NodeStore,
         root: Id,
         empty: T,
         leaf: impl Fn(usize) -> T,
@@ -111,7 +111,7 @@ impl Marked {
         if id.is_leaf() { &self.leaves } else { &self.nodes }.has(id.index())
     }
 
-    fn add_quarters(&mut self, nodes: &[Node]) {
+    fn add_quarters(&mut self, nodes: &[StoredNode]) {
         let mut detours = Vec::new();
         for word in (0..self.nodes.0.len()).rev() {
             let mut unvisited = u64::MAX;
@@ -132,7 +132,7 @@ impl Marked {
     }
 
     /// This set with the `cached` nodes, and the results of both.
-    fn with_cache(&self, nodes: &[Node], cached: impl Iterator<Item = usize>) -> Marked {
+    fn with_cache(&self, nodes: &[StoredNode], cached: impl Iterator<Item = usize>) -> Marked {
         let mut seeds = self.clone();
         cached.filter(|&index| !nodes[index].same(&[Id::EMPTY; 4])).for_each(|index| seeds.nodes.set(index));
         let mut kept = seeds.clone();
@@ -143,10 +143,10 @@ impl Marked {
     }
 }
 
-impl Store {
+impl NodeStore {
     /// Makes room for `more`, collecting garbage if need be. That rewrites the ids in `roots`, and spoils all others.
     #[cold]
-    pub fn make_room(&mut self, more: Count, roots: &mut [&mut [Id]]) -> Result<()> {
+    pub fn make_room(&mut self, more: EntryCounts, roots: &mut [&mut [Id]]) -> Result<()> {
         if self.grow(more)? {
             return Ok(());
         }
@@ -154,8 +154,8 @@ impl Store {
         for cache_share in [CACHE_SHARE, 0.0] {
             self.collect(roots, cache_share).map_err(refused)?;
             // With less than a tenth free, all the time would go to collecting.
-            let live = Count { nodes: self.nodes.len(), leaves: self.leaves.len() };
-            let ample = Count { nodes: more.nodes + live.nodes / 10, leaves: more.leaves + live.leaves / 10 };
+            let live = EntryCounts { nodes: self.nodes.len(), leaves: self.leaves.len() };
+            let ample = EntryCounts { nodes: more.nodes + live.nodes / 10, leaves: more.leaves + live.leaves / 10 };
             if self.has_room(ample) || self.grow(ample)? {
                 return Ok(());
             }
@@ -165,7 +165,7 @@ impl Store {
 
     /// Keeps the `roots` and their results, and the nodes last used that fits with them in `cache_share` of the limit.
     fn collect(&mut self, roots: &mut [&mut [Id]], cache_share: f64) -> io::Result<()> {
-        let capacity = Count { nodes: self.nodes.capacity(), leaves: self.leaves.capacity() };
+        let capacity = EntryCounts { nodes: self.nodes.capacity(), leaves: self.leaves.capacity() };
         self.compact(roots, cache_share)?;
         self.reindex(capacity)
     }
@@ -173,7 +173,7 @@ impl Store {
     /// Keeps only `root`, and gives back all the memory that it can.
     pub fn shrink(&mut self, root: &mut Id) -> io::Result<()> {
         self.compact(&mut [std::slice::from_mut(root)], 0.0)?;
-        self.reindex(Count { nodes: self.nodes.len(), leaves: self.leaves.len() })
+        self.reindex(EntryCounts { nodes: self.nodes.len(), leaves: self.leaves.len() })
     }
 
     fn compact(&mut self, roots: &mut [&mut [Id]], cache_share: f64) -> io::Result<()> {
@@ -182,10 +182,10 @@ impl Store {
         let kept = self.survivors(roots, cache_share);
         self.slide(&kept, roots);
         // Pages that one table has touched are no use to the other until it moves, which needs room for a copy.
-        if self.resident_bytes() + self.leaves.len() * size_of::<Leaf>() <= self.limit {
+        if self.resident_bytes() + self.leaves.len() * size_of::<LeafCells>() <= self.limit {
             self.leaves.relocate()?;
         }
-        if self.resident_bytes() + self.nodes.len() * size_of::<Node>() <= self.limit {
+        if self.resident_bytes() + self.nodes.len() * size_of::<StoredNode>() <= self.limit {
             self.nodes.relocate()?;
         }
         Ok(())

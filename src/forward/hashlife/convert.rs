@@ -2,9 +2,9 @@
 
 use super::collect::Marked;
 use super::leaf::{self, LEAF_LEVEL};
-use super::node::{Entry, Id};
-use super::store::{Count, Store, refused, too_large};
-use super::table::Desk;
+use super::node::{Id, TableEntry};
+use super::store::{EntryCounts, NodeStore, refused, too_large};
+use super::table::Scratch;
 use crate::Result;
 use crate::pattern::{Node, NodeId, Tree, TreeBuilder};
 
@@ -13,7 +13,7 @@ const EXPORTED_NODE_BYTES: usize = 44;
 /// The same for a leaf, which becomes up to five nodes, four of them in a hash table.
 const EXPORTED_LEAF_BYTES: usize = 300;
 
-impl Store {
+impl NodeStore {
     /// Adds a tree to the store. Returns its root, and the root's level, which is above a leaf's.
     pub fn import(&mut self, tree: &Tree) -> Result<(Id, u32)> {
         let squares = &tree.nodes()[..=tree.root().index()];
@@ -28,17 +28,17 @@ impl Store {
             };
             return Ok((self.import_small(quarters)?, LEAF_LEVEL + 1));
         }
-        let (desk, mut ids) = (&mut Desk::default(), Vec::with_capacity(squares.len()));
+        let (scratch, mut ids) = (&mut Scratch::default(), Vec::with_capacity(squares.len()));
         for square in squares {
             match *square {
                 Node::Leaf(_) => ids.push(Id::EMPTY),
                 Node::Branch { level: LEAF_LEVEL, children } => {
-                    self.grow_or_fail(Count::leaves(1))?;
-                    self.leaves.intern(desk, &[leaf::from_quarters(children.map(bits))], &mut ids);
+                    self.grow_or_fail(EntryCounts::leaves(1))?;
+                    self.leaves.intern(scratch, &[leaf::from_quarters(children.map(bits))], &mut ids);
                 }
                 Node::Branch { children, .. } => {
-                    self.grow_or_fail(Count::nodes(1))?;
-                    self.nodes.intern(desk, &[children.map(|child| ids[child.index()])], &mut ids);
+                    self.grow_or_fail(EntryCounts::nodes(1))?;
+                    self.nodes.intern(scratch, &[children.map(|child| ids[child.index()])], &mut ids);
                 }
             }
         }
@@ -48,14 +48,14 @@ impl Store {
     /// The least node with these 8x8 squares round its centre.
     fn import_small(&mut self, quarters: [u64; 4]) -> Result<Id> {
         let inner = |at: usize| std::array::from_fn(|part| if part == 3 - at { quarters[at] } else { 0 });
-        let (desk, mut ids) = (&mut Desk::default(), Vec::new());
-        self.grow_or_fail(Count { nodes: 1, leaves: 4 })?;
-        self.leaves.intern(desk, &[0, 1, 2, 3].map(|at| leaf::from_quarters(inner(at))), &mut ids);
-        self.nodes.intern(desk, &[[ids[0], ids[1], ids[2], ids[3]]], &mut ids);
+        let (scratch, mut ids) = (&mut Scratch::default(), Vec::new());
+        self.grow_or_fail(EntryCounts { nodes: 1, leaves: 4 })?;
+        self.leaves.intern(scratch, &[0, 1, 2, 3].map(|at| leaf::from_quarters(inner(at))), &mut ids);
+        self.nodes.intern(scratch, &[[ids[0], ids[1], ids[2], ids[3]]], &mut ids);
         Ok(ids[4])
     }
 
-    fn grow_or_fail(&mut self, more: Count) -> Result<()> {
+    fn grow_or_fail(&mut self, more: EntryCounts) -> Result<()> {
         if self.has_room(more) || self.grow(more)? { Ok(()) } else { Err(too_large(self.limit)) }
     }
 

@@ -9,39 +9,39 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{prelude::*, u16x16, u32x4, u32x8};
 
-use super::node::{Entry, Id, mix};
+use super::node::{Id, TableEntry, mix};
 use super::region::read_at_once;
 use crate::forward::kernel::Logic;
 
-pub(super) type Leaf = [u64; 4];
+pub(super) type LeafCells = [u64; 4];
 
 pub(super) const LEAF_LEVEL: u32 = 4;
 
 /// A leaf as its table holds it.
 pub(super) type StoredLeaf = [AtomicU64; 4];
 
-impl Entry for StoredLeaf {
-    type Key = Leaf;
+impl TableEntry for StoredLeaf {
+    type Key = LeafCells;
 
     #[inline(always)]
-    fn fill(&self, key: Leaf) {
+    fn fill(&self, key: LeafCells) {
         (0..4).for_each(|at| self[at].store(key[at], Relaxed));
     }
 
     #[inline(always)]
     #[expect(unsafe_code)]
-    fn key(&self) -> Leaf {
-        // SAFETY: see `Entry`.
+    fn key(&self) -> LeafCells {
+        // SAFETY: see `TableEntry`.
         unsafe { read_at_once(self) }
     }
 
     #[inline(always)]
-    fn same(&self, key: &Leaf) -> bool {
+    fn same(&self, key: &LeafCells) -> bool {
         self.key() == *key
     }
 
     #[inline(always)]
-    fn hash(key: &Leaf) -> u64 {
+    fn hash(key: &LeafCells) -> u64 {
         mix(mix(key[0], key[1]), mix(key[2], key[3]).rotate_left(32))
     }
 
@@ -58,7 +58,7 @@ fn place(quarter: usize, y: usize) -> (usize, usize) {
 }
 
 /// The leaf made of four 8x8 squares, in each of which bit `8 * y + x` is the cell (x, y).
-pub(super) fn from_quarters(quarters: [u64; 4]) -> Leaf {
+pub(super) fn from_quarters(quarters: [u64; 4]) -> LeafCells {
     let mut leaf = [0; 4];
     for (quarter, bits) in quarters.into_iter().enumerate() {
         for (y, row) in bits.to_le_bytes().into_iter().enumerate() {
@@ -70,7 +70,7 @@ pub(super) fn from_quarters(quarters: [u64; 4]) -> Leaf {
 }
 
 /// The inverse of [`from_quarters`].
-pub(super) fn to_quarters(leaf: &Leaf) -> [u64; 4] {
+pub(super) fn to_quarters(leaf: &LeafCells) -> [u64; 4] {
     std::array::from_fn(|quarter| {
         u64::from_le_bytes(std::array::from_fn(|y| {
             let (word, bit) = place(quarter, y);
@@ -83,7 +83,12 @@ pub(super) fn to_quarters(leaf: &Leaf) -> [u64; 4] {
 ///
 /// The square's edges go wrong by a cell each generation, which is why the lanes may wrap round.
 #[inline(always)]
-pub(super) fn step<S: Simd>(simd: S, logic: &impl Logic, [nw, ne, sw, se]: [&Leaf; 4], generations: u32) -> Leaf {
+pub(super) fn step<S: Simd>(
+    simd: S,
+    logic: &impl Logic,
+    [nw, ne, sw, se]: [&LeafCells; 4],
+    generations: u32,
+) -> LeafCells {
     let (north, south) = (side_by_side(simd, nw, ne), side_by_side(simd, sw, se));
     let mut a = north[0].combine(south[0]);
     let mut b = north[1].combine(south[1]);
@@ -99,7 +104,7 @@ pub(super) fn step<S: Simd>(simd: S, logic: &impl Logic, [nw, ne, sw, se]: [&Lea
 }
 
 #[inline(always)]
-fn side_by_side<S: Simd>(simd: S, west: &Leaf, east: &Leaf) -> [u32x4<S>; 4] {
+fn side_by_side<S: Simd>(simd: S, west: &LeafCells, east: &LeafCells) -> [u32x4<S>; 4] {
     let (west, east) =
         (u16x16::load_array(simd, bytemuck::cast(*west)), u16x16::load_array(simd, bytemuck::cast(*east)));
     let (low, high) = west.interleave(east);

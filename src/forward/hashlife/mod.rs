@@ -6,17 +6,17 @@
 //!
 //! Nearly all the time goes to waiting for memory. Hence 20-byte nodes ([`node`]), leaves large enough for SIMD to
 //! do the busiest levels' work ([`leaf`]), and lookups in batches ([`worker`], [`table`]). Threads share the tables, and
-//! hand each other work ([`crew`]).
+//! hand each other work ([`scheduler`]).
 //!
 //! The root is always centred as a [`Tree`]'s is, so no coordinates are kept.
 
 mod collect;
 mod convert;
-mod crew;
 mod leaf;
 mod node;
 mod recency;
 mod region;
+mod scheduler;
 mod step;
 mod store;
 mod table;
@@ -29,16 +29,16 @@ use num_traits::Zero;
 use self::collect::Marked;
 use self::leaf::LEAF_LEVEL;
 use self::node::{Id, Quarters};
-use self::step::{Sharing, Step, Watcher};
-use self::store::{Count, Store};
-use self::table::Desk;
+use self::step::{Sharing, TreeStep, Watcher};
+use self::store::{EntryCounts, NodeStore};
+use self::table::Scratch;
 use super::kernel::Kernel;
 use crate::pattern::Tree;
 use crate::{Result, Rule};
 
 /// A pattern on the plane, and all that has been learnt from running it.
 pub(crate) struct HashLife {
-    store: Store,
+    store: NodeStore,
     kernel: Kernel,
     simd: Level,
     root: Id,
@@ -51,7 +51,7 @@ impl HashLife {
     pub fn new(tree: &Tree, rule: &Rule, memory: u64, simd: Level) -> Result<HashLife> {
         // Set aside for the work in hand, the collector's marks, and huge pages that are partly used.
         let overhead = memory / 16 + (memory / 8).min(4 << 20);
-        let mut store = Store::new(memory - overhead, simd)?;
+        let mut store = NodeStore::new(memory - overhead, simd)?;
         let (root, level) = store.import(tree)?;
         Ok(HashLife { store, kernel: Kernel::new(rule), simd, root, level })
     }
@@ -80,7 +80,7 @@ impl HashLife {
         for _ in self.level..level {
             square = self.surround(square)?;
         }
-        let step = Step::new(&mut self.store, &mut self.root, &self.kernel, self.simd, sharing);
+        let step = TreeStep::new(&mut self.store, &mut self.root, &self.kernel, self.simd, sharing);
         self.root = step.run(square, level, generations, watcher)?;
         self.level = level - 1;
         Ok(())
@@ -126,12 +126,12 @@ impl HashLife {
     }
 
     fn intern(&mut self, keys: &mut [Quarters]) -> Result<Vec<Id>> {
-        let more = Count::nodes(keys.len());
+        let more = EntryCounts::nodes(keys.len());
         if !self.store.has_room(more) {
             self.store.make_room(more, &mut [keys.as_flattened_mut(), std::slice::from_mut(&mut self.root)])?;
         }
         let mut ids = Vec::new();
-        self.store.nodes.intern(&mut Desk::default(), keys, &mut ids);
+        self.store.nodes.intern(&mut Scratch::default(), keys, &mut ids);
         Ok(ids)
     }
 }

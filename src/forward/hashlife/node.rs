@@ -73,7 +73,7 @@ pub(super) fn short_step_twin(mut quarters: Quarters) -> Quarters {
 }
 
 /// Four quarters and a result, in 20 bytes.
-pub(super) type Node = [AtomicU32; 5];
+pub(super) type StoredNode = [AtomicU32; 5];
 
 /// A node's parts by name.
 pub(super) trait NodeParts {
@@ -84,7 +84,7 @@ pub(super) trait NodeParts {
     fn claim(&self, is_shared: bool) -> bool;
 }
 
-impl NodeParts for Node {
+impl NodeParts for StoredNode {
     #[inline(always)]
     fn quarters(&self) -> Quarters {
         let [nw, ne, sw, se] = self.key();
@@ -117,7 +117,7 @@ impl NodeParts for Node {
 ///
 /// A key is never written while another thread reads it. It is written before the entry's number is released to other
 /// threads, and again only when they have all stopped.
-pub(super) trait Entry: Atomics {
+pub(super) trait TableEntry: Atomics {
     /// The default is entry 0's.
     type Key: Copy + Default;
 
@@ -142,7 +142,7 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-impl Entry for Node {
+impl TableEntry for StoredNode {
     type Key = Quarters;
 
     #[inline(always)]
@@ -154,7 +154,7 @@ impl Entry for Node {
     #[inline(always)]
     #[expect(unsafe_code)]
     fn key(&self) -> Quarters {
-        // SAFETY: see `Entry`.
+        // SAFETY: see `TableEntry`.
         unsafe { read_at_once::<_, [u32; 4]>(self) }.map(Id)
     }
 
@@ -163,7 +163,7 @@ impl Entry for Node {
         self.key().map(|id| id.0) == key.map(|id| id.0)
     }
 
-    fn copy(&self, other: &Node) {
+    fn copy(&self, other: &StoredNode) {
         self.fill(other.key());
         self.set_result(other.result());
     }

@@ -5,30 +5,31 @@ use std::io;
 use fearless_simd::Level;
 
 use super::leaf::StoredLeaf;
-use super::node::{Id, Node, NodeParts, Quarters};
+use super::node::{Id, NodeParts, Quarters, StoredNode};
 use super::recency::Recency;
-use super::table::Table;
+use super::table::InternTable;
 use crate::budget::Bytes;
 use crate::{Error, Limit, Result};
 
-pub(super) const NODE_BYTES: usize = Table::<Node>::BYTES_EACH;
-const LEAF_BYTES: usize = Table::<StoredLeaf>::BYTES_EACH;
+pub(super) const NODE_BYTES: usize = InternTable::<StoredNode>::BYTES_EACH;
+const LEAF_BYTES: usize = InternTable::<StoredLeaf>::BYTES_EACH;
+/// Tables double as needed, so a short run maps little memory.
 const FIRST_CAPACITY: usize = 256;
 
 /// A number of nodes and of leaves.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Count {
+pub(super) struct EntryCounts {
     pub nodes: usize,
     pub leaves: usize,
 }
 
-impl Count {
-    pub fn nodes(nodes: usize) -> Count {
-        Count { nodes, leaves: 0 }
+impl EntryCounts {
+    pub fn nodes(nodes: usize) -> EntryCounts {
+        EntryCounts { nodes, leaves: 0 }
     }
 
-    pub fn leaves(leaves: usize) -> Count {
-        Count { nodes: 0, leaves }
+    pub fn leaves(leaves: usize) -> EntryCounts {
+        EntryCounts { nodes: 0, leaves }
     }
 
     pub fn bytes(self) -> usize {
@@ -36,9 +37,9 @@ impl Count {
     }
 }
 
-pub(super) struct Store {
-    pub nodes: Table<Node>,
-    pub leaves: Table<StoredLeaf>,
+pub(super) struct NodeStore {
+    pub nodes: InternTable<StoredNode>,
+    pub leaves: InternTable<StoredLeaf>,
     /// The nodes whose results hold for the current step alone.
     pub twins: Vec<Id>,
     pub recency: Recency,
@@ -48,15 +49,22 @@ pub(super) struct Store {
     pub threads: usize,
 }
 
-impl Store {
-    pub fn new(memory: u64, simd: Level) -> Result<Store> {
-        let least = 2 * Count { nodes: FIRST_CAPACITY, leaves: FIRST_CAPACITY }.bytes();
+impl NodeStore {
+    pub fn new(memory: u64, simd: Level) -> Result<NodeStore> {
+        let least = 2 * EntryCounts { nodes: FIRST_CAPACITY, leaves: FIRST_CAPACITY }.bytes();
         let mut limit = memory.min(Id::LIMIT as u64 * NODE_BYTES as u64).min(isize::MAX as u64) as usize;
         while limit >= least {
             // Addresses are reserved for the whole limit, which a system may refuse however little is used.
-            let nodes = Table::<Node>::new(FIRST_CAPACITY, limit / NODE_BYTES, simd);
-            if let (Ok(nodes), Ok(leaves)) = (nodes, Table::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
-                return Ok(Store { nodes, leaves, twins: Vec::new(), recency: Recency::default(), limit, threads: 1 });
+            let nodes = InternTable::<StoredNode>::new(FIRST_CAPACITY, limit / NODE_BYTES, simd);
+            if let (Ok(nodes), Ok(leaves)) = (nodes, InternTable::new(FIRST_CAPACITY, limit / LEAF_BYTES, simd)) {
+                return Ok(NodeStore {
+                    nodes,
+                    leaves,
+                    twins: Vec::new(),
+                    recency: Recency::default(),
+                    limit,
+                    threads: 1,
+                });
             }
             limit /= 2;
         }
@@ -81,19 +89,19 @@ impl Store {
     }
 
     #[inline]
-    pub fn has_room(&self, more: Count) -> bool {
+    pub fn has_room(&self, more: EntryCounts) -> bool {
         self.nodes.len() + more.nodes <= self.nodes.capacity()
             && self.leaves.len() + more.leaves <= self.leaves.capacity()
     }
 
     /// Grows the tables to take `more`, and says whether the limit allowed it.
-    pub fn grow(&mut self, more: Count) -> Result<bool> {
-        let needed = Count {
+    pub fn grow(&mut self, more: EntryCounts) -> Result<bool> {
+        let needed = EntryCounts {
             nodes: self.nodes.touched().max(self.nodes.len() + more.nodes),
             leaves: self.leaves.touched().max(self.leaves.len() + more.leaves),
         };
         let doubled = |capacity: usize, needed: usize| if needed <= capacity { capacity } else { 2 * needed };
-        let mut capacity = Count {
+        let mut capacity = EntryCounts {
             nodes: doubled(self.nodes.capacity(), needed.nodes),
             leaves: doubled(self.leaves.capacity(), needed.leaves),
         };
@@ -104,14 +112,14 @@ impl Store {
                 return Ok(false);
             }
             let share = |needed: usize| (needed as f64 * headroom) as usize;
-            capacity = Count { nodes: share(needed.nodes), leaves: share(needed.leaves) };
+            capacity = EntryCounts { nodes: share(needed.nodes), leaves: share(needed.leaves) };
         }
         self.reindex(capacity).map_err(refused)?;
         Ok(true)
     }
 
     /// Gives the tables these capacities. Both old indexes go before either new one is built.
-    pub fn reindex(&mut self, capacity: Count) -> io::Result<()> {
+    pub fn reindex(&mut self, capacity: EntryCounts) -> io::Result<()> {
         if self.leaves.capacity() != capacity.leaves {
             self.leaves.drop_index()?;
         }

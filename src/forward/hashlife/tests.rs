@@ -101,7 +101,7 @@ fn threads_change_nothing_through_growth_collection_and_stops() {
         let mut alone = planted(&pattern, AMPLE);
         let want = advanced(&mut alone, generations);
 
-        let sharing = Sharing { threads: 2 + case % 3, nodes_alone: 0, least_gift: 1 };
+        let sharing = Sharing { threads: 2 + case % 3, nodes_alone: 0, least_handoff: 1 };
         let mut shared = planted(&pattern, [AMPLE, 1 << 20][case % 2]);
         let calls = Cell::new(0);
         let stop_early = |_| match calls.replace(calls.get() + 1) {

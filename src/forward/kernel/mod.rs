@@ -9,17 +9,17 @@ mod table;
 mod totalistic;
 
 pub(crate) use self::logic::Logic;
-use self::table::Table;
+use self::table::RuleTable;
 pub(crate) use self::table::apart;
-use self::totalistic::{Counting, Life};
+use self::totalistic::{Life, Polynomial};
 use crate::rule::Rule;
 
 /// The cheapest logic for a rule. Open it with [`with_logic`].
 #[derive(Clone, Debug)]
 pub(crate) enum Kernel {
     Life(Life),
-    Counting(Counting),
-    Table(Table),
+    Polynomial(Polynomial),
+    RuleTable(RuleTable),
 }
 
 impl Kernel {
@@ -28,8 +28,8 @@ impl Kernel {
             return Kernel::Life(Life);
         }
         match rule.totalistic() {
-            Some(counts) => Kernel::Counting(Counting::new(counts)),
-            None => Kernel::Table(Table::new(rule)),
+            Some(counts) => Kernel::Polynomial(Polynomial::new(counts)),
+            None => Kernel::RuleTable(RuleTable::new(rule)),
         }
     }
 }
@@ -41,8 +41,8 @@ macro_rules! with_logic {
     ($kernel:expr, $level:expr, |$simd:pat_param, $logic:pat_param| $body:expr) => {
         match $kernel {
             $crate::forward::kernel::Kernel::Life($logic) => $crate::simd::dispatch!($level, $simd => $body),
-            $crate::forward::kernel::Kernel::Counting($logic) => $crate::simd::dispatch!($level, $simd => $body),
-            $crate::forward::kernel::Kernel::Table($logic) => {
+            $crate::forward::kernel::Kernel::Polynomial($logic) => $crate::simd::dispatch!($level, $simd => $body),
+            $crate::forward::kernel::Kernel::RuleTable($logic) => {
                 $crate::forward::kernel::apart(|| $crate::simd::dispatch!(@shuffling $level, $simd => $body))
             }
         }

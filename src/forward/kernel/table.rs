@@ -14,16 +14,16 @@ use crate::rule::Rule;
 
 /// Which cells die or stay dead, in the upper and in the lower of two rows.
 #[derive(Clone, Debug)]
-pub(crate) struct Table([Quarters; 2]);
+pub(crate) struct RuleTable([Shuffles; 2]);
 
 /// Indexed by the lower row's centre and east cells, and then by the upper row and the lower row's west cell.
-type Quarters = [[u8; 16]; 4];
+type Shuffles = [[u8; 16]; 4];
 
-/// For a row's three cells, their bit in an entry of [`Quarters`].
+/// For a row's three cells, their bit in an entry of [`Shuffles`].
 const OUTER_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-impl Table {
-    pub fn new(rule: &Rule) -> Table {
+impl RuleTable {
+    pub fn new(rule: &Rule) -> RuleTable {
         // Rows here have west in their lowest bit, and a neighbourhood's have it in their highest.
         let lives = |rows: [usize; 3]| {
             rule.next(rows.iter().fold(0, |all, row| all << 3 | row.reverse_bits() >> (usize::BITS - 3)))
@@ -33,7 +33,7 @@ impl Table {
             let rows = |outer| if is_lower { [upper, lower, outer] } else { [outer, upper, lower] };
             (0..8).map(|outer| u8::from(!lives(rows(outer))) << outer).sum()
         };
-        Table(
+        RuleTable(
             [false, true].map(|is_lower| {
                 std::array::from_fn(|high| std::array::from_fn(|low| entry(is_lower, 16 * high + low)))
             }),
@@ -42,7 +42,7 @@ impl Table {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Row<B> {
+pub(crate) struct TableRow<B> {
     /// Each nibble of vector `k` has the west, centre and east cells for bit `k` of that nibble, from its low bit up.
     triples: [B; 4],
     /// Each byte of vector `k` has the cell for bit `k` of that byte in its top bit.
@@ -50,13 +50,13 @@ pub(crate) struct Row<B> {
     easts: [B; 8],
 }
 
-impl Logic for Table {
+impl Logic for RuleTable {
     const IS_COSTLY: bool = true;
 
-    type Row<B: Copy> = Row<B>;
+    type Row<B: Copy> = TableRow<B>;
 
     #[inline(always)]
-    fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> Row<B> {
+    fn row<S: Simd, B: SimdInt<S>>(&self, west: B, centre: B, east: B) -> TableRow<B> {
         macro_rules! triple {
             ($west:expr, $centre:expr, $east:expr) => {
                 ($west & each(west, 0x11)) | ($centre & each(west, 0x22)) | ($east & each(west, 0x44))
@@ -68,32 +68,56 @@ impl Logic for Table {
             triple!(west >> 2, centre >> 1, east),
             triple!(west >> 3, centre >> 2, east >> 1),
         ];
-        Row { triples, centres: each_on_top(centre), easts: each_on_top(east) }
+        TableRow { triples, centres: each_on_top(centre), easts: each_on_top(east) }
     }
 
     #[inline(always)]
-    fn unbroken_row<S: Simd, B: SimdInt<S>>(&self, west: B, _: B, east: B) -> Row<B> {
+    fn unbroken_row<S: Simd, B: SimdInt<S>>(&self, west: B, _: B, east: B) -> TableRow<B> {
         let (three, easts @ [a, b, c, d, e, f, g, _]) = (each(west, 0x77), each_on_top(east));
         let triples = [west & three, (west >> 1) & three, east & three, (east >> 1) & three];
-        Row { triples, centres: [west << 6, a, b, c, d, e, f, g], easts }
+        TableRow { triples, centres: [west << 6, a, b, c, d, e, f, g], easts }
     }
 
     #[inline(always)]
-    fn next<S: Simd, B: SimdInt<S>>(&self, rows: [Row<B>; 4]) -> [B; 2] {
-        let mut next = [each(rows[0].triples[0], 0).to_bytes(); 2];
-        self.step_bits::<S, B, 0>(&rows, &mut next);
-        self.step_bits::<S, B, 2>(&rows, &mut next);
-        self.step_bits::<S, B, 4>(&rows, &mut next);
-        self.step_bits::<S, B, 6>(&rows, &mut next);
-        [B::from_bytes(next[0]), B::from_bytes(next[1])]
+    fn next<S: Simd, B: SimdInt<S>>(&self, rows: [TableRow<B>; 4]) -> [B; 2] {
+        let simd = rows[0].triples[0].token();
+        // The logic is bulky, and few processors lack AVX2. They share one copy of it, which shortens the build.
+        #[cfg(target_arch = "x86_64")]
+        if let fearless_simd::Level::Sse2(_) | fearless_simd::Level::Sse4_2(_) = simd.level() {
+            return self.step_out_of_line(simd, &rows);
+        }
+        self.step(simd, &rows)
     }
 }
 
-impl Table {
+impl RuleTable {
+    #[cfg(target_arch = "x86_64")]
+    #[inline(never)]
+    fn step_out_of_line<S: Simd, B: SimdInt<S>>(&self, simd: S, rows: &[TableRow<B>; 4]) -> [B; 2] {
+        simd.vectorize(
+            #[inline(always)]
+            || self.step(simd, rows),
+        )
+    }
+
+    #[inline(always)]
+    fn step<S: Simd, B: SimdInt<S>>(&self, simd: S, rows: &[TableRow<B>; 4]) -> [B; 2] {
+        let mut next = [B::ByteVector::splat(simd, 0); 2];
+        self.step_bits::<S, B, 0>(rows, &mut next);
+        self.step_bits::<S, B, 2>(rows, &mut next);
+        self.step_bits::<S, B, 4>(rows, &mut next);
+        self.step_bits::<S, B, 6>(rows, &mut next);
+        [B::from_bytes(next[0]), B::from_bytes(next[1])]
+    }
+
     /// Steps bits `K` and `K + 1` of each byte, and shifts them into `next` from the top. The tables do not fit in
     /// registers, so each is loaded once for the two.
     #[inline(always)]
-    fn step_bits<S: Simd, B: SimdInt<S>, const K: usize>(&self, rows: &[Row<B>; 4], next: &mut [B::ByteVector; 2]) {
+    fn step_bits<S: Simd, B: SimdInt<S>, const K: usize>(
+        &self,
+        rows: &[TableRow<B>; 4],
+        next: &mut [B::ByteVector; 2],
+    ) {
         macro_rules! both {
             (|$k:ident| $body:expr) => {
                 [

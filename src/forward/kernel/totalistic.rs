@@ -73,7 +73,7 @@ impl Logic for Life {
 
 /// Any B/S rule, as a polynomial over GF(2) in the bits of the 3x3 block's total.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Counting {
+pub(crate) struct Polynomial {
     /// The coefficient of each product of the total's bits.
     coefficients: [When; 9],
 }
@@ -88,19 +88,19 @@ enum When {
     Always,
 }
 
-impl Counting {
-    pub fn new(counts: Totalistic) -> Counting {
+impl Polynomial {
+    pub fn new(counts: Totalistic) -> Polynomial {
         let (birth, survival) = (usize::from(counts.birth), usize::from(counts.survival));
         // A live centre cannot have a total of 0. This outcome there makes 9 come out right with no term of its own.
         let spare = (survival ^ survival >> 7 ^ survival >> 8) & 1;
         let outcome = |total: usize| (birth >> total & 1) | ((survival << 1 | spare) >> total & 1) << 1;
         let coefficient = |term: usize| (0..=term).filter(|part| part & !term == 0).fold(0, |sum, n| sum ^ outcome(n));
         let functions = [When::Never, When::Dead, When::Live, When::Always];
-        Counting { coefficients: std::array::from_fn(|term| functions[coefficient(term)]) }
+        Polynomial { coefficients: std::array::from_fn(|term| functions[coefficient(term)]) }
     }
 }
 
-impl Logic for Counting {
+impl Logic for Polynomial {
     type Row<B: Copy> = Sums<B>;
 
     #[inline(always)]

@@ -26,35 +26,35 @@ const MOST_REMEMBERED: u64 = 7 << 20;
 
 /// What became of a seed.
 #[derive(Clone)]
-pub(super) struct Outcome {
+pub(super) struct SeedOutcome {
     pub fate: Fate,
     /// Those of each island, if the seed settled and there is a census.
     pub objects: Option<Arc<[Objects]>>,
 }
 
-impl From<Fate> for Outcome {
-    fn from(fate: Fate) -> Outcome {
-        Outcome { fate, objects: None }
+impl From<Fate> for SeedOutcome {
+    fn from(fate: Fate) -> SeedOutcome {
+        SeedOutcome { fate, objects: None }
     }
 }
 
-impl Outcome {
+impl SeedOutcome {
     /// A seed whose objects are beyond reach is listed as unsettled, so that the census holds only what is proved.
-    pub fn with_objects(mut fate: Fate, objects: Result<Vec<Objects>>) -> Result<Outcome> {
+    pub fn with_objects(mut fate: Fate, objects: Result<Vec<Objects>>) -> Result<SeedOutcome> {
         if objects.as_ref().is_err_and(|error| error.limit() == Some(Limit::Reach)) {
             fate.trace.gave_up = Some(Limit::Reach);
             return Ok(fate.into());
         }
-        Ok(Outcome { fate, objects: Some(objects?.into()) })
+        Ok(SeedOutcome { fate, objects: Some(objects?.into()) })
     }
 
-    fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<Outcome> {
-        Ok(Outcome { fate: self.fate.preceded_by(populations, budget)?, objects: self.objects.clone() })
+    fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<SeedOutcome> {
+        Ok(SeedOutcome { fate: self.fate.preceded_by(populations, budget)?, objects: self.objects.clone() })
     }
 }
 
 /// The outcomes of the patterns met at each stage, in parts so that threads seldom wait for each other.
-type Memory = Vec<Mutex<FxHashMap<(u8, SmallShape), Outcome>>>;
+type Memory = Vec<Mutex<FxHashMap<(u8, SmallShape), SeedOutcome>>>;
 
 /// What the threads of one batch share.
 pub(crate) struct Batch {
@@ -69,9 +69,11 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn new(rule: Rule, goal: Goal, budget: &Budget) -> Batch {
+        /// Far more than there are threads, so that two seldom want one lock.
         const PARTS: u64 = 256;
         // Half of the memory, in tables that may be less than half full.
-        let entries = (budget.memory() / (5 * size_of::<((u8, SmallShape), Outcome)>() as u64)).min(MOST_REMEMBERED);
+        let entries =
+            (budget.memory() / (5 * size_of::<((u8, SmallShape), SeedOutcome)>() as u64)).min(MOST_REMEMBERED);
         let memory = (0..PARTS).map(|_| Mutex::default()).collect();
         Batch {
             rule,
@@ -89,19 +91,19 @@ impl Batch {
     }
 
     /// One thread's tools, which keep their memory from seed to seed.
-    pub fn runner(&self, budget: Budget) -> Runner<'_> {
+    pub fn runner(&self, budget: Budget) -> SeedRunner<'_> {
         let plane = Plane::new(Tiles::empty(&self.rule), &self.rule);
         let classifier = self.takes_census.then(|| Classifier::new(&self.rule));
-        Runner { batch: self, plane, classifier, tracer: Tracer::default(), cells: Vec::new(), budget }
+        SeedRunner { batch: self, plane, classifier, tracer: Tracer::default(), cells: Vec::new(), budget }
     }
 
-    fn part(&self, shape: &SmallShape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, SmallShape), Outcome>> {
+    fn part(&self, shape: &SmallShape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, SmallShape), SeedOutcome>> {
         let part = (FxBuildHasher.hash_one(shape) >> 32) as usize % self.memory.len();
         self.memory[part].lock().expect("nothing panics while holding a part")
     }
 }
 
-pub(crate) struct Runner<'a> {
+pub(crate) struct SeedRunner<'a> {
     batch: &'a Batch,
     plane: Plane,
     tracer: Tracer,
@@ -111,7 +113,7 @@ pub(crate) struct Runner<'a> {
     pub(super) budget: Budget,
 }
 
-impl Runner<'_> {
+impl SeedRunner<'_> {
     pub fn trace(&mut self, seed: &Bitmap) -> Result<Trace> {
         Ok(self.outcome(seed)?.fate.trace)
     }
@@ -125,23 +127,23 @@ impl Runner<'_> {
         &mut self,
         populations: &[u64],
         words: impl Iterator<Item = (i64, i64, u64)>,
-    ) -> Result<Outcome> {
+    ) -> Result<SeedOutcome> {
         self.plane.clear();
         words.for_each(|(x, y, bits)| self.plane.tiles.flip(x, y, bits));
         let goal = self.batch.goal.after(populations.len() as u64).expect("the goal is further on");
         self.follow(goal)?.preceded_by(populations, &self.budget)
     }
 
-    fn follow(&mut self, goal: Goal) -> Result<Outcome> {
+    fn follow(&mut self, goal: Goal) -> Result<SeedOutcome> {
         let fate = self.tracer.fate_on_plane(&mut self.plane, goal, &self.budget)?;
         let (Some(classifier), Some(_)) = (&mut self.classifier, fate.trace.lifespan) else { return Ok(fate.into()) };
         let (_, islands) = self.plane.islands(&self.budget)?;
         let objects =
             islands.iter().map(|island| classifier.settled_objects(&island.cells, island.period, &self.budget));
-        Outcome::with_objects(fate, objects.collect())
+        SeedOutcome::with_objects(fate, objects.collect())
     }
 
-    pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<Outcome> {
+    pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<SeedOutcome> {
         self.plane.clear();
         // The middle of a tile is where a small seed wakes the fewest.
         let (left, top) = ((SIDE - seed.width() as i64) / 2, (SIDE - seed.height() as i64) / 2);
@@ -153,7 +155,7 @@ impl Runner<'_> {
     }
 
     /// The outcome of what is on the plane.
-    fn staged(&mut self, stage: usize, goal: Goal) -> Result<Outcome> {
+    fn staged(&mut self, stage: usize, goal: Goal) -> Result<SeedOutcome> {
         let Some((lead, goal)) = STAGES.get(stage).and_then(|&lead| Some((lead, goal.after(lead as u64)?))) else {
             return self.follow(goal);
         };

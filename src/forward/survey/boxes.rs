@@ -6,6 +6,7 @@
 use crate::Symmetry;
 use crate::pattern::{Bitmap, set_bits};
 
+/// Six bytes of an index. A larger box would take years.
 pub(super) const MOST_CELLS: u64 = 48;
 
 pub(super) struct Boxed {

@@ -16,7 +16,7 @@ use crate::{Budget, Error, Result, Shard};
 const STATE: &str = "state";
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct State {
+pub(super) struct SavedState {
     /// How many of the shard's positions are in the result.
     pub done: u64,
     /// Of no bytes if the survey keeps no rows.
@@ -47,18 +47,18 @@ impl SavedSurvey {
         shard: Shard,
         wants_rows: bool,
         budget: &Budget,
-    ) -> Result<(SavedSurvey, Option<State>)> {
+    ) -> Result<(SavedSurvey, Option<SavedState>)> {
         let checkpoint = Checkpoint::open(Some(folder), question.clone(), shard, budget)?;
         let mut rows = checkpoint.rows()?.expect("there is a folder");
         let outdated = checkpoint.file("survey", "json").filter(|path| !checkpoint.has(STATE) && path.exists());
         let state = match &outdated {
             Some(path) => Some(read_first_version(path, &checkpoint).map_err(|error| error.in_file(path))?),
-            None => checkpoint.load::<State>(STATE)?,
+            None => checkpoint.load::<SavedState>(STATE)?,
         };
         let had_rows = state.as_ref().is_some_and(|state| state.rows.bytes > 0);
         let state = match state {
-            Some(State { done, rows, result }) => {
-                migration::updated(result, had_rows, budget)?.map(|result| State { done, rows, result })
+            Some(SavedState { done, rows, result }) => {
+                migration::updated(result, had_rows, budget)?.map(|result| SavedState { done, rows, result })
             }
             None => None,
         };
@@ -83,7 +83,7 @@ impl SavedSurvey {
     }
 
     pub fn save(&mut self, done: u64, result: Survey) -> Result<()> {
-        self.checkpoint.save(STATE, &State { done, rows: self.rows.mark()?, result })?;
+        self.checkpoint.save(STATE, &SavedState { done, rows: self.rows.mark()?, result })?;
         if let Some(path) = self.outdated.take() {
             // If it stays, the newer state still comes first.
             let _ = fs::remove_file(path);
@@ -98,9 +98,9 @@ impl SavedSurvey {
     }
 }
 
-fn read_first_version(path: &Path, checkpoint: &Checkpoint<SurveyQuestion>) -> Result<State> {
+fn read_first_version(path: &Path, checkpoint: &Checkpoint<SurveyQuestion>) -> Result<SavedState> {
     let FirstState { done, row_bytes, result } = serde_json::from_reader(io::BufReader::new(fs::File::open(path)?))
         .map_err(|error| Error::input(format!("this checkpoint is damaged: {error}")))?;
     checkpoint.check_question(&result.question)?;
-    Ok(State { done, rows: Mark { bytes: row_bytes, checksum: None }, result })
+    Ok(SavedState { done, rows: Mark { bytes: row_bytes, checksum: None }, result })
 }

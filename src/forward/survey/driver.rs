@@ -11,8 +11,8 @@ use super::checkpoint::SavedSurvey;
 use super::question::SurveyQuestion;
 use super::rows;
 use super::seed_set::SeedSet;
-use super::tally::Tally;
-use super::worker::{Crew, Piece, Worker};
+use super::tally::SurveyTally;
+use super::worker::{PieceResult, SharedWork, SurveyWorker};
 use crate::job::{Part, in_order};
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -24,7 +24,7 @@ pub(super) fn run(
     budget: &Budget,
 ) -> Result<Survey> {
     let seeds = SeedSet::new(&question)?;
-    let (mut tally, shard) = (Tally::new(question.clone(), shard, &seeds), shard.unwrap_or(Shard::WHOLE));
+    let (mut tally, shard) = (SurveyTally::new(question.clone(), shard, &seeds), shard.unwrap_or(Shard::WHOLE));
     let (mut checkpoint, mut done) = (None, 0);
     if let Some(folder) = folder {
         let (opened, state) = SavedSurvey::open(folder, &question, shard, csv.is_some(), budget)?;
@@ -41,7 +41,7 @@ pub(super) fn run(
     let batch = Batch::new(seeds.rule, question.until, budget).with_census(question.census.is_some());
     let for_lists = budget.clone().with_memory(budget.memory() / 2);
     let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
-    let crew = Crew { question: &question, seeds: &seeds, batch, writes_rows, bar: Mutex::new(tally.bar()) };
+    let shared = SharedWork { question: &question, seeds: &seeds, batch, writes_rows, bar: Mutex::new(tally.bar()) };
 
     // The shard has every Nth position. `done` and the pieces count those alone.
     let total = shard.share(seeds.count());
@@ -51,13 +51,13 @@ pub(super) fn run(
         start..start.saturating_add(length).min(total)
     };
     let start = |budget: Budget| {
-        let mut worker = Worker::new(&crew, budget);
+        let mut worker = SurveyWorker::new(&shared, budget);
         move |piece| worker.run(span(piece).map(|nth| shard.unit(nth)))
     };
-    let ended = in_order((total - first).div_ceil(length), budget, start, |number, piece: Piece| {
+    let ended = in_order((total - first).div_ceil(length), budget, start, |number, piece: PieceResult| {
         piece.traces.into_iter().try_for_each(|(index, weight, trace)| tally.add(index, weight, trace))?;
         tally.finds.absorb(&piece.finds)?;
-        *crew.bar.lock().expect("nothing panics while holding the bar") = tally.bar();
+        *shared.bar.lock().expect("nothing panics while holding the bar") = tally.bar();
         done = span(number).end;
         if let Some(checkpoint) = &mut checkpoint {
             checkpoint.rows.append(&piece.rows)?;
@@ -78,7 +78,7 @@ pub(super) fn run(
         None | Some(Limit::Reach) => ended.map(|()| None)?,
         limit => limit,
     };
-    drop(crew);
+    drop(shared);
     if let Some(checkpoint) = &mut checkpoint {
         checkpoint.finish(done, tally.survey(), csv)?;
     }

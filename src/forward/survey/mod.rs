@@ -24,7 +24,7 @@ pub use self::options::{Rank, Seeds, SurveyOptions};
 use self::question::{SurveyQuestion, VERSION};
 use self::seed_set::SeedSet;
 pub use self::symmetry::SoupSymmetry;
-use self::tally::Tally;
+use self::tally::SurveyTally;
 use crate::job::check_parts;
 use crate::{Budget, Error, Result};
 
@@ -37,7 +37,7 @@ impl Survey {
         check_parts(shards)?;
         let question = SurveyQuestion { version: VERSION, ..shards[0].question.clone() };
         let seeds = SeedSet::new(&question)?;
-        let mut tally = Tally::new(question.clone(), None, &seeds);
+        let mut tally = SurveyTally::new(question.clone(), None, &seeds);
         for stored in shards {
             let part = match migration::updated(stored.clone(), false, budget)? {
                 Some(part) => part,

@@ -11,13 +11,14 @@ use crate::forward::trace::{Goal, Trace, TraceOptions, trace};
 use crate::pattern::{Bitmap, Point, Rect};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result, Rule, Symmetry};
 
+/// A soup of this side takes 2 MB, and each thread holds a few.
 const LONGEST_SOUP_SIDE: u32 = 4096;
 
 /// A survey's seeds, by index.
 pub(super) struct SeedSet {
     pub rule: Rule,
     pub grid: Grid,
-    kind: Kind,
+    kind: SeedKind,
     pub size: (u32, u32),
     /// The one seed that is run, if only one is.
     replay: Option<u64>,
@@ -25,7 +26,7 @@ pub(super) struct SeedSet {
     symmetries: Option<Vec<Symmetry>>,
 }
 
-enum Kind {
+enum SeedKind {
     Boxed(Boxed),
     Soups { count: u64, text: String, density: f64, symmetry: Option<SoupSymmetry> },
 }
@@ -61,7 +62,7 @@ impl SeedSet {
                 let cause = format!("a box has at most {MOST_CELLS} cells; sample {width}x{height} with soups instead");
                 return Err(Error::invalid(cause));
             }
-            Seeds::Box { .. } => Kind::Boxed(Boxed::new(width, height, symmetries.as_deref())),
+            Seeds::Box { .. } => SeedKind::Boxed(Boxed::new(width, height, symmetries.as_deref())),
             Seeds::Soups { .. } if width.max(height) > LONGEST_SOUP_SIDE => {
                 return Err(Error::invalid(format!("a soup's sides are at most {LONGEST_SOUP_SIDE}")));
             }
@@ -69,7 +70,7 @@ impl SeedSet {
                 return Err(Error::invalid(format!("a density is from 0 to 1, and not {density}")));
             }
             Seeds::Soups { count, seed, density, .. } => {
-                Kind::Soups { count: *count, text: seed.clone(), density: *density, symmetry }
+                SeedKind::Soups { count: *count, text: seed.clone(), density: *density, symmetry }
             }
         };
         let all = SeedSet { rule, grid, kind, size: (width, height), symmetries, replay: None };
@@ -82,26 +83,26 @@ impl SeedSet {
     }
 
     pub fn are_soups(&self) -> bool {
-        matches!(self.kind, Kind::Soups { .. })
+        matches!(self.kind, SeedKind::Soups { .. })
     }
 
     pub fn count(&self) -> u64 {
         match &self.kind {
             _ if self.replay.is_some() => 1,
-            Kind::Boxed(boxed) => boxed.count(),
-            Kind::Soups { count, .. } => *count,
+            SeedKind::Boxed(boxed) => boxed.count(),
+            SeedKind::Soups { count, .. } => *count,
         }
     }
 
     /// The index of the seed that is visited at `position`.
     pub fn index(&self, position: u64) -> u64 {
         self.replay
-            .unwrap_or_else(|| if let Kind::Boxed(boxed) = &self.kind { boxed.index(position) } else { position })
+            .unwrap_or_else(|| if let SeedKind::Boxed(boxed) = &self.kind { boxed.index(position) } else { position })
     }
 
     /// Calls `visit` with the index of each seed that seed `index` is run for: none, if another is run for it.
     pub fn class(&self, index: u64, mut visit: impl FnMut(u64)) {
-        if let (Kind::Boxed(boxed), None) = (&self.kind, self.replay) {
+        if let (SeedKind::Boxed(boxed), None) = (&self.kind, self.replay) {
             boxed.class(index, visit)
         } else {
             visit(index)
@@ -115,9 +116,9 @@ impl SeedSet {
 
     pub fn draw(&self, index: u64, seed: &mut Bitmap) {
         match &self.kind {
-            Kind::Boxed(boxed) => boxed.draw(index, seed),
-            Kind::Soups { text, density, symmetry: None, .. } => soups::draw(text, index, *density, seed),
-            Kind::Soups { text, density, symmetry: Some(symmetry), .. } => {
+            SeedKind::Boxed(boxed) => boxed.draw(index, seed),
+            SeedKind::Soups { text, density, symmetry: None, .. } => soups::draw(text, index, *density, seed),
+            SeedKind::Soups { text, density, symmetry: Some(symmetry), .. } => {
                 let mut square = Bitmap::new(SIDE as usize, SIDE as usize);
                 soups::draw(text, index, *density, &mut square);
                 symmetry.arrange(text, &square, seed);
@@ -144,7 +145,7 @@ impl SeedSet {
 
     /// A digest that seeds share only if they are alike. `None` in a box, where no two seeds that are run are.
     pub fn likeness(&self, seed: &Bitmap) -> Option<[u8; 32]> {
-        let Kind::Soups { .. } = self.kind else { return None };
+        let SeedKind::Soups { .. } = self.kind else { return None };
         let cells = match &self.symmetries {
             Some(symmetries) => seed.to_cells().canonical(symmetries),
             None => seed.to_cells(),

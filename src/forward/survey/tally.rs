@@ -16,35 +16,35 @@ use crate::{Result, Shard};
 
 /// A place in the ranking. The best comes first, and the lowest index wins a tie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(Reverse<u64>, u64);
+pub(super) struct Standing(Reverse<u64>, u64);
 
-impl Place {
-    pub fn of(rank: Rank, index: u64, trace: &Trace) -> Place {
+impl Standing {
+    pub fn of(rank: Rank, index: u64, trace: &Trace) -> Standing {
         let score = match rank {
             Rank::Peak => trace.peak_population,
             Rank::Final => trace.final_population,
             Rank::Lifespan => trace.lifespan.unwrap_or(0),
         };
-        Place(Reverse(score), index)
+        Standing(Reverse(score), index)
     }
 }
 
-type Likeness = [u8; 32];
+type ShapeDigest = [u8; 32];
 
 #[derive(Clone)]
-pub(super) struct Tally<'a> {
+pub(super) struct SurveyTally<'a> {
     seeds: &'a SeedSet,
     /// All but the table and the census.
     survey: Survey,
-    table: BTreeMap<Place, (Seed, Option<Likeness>)>,
-    places: FxHashMap<Likeness, Place>,
+    table: BTreeMap<Standing, (Seed, Option<ShapeDigest>)>,
+    places: FxHashMap<ShapeDigest, Standing>,
     pub finds: Finds,
     seed: Bitmap,
     bytes: u64,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(question: SurveyQuestion, shard: Option<Shard>, seeds: &'a SeedSet) -> Tally<'a> {
+impl<'a> SurveyTally<'a> {
+    pub fn new(question: SurveyQuestion, shard: Option<Shard>, seeds: &'a SeedSet) -> SurveyTally<'a> {
         let (top, unsettled_seeds) = Default::default();
         let survey = Survey {
             seeds: 0,
@@ -59,7 +59,7 @@ impl<'a> Tally<'a> {
             question,
             checksum: None,
         };
-        Tally {
+        SurveyTally {
             seeds,
             survey,
             table: BTreeMap::new(),
@@ -94,10 +94,10 @@ impl<'a> Tally<'a> {
     }
 
     /// The place that a seed must beat to enter the table.
-    pub fn bar(&self) -> Place {
+    pub fn bar(&self) -> Standing {
         match self.table.keys().next_back() {
-            _ if self.table.len() < self.survey.question.top => Place(Reverse(0), u64::MAX),
-            last => last.copied().unwrap_or(Place(Reverse(u64::MAX), 0)),
+            _ if self.table.len() < self.survey.question.top => Standing(Reverse(0), u64::MAX),
+            last => last.copied().unwrap_or(Standing(Reverse(u64::MAX), 0)),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Tally<'a> {
     }
 
     fn rank(&mut self, index: u64, trace: Trace) -> Result<()> {
-        let (place, room) = (Place::of(self.survey.question.rank, index, &trace), self.survey.question.top);
+        let (place, room) = (Standing::of(self.survey.question.rank, index, &trace), self.survey.question.top);
         if place >= self.bar() {
             return Ok(());
         }
@@ -143,7 +143,7 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
-    fn remove(&mut self, place: Place) {
+    fn remove(&mut self, place: Standing) {
         let (seed, likeness) = self.table.remove(&place).expect("the place is in the table");
         likeness.and_then(|likeness| self.places.remove(&likeness));
         self.bytes -= bytes(&seed);

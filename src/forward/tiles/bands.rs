@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::Tiles;
 use super::rows::SIDE;
-use super::store::{Copied, Store};
+use super::store::{Copied, TileStore};
 use crate::{Budget, Result};
 
 /// The generations between two renewals. The two rows that a band reads must still be right at the end.
-const SPELL: u64 = SIDE as u64 - 2;
+const BETWEEN_RENEWALS: u64 = SIDE as u64 - 2;
 /// The awake tiles that make a band. With more than the most, a generation is long enough to be shared by itself.
 const TILES_A_BAND: Range<u64> = 64..4096;
 /// Taking a tile to its band and back costs about this many steps.
@@ -68,7 +68,7 @@ impl Tiles {
         let mut bands: Vec<Band> = division.into_par_iter().map(|rows| self.band(rows)).collect();
         let (mut edges, mut idled, mut outcome) = (Vec::new(), 0, Ok(()));
         while self.generation < end && idled < self.least_stay() / 2 && outcome.is_ok() {
-            let generations = SPELL.min(end - self.generation);
+            let generations = BETWEEN_RENEWALS.min(end - self.generation);
             edges = bands.par_iter_mut().enumerate().map(|(at, band)| band.run(generations, &edges, at)).collect();
             self.generation += generations;
             let awake = || bands.iter().map(|band| band.tiles.awake);
@@ -88,18 +88,18 @@ impl Tiles {
 
     fn band(&self, rows: Range<i64>) -> Band {
         let with_copies = rows.start - 1..rows.end + 1;
-        let mut store = Store::within(with_copies.clone());
+        let mut store = TileStore::within(with_copies.clone());
         store.replace(with_copies.clone(), self.store.copies(with_copies));
         Band { rows, tiles: Tiles { store, kernel: self.kernel.clone(), spilled: Vec::new(), ..*self } }
     }
 }
 
 /// A band's first row of tiles, and its last.
-type Edges = [Vec<Copied>; 2];
+type BandEdges = [Vec<Copied>; 2];
 
 impl Band {
     /// Renews its copies from the `edges` of all bands, among which it is `at`, and runs on. Returns its own edges.
-    fn run(&mut self, generations: u64, edges: &[Edges], at: usize) -> Edges {
+    fn run(&mut self, generations: u64, edges: &[BandEdges], at: usize) -> BandEdges {
         let (Range { start, end }, tiles) = (self.rows.clone(), &mut self.tiles);
         if let Some([_, above]) = edges.get(at.wrapping_sub(1)) {
             tiles.store.replace(start - 1..start, above.iter().copied());

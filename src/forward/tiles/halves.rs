@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x8};
 
-use super::rows::{Rows, lined_up, margin};
+use super::rows::{TileRows, lined_up, margin};
 use crate::forward::kernel::Logic;
 
 /// The strips that a tile's last step may change in the next, a bit each: in the tile itself, and in those that read
@@ -28,9 +28,9 @@ pub(super) fn window_over(strips: u8) -> Option<usize> {
 pub(super) fn step<S: Simd, L: Logic, const FORWARD: bool>(
     simd: S,
     logic: &L,
-    [own, beside, level, diagonal]: [&Rows; 4],
+    [own, beside, level, diagonal]: [&TileRows; 4],
     first: usize,
-    target: &mut Rows,
+    target: &mut TileRows,
 ) -> Reach {
     let own = window::<S, FORWARD>(simd, own, level, first);
     let beside = window::<S, FORWARD>(simd, beside, diagonal, first);
@@ -73,7 +73,7 @@ fn spread<const FORWARD: bool>(anywhere: [u8; 2], in_margin: [u8; 2]) -> Reach {
 
 /// The six rows that each of four strips reads, from strip `first` on. Vector `k` has rows `k` and `k + 2` of them.
 #[inline(always)]
-fn window<S: Simd, const FORWARD: bool>(simd: S, own: &Rows, other: &Rows, first: usize) -> [u32x8<S>; 4] {
+fn window<S: Simd, const FORWARD: bool>(simd: S, own: &TileRows, other: &TileRows, first: usize) -> [u32x8<S>; 4] {
     let cells = &own.0.as_flattened()[first..];
     let at = if FORWARD { [0, 8, 16, 24, 1, 9] } else { [15, 23, 0, 8, 16, 24] };
     let [a, b, c, d] = [

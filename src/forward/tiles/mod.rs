@@ -20,8 +20,8 @@ use fearless_simd::Level;
 
 use parts::sweep_in_parts;
 pub(crate) use reading::Texture;
-pub(crate) use rows::{Rows, SIDE};
-use store::{Phase, Store, TileIndex};
+pub(crate) use rows::{SIDE, TileRows};
+use store::{Phase, TileIndex, TileStore};
 use sweep::{Previous, Share, sweep};
 
 use crate::forward::kernel::Kernel;
@@ -39,7 +39,7 @@ const WORK_BETWEEN_CHECKS: u64 = 1 << 13;
 pub(crate) struct Tiles {
     level: Level,
     kernel: Kernel,
-    store: Store,
+    store: TileStore,
     generation: u64,
     /// Whether the stored populations are right. Steps that nobody counts do not keep them so.
     counted: bool,
@@ -53,14 +53,14 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     /// The memory that a tile takes, at most.
-    pub const BYTES_EACH: u64 = Store::TILE_BYTES;
+    pub const BYTES_EACH: u64 = TileStore::TILE_BYTES;
 
     /// An empty plane that stays on the calling thread, for running many small patterns.
     pub fn empty(rule: &Rule) -> Tiles {
         Tiles {
             level: simd::best(),
             kernel: Kernel::new(rule),
-            store: Store::new(),
+            store: TileStore::new(),
             generation: 0,
             counted: true,
             most_threads: 1,
@@ -154,7 +154,7 @@ impl Tiles {
     pub fn advance_counting(&mut self, populations: &mut [u64], budget: &Budget) -> Result<()> {
         if !std::mem::replace(&mut self.counted, true) {
             for phase in &mut self.store.phases {
-                phase.populations = phase.rows.iter().map(Rows::population).collect();
+                phase.populations = phase.rows.iter().map(TileRows::population).collect();
                 phase.population = phase.populations.iter().copied().map(u64::from).sum();
             }
         }

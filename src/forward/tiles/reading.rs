@@ -3,13 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::Tiles;
-use super::rows::{Rows, SIDE};
+use super::rows::{SIDE, TileRows};
 use crate::pattern::{Cells, CellsBuilder, Rect, set_bits};
 
 /// A tile as it is now.
-pub(crate) struct Tile<'a> {
+pub(crate) struct TileSummary {
     pub area: Rect,
-    pub rows: &'a Rows,
     pub population: u16,
     pub is_awake: bool,
 }
@@ -30,27 +29,28 @@ impl Tiles {
     }
 
     /// Each tile as the position of its top left cell and its rows, in no order. Some are empty.
-    pub fn tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
+    pub fn tiles(&self) -> impl Iterator<Item = ((i64, i64), &TileRows)> {
         (1..self.store.len()).map(|tile| self.tile(tile))
     }
 
     /// Like [`Tiles::tiles`], but it may leave out tiles that are as they were two generations ago.
-    pub fn changed_tiles(&self) -> impl Iterator<Item = ((i64, i64), &Rows)> {
+    pub fn changed_tiles(&self) -> impl Iterator<Item = ((i64, i64), &TileRows)> {
         let words = self.phase().due.iter().enumerate();
         words.flat_map(move |(word, &due)| set_bits(due).map(move |bit| self.tile(64 * word + bit as usize)))
     }
 
     /// The tiles that have live cells, in no order. The last advance must have been counting.
-    pub fn census(&self) -> impl Iterator<Item = Tile<'_>> {
+    pub fn occupied(&self) -> impl Iterator<Item = TileSummary> {
         debug_assert!(self.counted);
         let populated = self.phase().populations.iter().enumerate().filter(|&(_, &population)| population > 0);
         populated.map(|(tile, &population)| {
-            let (((x, y), rows), is_awake) = (self.tile(tile), self.phase().is_due(tile));
-            Tile { area: Rect { x, y, width: SIDE, height: SIDE }, rows, population, is_awake }
+            let (((x, y), _), is_awake) = (self.tile(tile), self.phase().is_due(tile));
+            TileSummary { area: Rect { x, y, width: SIDE, height: SIDE }, population, is_awake }
         })
     }
 
     pub fn texture(&self) -> Texture {
+        /// A sample of this size tells chaos from a machine, in about a millisecond.
         const MOST_TILES: usize = 1 << 12;
         let (mut seen, mut count, mut cells) = (FxHashSet::default(), 0u32, 0);
         let squares = self.changed_tiles().take(MOST_TILES).flat_map(|(_, rows)| rows.quarters());
@@ -82,7 +82,7 @@ impl Tiles {
     /// The live cells of the tiles whose areas are `wanted`.
     pub fn cells_of(&self, wanted: impl Fn(Rect) -> bool) -> Cells {
         let is_wanted =
-            |&((x, y), rows): &(_, &Rows)| wanted(Rect { x, y, width: SIDE, height: SIDE }) && !rows.is_empty();
+            |&((x, y), rows): &(_, &TileRows)| wanted(Rect { x, y, width: SIDE, height: SIDE }) && !rows.is_empty();
         let mut tiles: Vec<_> = self.tiles().filter(is_wanted).collect();
         tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
         let mut cells = CellsBuilder::default();
@@ -95,7 +95,7 @@ impl Tiles {
         cells.finish()
     }
 
-    fn tile(&self, tile: usize) -> ((i64, i64), &Rows) {
+    fn tile(&self, tile: usize) -> ((i64, i64), &TileRows) {
         let ((column, row), offset) = (self.store.positions[tile], self.offset());
         ((column * SIDE + offset, row * SIDE + offset), &self.phase().rows[tile])
     }

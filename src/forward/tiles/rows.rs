@@ -14,9 +14,9 @@ pub(crate) const SIDE: i64 = 32;
 /// vectors, and few lanes have to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(32))]
-pub(crate) struct Rows(pub(super) [[u32; 8]; 4]);
+pub(crate) struct TileRows(pub(super) [[u32; 8]; 4]);
 
-impl Rows {
+impl TileRows {
     #[inline]
     pub fn get(&self, y: usize) -> u32 {
         self.0[y % 4][y / 4]
@@ -64,8 +64,8 @@ impl Rows {
 
     /// Combines each row with the same row of `other`.
     #[inline]
-    pub fn zip(&self, other: &Rows, combine: impl Fn(u32, u32) -> u32) -> Rows {
-        Rows(std::array::from_fn(|k| std::array::from_fn(|lane| combine(self.0[k][lane], other.0[k][lane]))))
+    pub fn zip(&self, other: &TileRows, combine: impl Fn(u32, u32) -> u32) -> TileRows {
+        TileRows(std::array::from_fn(|k| std::array::from_fn(|lane| combine(self.0[k][lane], other.0[k][lane]))))
     }
 }
 

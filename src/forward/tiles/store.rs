@@ -5,13 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::halves::Reach;
-use super::rows::Rows;
+use super::rows::TileRows;
 
 /// A tile's place in the store. Tile 0 is always empty, and stands for every tile that does not exist.
 pub(super) type TileIndex = u32;
 
 /// A tile's column and row.
-pub(super) type Position = (i64, i64);
+pub(super) type TilePosition = (i64, i64);
 
 /// The neighbours that a tile reads: beside it, above or below it, and diagonal.
 pub(super) type Links = [TileIndex; 3];
@@ -22,7 +22,7 @@ const FEW_TILES: usize = 64;
 /// The plane at the latest even generation, or at the latest odd one.
 #[derive(Clone, Default)]
 pub(super) struct Phase {
-    pub rows: Vec<Rows>,
+    pub rows: Vec<TileRows>,
     pub populations: Vec<u16>,
     /// Kept only under a costly rule.
     pub reaches: Vec<Reach>,
@@ -46,11 +46,11 @@ impl Phase {
         self.due.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    fn state(&self, tile: usize) -> State {
-        State { rows: self.rows[tile], reach: self.reaches[tile], is_due: self.is_due(tile) }
+    fn state(&self, tile: usize) -> TileState {
+        TileState { rows: self.rows[tile], reach: self.reaches[tile], is_due: self.is_due(tile) }
     }
 
-    fn set_state(&mut self, tile: usize, State { rows, reach, is_due }: State) {
+    fn set_state(&mut self, tile: usize, TileState { rows, reach, is_due }: TileState) {
         (self.rows[tile], self.reaches[tile]) = (rows, reach);
         self.due[tile / 64] = self.due[tile / 64] & !(1 << (tile % 64)) | u64::from(is_due) << (tile % 64);
     }
@@ -62,20 +62,20 @@ impl Phase {
 
 /// All that a phase knows of a tile, but for its population.
 #[derive(Clone, Copy, Default)]
-pub(super) struct State {
-    rows: Rows,
+pub(super) struct TileState {
+    rows: TileRows,
     reach: Reach,
     is_due: bool,
 }
 
 /// A tile on its way from one store to another.
-pub(super) type Copied = (Position, [State; 2]);
+pub(super) type Copied = (TilePosition, [TileState; 2]);
 
 #[derive(Clone, Default)]
-pub(super) struct Store {
+pub(super) struct TileStore {
     pub phases: [Phase; 2],
-    pub positions: Vec<Position>,
-    indices: FxHashMap<Position, TileIndex>,
+    pub positions: Vec<TilePosition>,
+    indices: FxHashMap<TilePosition, TileIndex>,
     free: Vec<TileIndex>,
     /// The number of tiles in use at which the empty ones are next freed.
     collect_at: usize,
@@ -84,22 +84,22 @@ pub(super) struct Store {
 }
 
 /// The position that link `link` of a tile at `position` points to in `phase`.
-pub(super) fn neighbour((x, y): Position, phase: usize, link: usize) -> Position {
+pub(super) fn neighbour((x, y): TilePosition, phase: usize, link: usize) -> TilePosition {
     let ((dx, dy), sign) = ([(1, 0), (0, 1), (1, 1)][link], 1 - 2 * phase as i64);
     (x + sign * dx, y + sign * dy)
 }
 
-impl Store {
+impl TileStore {
     /// The memory that a tile takes, with its share of the index and of the copy made when the store grows.
     pub const TILE_BYTES: u64 = 496;
 
-    pub fn new() -> Store {
-        Store::within(i64::MIN..i64::MAX)
+    pub fn new() -> TileStore {
+        TileStore::within(i64::MIN..i64::MAX)
     }
 
     /// A store for only these rows of tiles, beyond which all stays dead.
-    pub fn within(extent: Range<i64>) -> Store {
-        let mut store = Store { extent, ..Store::default() };
+    pub fn within(extent: Range<i64>) -> TileStore {
+        let mut store = TileStore { extent, ..TileStore::default() };
         store.clear();
         store
     }
@@ -137,7 +137,7 @@ impl Store {
                 // and if the system refuses so much, the push takes less.
                 let _ = phase.rows.try_reserve(7 * tile.max(FEW_TILES / 8));
             }
-            phase.rows.push(Rows::default());
+            phase.rows.push(TileRows::default());
             phase.populations.push(0);
             phase.reaches.push(Reach::default());
             phase.links.push([0; 3]);
@@ -147,12 +147,12 @@ impl Store {
     }
 
     /// The tile at `position`, or tile 0.
-    pub fn find(&self, position: Position) -> TileIndex {
+    pub fn find(&self, position: TilePosition) -> TileIndex {
         self.indices.get(&position).copied().unwrap_or(0)
     }
 
     /// The tile at `position`, made if need be.
-    pub fn tile(&mut self, position: Position) -> TileIndex {
+    pub fn tile(&mut self, position: TilePosition) -> TileIndex {
         if let Some(&tile) = self.indices.get(&position) {
             return tile;
         }
@@ -193,7 +193,7 @@ impl Store {
     /// Puts `copies` in place of all the tiles in these `rows`. The populations are then out of date.
     pub fn replace(&mut self, rows: Range<i64>, copies: impl Iterator<Item = Copied>) {
         for (tile, _) in self.positions.iter().enumerate().filter(|(_, (_, row))| rows.contains(row)) {
-            self.phases.iter_mut().for_each(|phase| phase.set_state(tile, State::default()));
+            self.phases.iter_mut().for_each(|phase| phase.set_state(tile, TileState::default()));
         }
         for (position, states) in copies {
             let tile = self.tile(position) as usize;
@@ -210,7 +210,7 @@ impl Store {
     }
 
     fn collect(&mut self) {
-        let Store { phases, indices, free, .. } = self;
+        let TileStore { phases, indices, free, .. } = self;
         indices.retain(|_, &mut tile| {
             if !phases.iter().all(|phase| phase.is_idle_and_empty(tile as usize)) {
                 return true;

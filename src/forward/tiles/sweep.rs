@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x8};
 
 use super::halves::{self, EDITED, Reach};
-use super::rows::{Rows, lined_up, margin};
+use super::rows::{TileRows, lined_up, margin};
 use super::store::{Links, TileIndex};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 
@@ -15,7 +15,7 @@ pub(super) struct Previous<'a> {
     /// Whether the links point east and south, as they do from an even generation.
     pub forward: bool,
     pub counting: bool,
-    pub rows: &'a [Rows],
+    pub rows: &'a [TileRows],
     pub links: &'a [Links],
     pub reaches: &'a [Reach],
 }
@@ -26,7 +26,7 @@ pub(super) struct Share<'a> {
     /// A bit for each tile of the share, cleared as the tile is stepped.
     pub due: &'a mut [u64],
     /// The tiles as they were a generation before the previous one, to be overwritten.
-    pub rows: &'a mut [Rows],
+    pub rows: &'a mut [TileRows],
     pub populations: &'a mut [u16],
     pub reaches: &'a mut [Reach],
     /// A bit for each tile of the plane, set if it must be stepped in the next generation.
@@ -133,8 +133,8 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
 fn step<S: Simd, L: Logic, const FORWARD: bool>(
     simd: S,
     logic: &L,
-    around: [&Rows; 4],
-    target: &mut Rows,
+    around: [&TileRows; 4],
+    target: &mut TileRows,
 ) -> [u32x8<S>; 2] {
     let [own, beside, level, diagonal] = around;
     macro_rules! inner {
@@ -167,7 +167,7 @@ fn step<S: Simd, L: Logic, const FORWARD: bool>(
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, rows: &Rows, vector: usize) -> u32x8<S> {
+fn load<S: Simd>(simd: S, rows: &TileRows, vector: usize) -> u32x8<S> {
     u32x8::from_slice(simd, &rows.0[vector])
 }
 
@@ -187,7 +187,7 @@ fn any<S: Simd>(simd: S, cells: u32x8<S>) -> bool {
 }
 
 #[inline(always)]
-fn population<S: Simd>(simd: S, rows: &Rows) -> u16 {
+fn population<S: Simd>(simd: S, rows: &TileRows) -> u16 {
     let [a, b, c, d] = [load(simd, rows, 0), load(simd, rows, 1), load(simd, rows, 2), load(simd, rows, 3)];
     let bytes = a.to_bytes().count_ones() + b.to_bytes().count_ones() + c.to_bytes().count_ones();
     let bytes: u32x8<S> = (bytes + d.to_bytes().count_ones()).bitcast();

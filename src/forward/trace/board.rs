@@ -4,9 +4,9 @@
 //! the board at each such multiple.
 
 use super::answer::Cycle;
-use super::history::{History, RECENT};
-use super::rhythm::Rhythm;
-use super::traced::{Leg, Traced};
+use super::history::{RECENT, RecentPopulations};
+use super::series::Series;
+use super::traced::{Remaining, Traced};
 use super::whole::{Recurrence, cells_from};
 use crate::forward::dense::Dense;
 use crate::forward::recurrence::CycleFinder;
@@ -18,12 +18,12 @@ pub(super) struct TracedBoard {
     /// Where the board's (0, 0) lay at the start.
     origin: Point,
     search_at: u64,
-    watch: Option<Watch>,
+    watch: Option<CycleSearch>,
     /// The generation at which the board was seen to repeat, after how many more, and how far it had moved.
     repeat: (u64, u64, (i64, i64)),
 }
 
-struct Watch {
+struct CycleSearch {
     /// It keeps a board and its generation.
     finder: CycleFinder<(Dense, u64)>,
     /// The generations between looks.
@@ -37,31 +37,32 @@ impl TracedBoard {
         Ok(TracedBoard { dense, origin, search_at: 32, watch: None, repeat: Default::default() })
     }
 
-    fn search(&mut self, history: &History, leg: Leg) {
+    fn search(&mut self, history: &RecentPopulations, remaining: Remaining) {
         let now = history.now();
         self.search_at = now.saturating_add((now / 4).max(32));
         // Comparing at every generation would cost as much as stepping.
         let stride = history.apparent_period().map(|period| if period <= 2 { 4 } else { period });
-        self.watch.take_if(|watch| Some(watch.stride) != stride || (!leg.needs_proof && now >= RECENT as u64));
+        self.watch.take_if(|watch| Some(watch.stride) != stride || (!remaining.needs_proof && now >= RECENT as u64));
         if let (None, Some(stride)) = (&self.watch, stride) {
-            self.watch = Some(Watch { finder: CycleFinder::new(now), stride, look_at: now });
+            self.watch = Some(CycleSearch { finder: CycleFinder::new(now), stride, look_at: now });
         }
     }
 
     /// The generations since the board was last as it is `now`, and how far it has moved, if the finder has that one.
-    fn look(&mut self, now: u64, leg: Leg, budget: &Budget) -> Result<Option<(u64, (i64, i64))>> {
-        let Some(Watch { finder, stride, look_at }) = self.watch.as_mut().filter(|watch| watch.look_at == now) else {
+    fn look(&mut self, now: u64, remaining: Remaining, budget: &Budget) -> Result<Option<(u64, (i64, i64))>> {
+        let Some(CycleSearch { finder, stride, look_at }) = self.watch.as_mut().filter(|watch| watch.look_at == now)
+        else {
             return Ok(None);
         };
         if let Err(error) = self.dense.afford_copy(budget) {
             // A cycle that is only a short cut is done without.
             self.watch = None;
-            return if leg.needs_proof { Err(error) } else { Ok(None) };
+            return if remaining.needs_proof { Err(error) } else { Ok(None) };
         }
         *look_at = now.saturating_add(*stride);
         let compare = |(copy, then): &(Dense, u64)| match now - then {
             // The history no longer reaches back to the copy.
-            age if !leg.needs_proof && age >= RECENT as u64 => None,
+            age if !remaining.needs_proof && age >= RECENT as u64 => None,
             // A ship on a torus may take millions of generations to come home, so once a copy, any shift will do.
             age if age == *stride => self.dense.shift_from(copy),
             _ => copy.same_shape(&self.dense).then(|| self.dense.shift_from(copy)).flatten(),
@@ -75,28 +76,33 @@ impl Traced for TracedBoard {
         self.dense.population()
     }
 
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
+    fn run(
+        &mut self,
+        history: &mut RecentPopulations,
+        remaining: Remaining,
+        budget: &Budget,
+    ) -> Result<Option<Series>> {
         let now = history.now();
         if now >= self.search_at {
-            self.search(history, leg);
+            self.search(history, remaining);
             // Only a new watch looks now, and keeps its first copy.
-            self.look(now, leg, budget)?;
+            self.look(now, remaining, budget)?;
         }
         let until = self.watch.as_ref().map_or(self.search_at, |watch| watch.look_at) - now;
-        history.extend(until.min(leg.most).clamp(1, 256), |populations| {
+        history.extend(until.min(remaining.most).clamp(1, 256), |populations| {
             self.dense.advance_counting(populations, budget)
         })?;
-        let Some((age, shift)) = self.look(history.now(), leg, budget)? else { return Ok(None) };
+        let Some((age, shift)) = self.look(history.now(), remaining, budget)? else { return Ok(None) };
         self.repeat = (history.now(), age, shift);
         let start = history.now() - age + 1;
-        Ok(Some(Rhythm::new(start, vec![history.since(start).to_vec()])))
+        Ok(Some(Series::new(start, vec![history.since(start).to_vec()])))
     }
 
     fn recurs(&self) -> bool {
         true
     }
 
-    fn cycle(mut self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
+    fn cycle(mut self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
         self.watch = None;
         let ((generation, period, shift), cells) = (self.repeat, cells_from(&self.origin, &self.dense.into_pattern())?);
         Recurrence::new(generation, cells, period, shift).cycle(pattern, lifespan, budget)

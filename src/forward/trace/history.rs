@@ -7,12 +7,12 @@ pub(super) const RECENT: usize = 1 << 17;
 
 /// The populations of consecutive generations. There is always at least one.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct RecentPopulations {
     first: u64,
     populations: Vec<u64>,
 }
 
-impl History {
+impl RecentPopulations {
     /// Starts again at generation 0, keeping the memory.
     pub fn restart(&mut self, population: u64) {
         self.first = 0;

@@ -3,17 +3,12 @@
 mod answer;
 mod board;
 mod envelope;
-mod fleet;
-mod flight;
 mod goal;
 mod history;
-mod hull;
-mod orbit;
 mod peak;
 mod plane;
 mod proof;
-mod rhythm;
-mod streams;
+mod series;
 mod traced;
 mod tracer;
 mod tree;
@@ -22,10 +17,8 @@ mod whole;
 pub use answer::{Cycle, Trace};
 use board::TracedBoard;
 pub(crate) use envelope::Island;
-pub(crate) use flight::{Flight, REACH};
 pub(crate) use goal::Goal;
 pub use goal::TraceOptions;
-pub(crate) use orbit::Alone;
 pub(crate) use plane::Plane;
 use traced::Traced;
 use tracer::Observer;
@@ -68,26 +61,18 @@ pub fn trace_with(
         (0..).zip(populations).try_for_each(|(offset, &population)| observe(first + offset, population))
     };
     let observer = &mut Observer { see, samples: options.outline.then_some(SAMPLES) };
-    if !pattern.grid().is_plane() {
-        return follow(pattern, TracedBoard::new(pattern, budget)?, options, observer, budget);
-    }
-    match (Plane::holding(pattern, budget), pattern.body()) {
-        (Err(error), Body::Tree(_)) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => {
-            follow(pattern, TracedTree::new(pattern)?, options, observer, budget)
+    let mut traced: Box<dyn Traced> = if pattern.grid().is_plane() {
+        match (Plane::holding(pattern, budget), pattern.body()) {
+            (Err(error), Body::Tree(_)) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => {
+                Box::new(TracedTree::new(pattern)?)
+            }
+            (plane, _) => Box::new(plane?),
         }
-        (plane, _) => follow(pattern, plane?, options, observer, budget),
-    }
-}
-
-fn follow(
-    pattern: &Pattern,
-    mut traced: impl Traced,
-    options: &TraceOptions,
-    observer: &mut Observer,
-    budget: &Budget,
-) -> Result<Trace> {
+    } else {
+        Box::new(TracedBoard::new(pattern, budget)?)
+    };
     let goal = options.goal(traced.population())?;
-    let Fate { mut trace, recurs, .. } = Tracer::default().follow(&mut traced, goal, observer, budget)?;
+    let Fate { mut trace, recurs, .. } = Tracer::default().follow(&mut *traced, goal, observer, budget)?;
     if recurs {
         match traced.cycle(pattern, trace.final_generation, budget) {
             Ok(cycle) => trace.cycle = cycle,

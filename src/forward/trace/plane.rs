@@ -2,13 +2,12 @@
 
 use super::answer::Cycle;
 use super::envelope::Island;
-use super::fleet::Fleet;
-use super::history::{History, RECENT};
-use super::proof::{Attempt, Prover};
-use super::rhythm::Rhythm;
-use super::streams::Streams;
-use super::traced::{Leg, Traced};
+use super::history::{RECENT, RecentPopulations};
+use super::proof::{ProofWindow, Prover};
+use super::series::Series;
+use super::traced::{Remaining, Traced};
 use super::whole::Recurrence;
+use crate::forward::ships::Escaped;
 use crate::forward::tiles::Tiles;
 use crate::meter::Meter;
 use crate::{Budget, Limit, Pattern, Result, Rule};
@@ -21,9 +20,7 @@ const FIRST_BLIND_ATTEMPT: u64 = 8192;
 
 pub(crate) struct Plane {
     pub tiles: Tiles,
-    /// At most one of these two holds ships.
-    fleet: Fleet,
-    streams: Streams,
+    escaped: Escaped,
     prover: Prover,
     /// The last generation at which the population did not seem to have a short period.
     unsteady_at: u64,
@@ -42,8 +39,7 @@ impl Plane {
     pub fn new(tiles: Tiles, rule: &Rule) -> Plane {
         Plane {
             tiles,
-            fleet: Fleet::new(rule),
-            streams: Streams::new(rule),
+            escaped: Escaped::new(rule),
             prover: Prover::new(rule),
             unsteady_at: 0,
             retry_at: 0,
@@ -63,8 +59,7 @@ impl Plane {
     /// Goes back to an empty plane, keeping the memory.
     pub fn clear(&mut self) {
         self.tiles.clear();
-        self.fleet.clear();
-        self.streams.clear();
+        self.escaped.clear();
         self.windows.clear();
         (self.unsteady_at, self.retry_at, self.search_at) = (0, 0, FIRST_SEARCH);
         (self.patient_at, self.is_proved) = (FIRST_BLIND_ATTEMPT, false);
@@ -73,13 +68,13 @@ impl Plane {
     /// The islands of a traced pattern, and the generation of their cells. If it has not settled, they are only
     /// what keeps apart for the next few generations, and their periods mean nothing.
     pub fn islands(&mut self, budget: &Budget) -> Result<(u64, Vec<Island>)> {
+        /// Long enough to show the periods that are common in ash.
         const WINDOW: u64 = 8;
         let mut start = self.prover.start;
         if !self.is_proved {
             start = self.tiles.generation();
-            self.fleet.recall(&mut self.tiles, start, budget)?;
-            self.streams.recall(&mut self.tiles, start, u64::MAX);
-            let (window, mut history) = (if self.tiles.is_asleep() { 2 } else { WINDOW }, History::default());
+            self.escaped.recall(&mut self.tiles, start);
+            let (window, mut history) = (if self.tiles.is_asleep() { 2 } else { WINDOW }, RecentPopulations::default());
             history.restart(self.tiles.population());
             self.prover.watch(&mut self.tiles, window, &mut history, budget)?;
         }
@@ -88,8 +83,13 @@ impl Plane {
 
     /// The proof to try, if this is a good time. Waits and windows grow with each failure, so the
     /// cost stays a small share of the run, and any period is covered in the end.
-    fn attempt(&mut self, history: &History, leg: Leg) -> Option<Attempt> {
+    fn attempt(&mut self, history: &RecentPopulations, remaining: Remaining) -> Option<ProofWindow> {
         let now = history.now();
+        if self.is_streaming(now, remaining) {
+            (self.unsteady_at, self.search_at) = (now, now);
+            self.windows.clear();
+            return None;
+        }
         // Nearly all that soups leave has period 1, 2 or 4, and nearly all the rest period 3.
         let short = [(4, 8), (12, 12)].into_iter().find(|&(lag, count)| history.repeats(lag, count));
         match short {
@@ -98,7 +98,7 @@ impl Plane {
             Some((period, _)) => {
                 let steady = now - self.unsteady_at;
                 self.retry_at = now.saturating_add(steady.max(24));
-                return Some(Attempt { window: (steady / 8).max(period as u64), patience: 0 });
+                return Some(ProofWindow { window: (steady / 8).max(period as u64), patience: 0 });
             }
         }
         if self.windows.is_empty() && now >= self.search_at {
@@ -107,50 +107,35 @@ impl Plane {
                 Some(period) if 12 % period == 0 && short.is_some() => None,
                 // An object's own period is often twice or four times that of its population.
                 Some(period) => Some((4 * period).max(now / 16)),
-                None => (now >= FIRST_BLIND_ATTEMPT && (leg.needs_proof || leg.most / 16 > now)).then_some(now / 16),
+                None => (now >= FIRST_BLIND_ATTEMPT && (remaining.needs_proof || remaining.most / 16 > now))
+                    .then_some(now / 16),
             };
             // Shorter ones go first, since in a long window the tracks of ships in one lane run together.
             let longest = longest.map(|window| window.min(RECENT as u64));
             self.windows.extend(std::iter::successors(longest, |&window| (window >= 128).then_some(window / 4)));
         }
         let (window, mut patience) = (self.windows.pop()?, 0);
-        if self.windows.is_empty() && now >= self.patient_at && (leg.needs_proof || leg.most / 16 > now) {
+        if self.windows.is_empty() && now >= self.patient_at && (remaining.needs_proof || remaining.most / 16 > now) {
             self.patient_at = now.saturating_mul(4);
             patience = self.patient_at.min(RECENT as u64);
         }
-        Some(Attempt { window, patience })
+        Some(ProofWindow { window, patience })
     }
 
-    /// Runs on with streams of ships off the plane, and says whether it did. That stops for a while whenever
-    /// they have long ceased to grow, since a proof needs them back.
-    fn run_without_streams(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<bool> {
-        const LEAST_LULL: u64 = 1024;
-        /// Time enough for the proofs that are due to start.
-        const PAUSE: u64 = 64;
-        let now = history.now();
-        if self.streams.is_empty() {
-            let awake = self.tiles.awake() + self.fleet.len() as u64;
-            if !self.windows.is_empty() || !self.streams.is_worth_a_try(now, history.latest(), awake) {
-                return Ok(false);
-            }
-            self.fleet.recall(&mut self.tiles, now, budget)?;
-        } else if now - self.streams.grown_at
-            > (now / 4).min(if leg.needs_proof { leg.most } else { u64::MAX }).max(LEAST_LULL)
-        {
-            self.streams.recall(&mut self.tiles, now, now.saturating_add(PAUSE));
-            (self.unsteady_at, self.search_at) = (now, now);
-            return Ok(false);
-        }
-        let stretch = self.streams.review(&mut self.tiles, now, budget)?.min(leg.most).min(256);
-        history.extend(stretch, |populations| {
-            self.tiles.advance_counting(populations, budget).map(|()| self.streams.add_to(populations, now))
-        })?;
-        Ok(true)
+    /// Whether a stream of ships has grown lately. A proof would then fail, at the cost of putting them all back.
+    fn is_streaming(&self, now: u64, remaining: Remaining) -> bool {
+        /// Soups seldom leave more ships than this, and a proof with fewer is cheap.
+        const LEAST_SHIPS: usize = 32;
+        /// Longer than the period of most guns.
+        const LEAST_PAUSE: u64 = 1024;
+        let (ships, grown_at) = self.escaped.record;
+        let pause = (now / 4).min(if remaining.needs_proof { remaining.most } else { u64::MAX });
+        ships >= LEAST_SHIPS && now - grown_at <= pause.max(LEAST_PAUSE)
     }
 
     /// Whether a proof costs less than running to the end: about as much as 5 tile steps a cell, and 200 more.
-    fn pays(&self, history: &History, leg: Leg) -> bool {
-        leg.most.saturating_mul(self.tiles.awake() + self.fleet.len() as u64) > 5 * history.latest() + 200
+    fn pays(&self, history: &RecentPopulations, remaining: Remaining) -> bool {
+        remaining.most.saturating_mul(self.tiles.awake() + self.escaped.len() as u64) > 5 * history.latest() + 200
     }
 }
 
@@ -159,36 +144,39 @@ impl Traced for Plane {
         self.tiles.population()
     }
 
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
-        if self.run_without_streams(history, leg, budget)? {
-            return Ok(None);
-        }
+    fn run(
+        &mut self,
+        history: &mut RecentPopulations,
+        remaining: Remaining,
+        budget: &Budget,
+    ) -> Result<Option<Series>> {
         let now = history.now();
-        let attempt = if leg.needs_proof || self.pays(history, leg) { self.attempt(history, leg) } else { None };
-        if let Some(mut attempt) = attempt.filter(|_| leg.most >= 2) {
-            attempt.window = attempt.window.min(leg.most).min(RECENT as u64);
-            self.fleet.recall(&mut self.tiles, now, budget)?;
+        let is_wanted = remaining.needs_proof || self.pays(history, remaining);
+        let attempt = if is_wanted { self.attempt(history, remaining) } else { None };
+        if let Some(mut attempt) = attempt.filter(|_| remaining.most >= 2) {
+            attempt.window = attempt.window.min(remaining.most).min(RECENT as u64);
+            self.escaped.recall(&mut self.tiles, now);
             match self.prover.attempt(&mut self.tiles, attempt, history, budget) {
                 // A proof that is only a short cut is done without, if there is no room for it.
-                Err(error) if !leg.needs_proof && error.limit() == Some(Limit::Memory) => return Ok(None),
-                result => return result.inspect(|rhythm| self.is_proved = rhythm.is_some()),
+                Err(error) if !remaining.needs_proof && error.limit() == Some(Limit::Memory) => return Ok(None),
+                result => return result.inspect(|series| self.is_proved = series.is_some()),
             }
         }
-        let most = self.fleet.review(&mut self.tiles, now, budget)?.min(leg.most);
+        let most = self.escaped.review(&mut self.tiles, now, budget)?.min(remaining.most);
         // Short stretches notice settling soon; long ones keep threads busy.
         let stretch = (now / 128).max(self.tiles.awake() / 16).clamp(8, 256).min(most);
         history.extend(stretch, |populations| {
-            self.tiles.advance_counting(populations, budget).map(|()| self.fleet.add_to(populations, now))
+            self.tiles.advance_counting(populations, budget).map(|()| self.escaped.add_to(populations, now))
         })?;
-        let (start, asleep) = (history.now() - 1, self.fleet.len() == 0 && self.tiles.is_asleep());
-        Ok(asleep.then(|| Rhythm::new(start, vec![history.since(start).to_vec()])))
+        let (start, asleep) = (history.now() - 1, self.escaped.len() == 0 && self.tiles.is_asleep());
+        Ok(asleep.then(|| Series::new(start, vec![history.since(start).to_vec()])))
     }
 
     fn recurs(&self) -> bool {
         !self.is_proved || self.prover.moves_as_one()
     }
 
-    fn cycle(mut self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
+    fn cycle(mut self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
         let whole = match self.is_proved {
             true => Recurrence::of_islands(self.prover.start, &self.prover.take_islands()),
             false => Recurrence::new(self.tiles.generation(), self.tiles.cells(), 2, (0, 0)),

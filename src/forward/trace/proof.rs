@@ -7,20 +7,22 @@
 //! An island may have a period far longer than the window. A patient attempt lets it run on alone, and adds where it
 //! goes to the envelope. If that joins no two islands, they stay out of each other's reach for ever.
 
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
 use super::envelope::{Envelope, Island};
-use super::flight::Flight;
-use super::history::History;
-use super::orbit::Alone;
-use super::rhythm::Rhythm;
+use super::history::RecentPopulations;
+use super::series::Series;
+use crate::forward::ships::{Alone, Hull, Octagon, Velocity, may_any_meet};
 use crate::forward::tiles::{SIDE, Tiles};
-use crate::pattern::Rect;
 use crate::{Budget, Result, Rule};
 
 const WHAT: &str = "showing that the pattern has settled";
 
 /// How long an attempt watches the whole pattern, and how long it waits for an island to come back.
 #[derive(Clone, Copy)]
-pub(super) struct Attempt {
+pub(super) struct ProofWindow {
     /// At least 2.
     pub window: u64,
     pub patience: u64,
@@ -43,14 +45,14 @@ impl Prover {
     pub fn attempt(
         &mut self,
         tiles: &mut Tiles,
-        Attempt { window, patience }: Attempt,
-        history: &mut History,
+        ProofWindow { window, patience }: ProofWindow,
+        history: &mut RecentPopulations,
         budget: &Budget,
-    ) -> Result<Option<Rhythm>> {
+    ) -> Result<Option<Series>> {
         self.watch(tiles, window, history, budget)?;
         let mut resting = history.since(self.start)[..2].to_vec();
-        let (mut series, mut is_extended) = (Vec::new(), false);
-        for island in self.islands.iter_mut().filter(|island| island.restless) {
+        let (mut parts, mut is_extended) = (Vec::new(), false);
+        for island in self.islands.iter_mut().filter(|island| island.active) {
             let mut orbit = self.alone.orbit(&island.cells, window, budget)?;
             if orbit.is_none() && patience > window {
                 // What strays from where it was in the window is no oscillator, and may grow without end.
@@ -64,24 +66,23 @@ impl Prover {
             let Some(orbit) = orbit else { return Ok(None) };
             (island.period, island.shift) = (orbit.period() as u64, orbit.shift);
             resting.iter_mut().zip(orbit.populations.iter().cycle()).for_each(|(rest, moving)| *rest -= moving);
-            series.push(orbit.populations);
+            parts.push(orbit.populations);
         }
         if is_extended && !self.stay_apart() {
             return Ok(None);
         }
-        series.push(resting);
-        let (mut ships, mut obstacles) = (Vec::new(), Vec::new());
-        for &Island { bounds, period, shift, .. } in &self.islands {
-            match shift {
-                (0, 0) => obstacles.push(bounds),
-                shift => ships.push(Flight { bounds, period: period as i64, shift }),
-            }
-        }
-        Ok(escape(&ships, &obstacles, window as i64, budget)?.then(|| Rhythm::new(self.start, series)))
+        parts.push(resting);
+        Ok((!may_meet(&self.islands, window, window as i64, budget)?).then(|| Series::new(self.start, parts)))
     }
 
     /// Runs `tiles` on by `window` generations, at least 2, and finds the islands.
-    pub fn watch(&mut self, tiles: &mut Tiles, window: u64, history: &mut History, budget: &Budget) -> Result<()> {
+    pub fn watch(
+        &mut self,
+        tiles: &mut Tiles,
+        window: u64,
+        history: &mut RecentPopulations,
+        budget: &Budget,
+    ) -> Result<()> {
         (self.start, self.islands) = (history.now(), Vec::new());
         budget.afford(2 * tiles.bytes(), WHAT)?;
         self.envelope.record(tiles, 0);
@@ -102,9 +103,9 @@ impl Prover {
             return false;
         }
         // Islands are numbered in reading order, which growth may change.
-        let mut known: Vec<&Island> = self.islands.iter().filter(|island| island.restless).collect();
+        let mut known: Vec<&Island> = self.islands.iter().filter(|island| island.active).collect();
         known.sort_unstable_by_key(|island| island.cells[0]);
-        for island in wider.iter_mut().filter(|island| island.restless) {
+        for island in wider.iter_mut().filter(|island| island.active) {
             let same = known[known.partition_point(|known| known.cells[0] < island.cells[0])];
             (island.period, island.shift) = (same.period, same.shift);
         }
@@ -114,10 +115,7 @@ impl Prover {
 
     /// Whether the islands, which are shown to have settled, all move alike.
     pub fn moves_as_one(&self) -> bool {
-        self.islands.windows(2).all(|pair| {
-            let stride = |a: &Island, b: &Island| (a.shift.0 * b.period as i64, a.shift.1 * b.period as i64);
-            stride(&pair[0], &pair[1]) == stride(&pair[1], &pair[0])
-        })
+        self.islands.windows(2).all(|pair| pair[0].velocity() == pair[1].velocity())
     }
 
     /// Hands over the latest window's islands, each with its cells.
@@ -127,15 +125,26 @@ impl Prover {
     }
 }
 
-/// Whether no ship can meet an obstacle or another ship after the first `known` generations.
-fn escape(ships: &[Flight], obstacles: &[Rect], known: i64, budget: &Budget) -> Result<bool> {
-    let all = obstacles.iter().fold(Rect::default(), |all, obstacle| all.union(obstacle));
-    for (index, ship) in ships.iter().enumerate() {
-        budget.check()?;
-        let may_hit = |&obstacle: &Rect| ship.may_meet(&Flight::at_rest(obstacle), known);
-        if (may_hit(&all) && obstacles.iter().any(may_hit)) || ships[..index].iter().any(|b| ship.may_meet(b, known)) {
-            return Ok(false);
+/// Whether any two `islands`, which kept apart for a `window`, may meet from `first` generations after its start on.
+fn may_meet(islands: &[Island], window: u64, first: i64, budget: &Budget) -> Result<bool> {
+    // All that is at rest has been kept apart for ever, whatever its period.
+    let class = |island: &Island| (island.velocity(), if island.shift == (0, 0) { 1 } else { island.period });
+    if islands.windows(2).all(|pair| class(&pair[0]) == class(&pair[1])) {
+        return Ok(false);
+    }
+    budget.afford((2 * islands.len() * size_of::<Hull>()) as u64, WHAT)?;
+    let mut classes: BTreeMap<(Velocity, u64), Vec<Hull>> = BTreeMap::new();
+    for island in islands {
+        let hull = Hull::repeating(Octagon::of_rect(island.bounds), island.shift, island.period);
+        classes.entry(class(island)).or_default().push(hull);
+    }
+    while let Some(((velocity, period), mut ours)) = classes.pop_first() {
+        for (&(other_velocity, other_period), theirs) in &mut classes {
+            let were_seen_apart = velocity == other_velocity && period.lcm(&other_period) <= window;
+            if !were_seen_apart && may_any_meet(&mut ours, theirs, first, budget)? {
+                return Ok(true);
+            }
         }
     }
-    Ok(true)
+    Ok(false)
 }

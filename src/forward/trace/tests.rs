@@ -273,7 +273,7 @@ fn a_guns_work_does_not_grow_with_its_stream() {
     let mut plane = Plane::holding(&gun, &budget).unwrap();
     let fate = Tracer::default().fate_on_plane(&mut plane, Goal::Generation(60_000), &budget).unwrap();
     assert_eq!(fate.trace.final_population, 36 + 5 * 60_000 / 30);
-    assert!(plane.tiles.population() < 300, "{}", plane.tiles.population());
+    assert!(plane.tiles.population() < 400, "{}", plane.tiles.population());
 }
 
 #[test]

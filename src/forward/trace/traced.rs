@@ -1,13 +1,13 @@
 //! What a trace needs of a running pattern, whatever its grid.
 
 use super::answer::Cycle;
-use super::history::History;
-use super::rhythm::Rhythm;
+use super::history::RecentPopulations;
+use super::series::Series;
 use crate::{Budget, Pattern, Result};
 
-/// What a running pattern is asked for next.
+/// What is left of a trace.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct Remaining {
     /// The generations left to the goal, at least 1.
     pub most: u64,
     /// Whether settling is the question, or only a short cut.
@@ -17,12 +17,13 @@ pub(super) struct Leg {
 pub(super) trait Traced {
     fn population(&self) -> u64;
 
-    /// Adds some generations to `history`, and returns the population's rhythm once that is shown.
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>>;
+    /// Adds some generations to `history`, and returns the population's series once that is shown.
+    fn run(&mut self, history: &mut RecentPopulations, remaining: Remaining, budget: &Budget)
+    -> Result<Option<Series>>;
 
     /// Whether the pattern, which has been shown to settle, recurs as a whole.
     fn recurs(&self) -> bool;
 
     /// Its cycle, if it [`Traced::recurs`]. It began as `pattern`, and its population has this `lifespan`.
-    fn cycle(self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>>;
+    fn cycle(self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>>;
 }

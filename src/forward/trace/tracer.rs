@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::answer::Trace;
 use super::board::TracedBoard;
 use super::goal::Goal;
-use super::history::History;
+use super::history::RecentPopulations;
 use super::plane::Plane;
-use super::rhythm::Rhythm;
-use super::traced::{Leg, Traced};
+use super::series::Series;
+use super::traced::{Remaining, Traced};
 use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// Is told the populations of consecutive generations, and the first of those generations.
@@ -25,8 +25,8 @@ pub(crate) struct Fate {
     pub trace: Trace,
     /// Whether the pattern was shown to settle, and may recur as a whole.
     pub recurs: bool,
-    /// Kept only for a lifespan of 0, when the rhythm may have begun before the trace did.
-    rhythm: Option<Arc<Rhythm>>,
+    /// Kept only for a lifespan of 0, when the series may have begun before the trace did.
+    series: Option<Arc<Series>>,
 }
 
 impl Fate {
@@ -34,12 +34,12 @@ impl Fate {
     pub fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<Fate> {
         let (lead, later) = (populations.len() as u64, &self.trace);
         let mut trace = Trace::starting(populations[0]);
-        if let Some(rhythm) = &self.rhythm {
-            let mut rhythm = Rhythm::clone(rhythm);
-            rhythm.start += lead;
+        if let Some(series) = &self.series {
+            let mut series = Series::clone(series);
+            series.start += lead;
             let populations: Vec<u64> =
-                populations.iter().copied().chain((lead..=rhythm.start).map(|at| rhythm.at(at))).collect();
-            let fate = Fate::settled(&populations, rhythm, self.recurs, budget)?;
+                populations.iter().copied().chain((lead..=series.start).map(|at| series.at(at))).collect();
+            let fate = Fate::settled(&populations, series, self.recurs, budget)?;
             return Ok(Fate { trace: Trace { gave_up: later.gave_up.or(fate.trace.gave_up), ..fate.trace }, ..fate });
         }
         trace.see(0, populations);
@@ -47,44 +47,50 @@ impl Fate {
         trace.see(lead + later.final_generation, &[later.final_population]);
         let lifespan = later.lifespan.map(|lifespan| lead + lifespan);
         let trace = Trace { lifespan, period: later.period, gave_up: later.gave_up, ..trace };
-        Ok(Fate { trace, recurs: self.recurs, rhythm: None })
+        Ok(Fate { trace, recurs: self.recurs, series: None })
     }
 
     /// The fate of a pattern that was to be followed as far as these `populations` go.
     pub fn ending(populations: &[u64]) -> Fate {
         let mut trace = Trace::starting(populations[0]);
         trace.see(0, populations);
-        Fate { trace, recurs: false, rhythm: None }
+        Fate { trace, recurs: false, series: None }
     }
 
     /// The fate of a pattern that has these `populations`, short of `goal`, and then those of `lap` again and again.
     pub fn repeating(populations: &[u64], lap: Vec<u64>, recurs: bool, goal: Goal, budget: &Budget) -> Result<Fate> {
-        let rhythm = Rhythm::new(populations.len() as u64, vec![lap]);
-        let Goal::Generation(end) = goal else { return Fate::settled(populations, rhythm, recurs, budget) };
+        let series = Series::new(populations.len() as u64, vec![lap]);
+        let Goal::Generation(end) = goal else { return Fate::settled(populations, series, recurs, budget) };
         let mut fate = Fate::ending(populations);
-        coast(&rhythm, end, &mut fate.trace, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)?;
+        extrapolate(
+            &series,
+            end,
+            &mut fate.trace,
+            &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) },
+            budget,
+        )?;
         Ok(fate)
     }
 
-    /// `populations` run from generation 0 at least to the one before the rhythm's start.
-    fn settled(populations: &[u64], rhythm: Rhythm, recurs: bool, budget: &Budget) -> Result<Fate> {
-        let (lifespan, period) = (rhythm.onset(populations), rhythm.period());
+    /// `populations` run from generation 0 at least to the one before the series's start.
+    fn settled(populations: &[u64], series: Series, recurs: bool, budget: &Budget) -> Result<Fate> {
+        let (lifespan, period) = (series.onset(populations), series.period());
         let mut trace = Trace::starting(populations[0]);
         trace.see(0, &populations[..lifespan as usize]);
-        trace.see(lifespan, &[rhythm.at(lifespan)]);
-        match rhythm.peak(lifespan, budget) {
+        trace.see(lifespan, &[series.at(lifespan)]);
+        match series.peak(lifespan, budget) {
             Ok(peak) => trace.see_peak(peak),
             Err(error) => trace.gave_up = Some(error.limit().ok_or(error)?),
         }
-        let rhythm = (lifespan == 0).then(|| Arc::new(rhythm));
-        Ok(Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, rhythm })
+        let series = (lifespan == 0).then(|| Arc::new(series));
+        Ok(Fate { trace: Trace { lifespan: Some(lifespan), period, ..trace }, recurs, series })
     }
 }
 
 /// Follows one pattern after another, keeping its memory.
 #[derive(Default)]
 pub(crate) struct Tracer {
-    history: History,
+    history: RecentPopulations,
 }
 
 impl Tracer {
@@ -103,11 +109,11 @@ impl Tracer {
         self.unobserved(plane, goal, budget)
     }
 
-    fn unobserved(&mut self, traced: &mut impl Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
+    fn unobserved(&mut self, traced: &mut dyn Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
         self.follow(traced, goal, &mut Observer { see: &mut |_, _| Ok(()), samples: Some(1) }, budget)
     }
 
-    fn fate(&mut self, traced: &mut impl Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
+    fn fate(&mut self, traced: &mut dyn Traced, goal: Goal, budget: &Budget) -> Result<Fate> {
         let fate = self.unobserved(traced, goal, budget)?;
         match fate.trace.gave_up {
             None | Some(Limit::Reach) => Ok(fate),
@@ -118,7 +124,7 @@ impl Tracer {
     /// Follows `traced` to `goal`. If that has to be given up, the fate says so and holds what is known.
     pub(super) fn follow(
         &mut self,
-        traced: &mut impl Traced,
+        traced: &mut dyn Traced,
         goal: Goal,
         observer: &mut Observer,
         budget: &Budget,
@@ -129,26 +135,28 @@ impl Tracer {
         let Goal::Lifespan { max_generations, max_population } = goal else {
             let stop = self.run_to(traced, goal.last_generation(), &mut trace, observer, budget).err();
             trace.gave_up = stop.map(limit).transpose()?;
-            return Ok(Fate { trace, recurs: false, rhythm: None });
+            return Ok(Fate { trace, recurs: false, series: None });
         };
         let fate = match self.settle(traced, max_generations, max_population, budget) {
-            Ok(Some(rhythm)) => Fate::settled(self.history.since(0), rhythm, traced.recurs(), budget)?,
+            Ok(Some(series)) => Fate::settled(self.history.since(0), series, traced.recurs(), budget)?,
             stop => {
                 trace.see(0, self.history.since(0));
                 trace.gave_up = Some(stop.err().map_or(Ok(Limit::Reach), limit)?);
-                Fate { trace, recurs: false, rhythm: None }
+                Fate { trace, recurs: false, series: None }
             }
         };
         (observer.see)(0, &self.history.since(0)[..=fate.trace.final_generation as usize])?;
         Ok(fate)
     }
 
-    /// The population's rhythm, if it is shown by generation `end` and before the population passes `most`.
-    fn settle(&mut self, traced: &mut impl Traced, end: u64, most: u64, budget: &Budget) -> Result<Option<Rhythm>> {
+    /// The population's series, if it is shown by generation `end` and before the population passes `most`.
+    fn settle(&mut self, traced: &mut dyn Traced, end: u64, most: u64, budget: &Budget) -> Result<Option<Series>> {
         let history = &mut self.history;
         while history.now() < end && history.latest() <= most {
-            if let Some(rhythm) = traced.run(history, Leg { most: end - history.now(), needs_proof: true }, budget)? {
-                return Ok(Some(rhythm));
+            if let Some(series) =
+                traced.run(history, Remaining { most: end - history.now(), needs_proof: true }, budget)?
+            {
+                return Ok(Some(series));
             }
             budget.afford(16 * history.now(), "every generation's population")?;
             budget.progress("running until it settles", history.now(), None);
@@ -158,7 +166,7 @@ impl Tracer {
 
     fn run_to(
         &mut self,
-        traced: &mut impl Traced,
+        traced: &mut dyn Traced,
         end: u64,
         trace: &mut Trace,
         observer: &mut Observer,
@@ -168,11 +176,11 @@ impl Tracer {
         (observer.see)(0, history.since(0))?;
         while history.now() < end {
             let next = history.now() + 1;
-            let result = traced.run(history, Leg { most: end - history.now(), needs_proof: false }, budget);
+            let result = traced.run(history, Remaining { most: end - history.now(), needs_proof: false }, budget);
             trace.see(next, history.since(next));
             (observer.see)(next, history.since(next))?;
-            if let Some(rhythm) = result? {
-                return coast(&rhythm, end, trace, observer, budget);
+            if let Some(series) = result? {
+                return extrapolate(&series, end, trace, observer, budget);
             }
             history.forget();
             budget.progress("tracing", history.now(), Some(end));
@@ -181,13 +189,13 @@ impl Tracer {
     }
 }
 
-/// Takes a trace that has entered `rhythm` on to generation `end`, without running anything.
-fn coast(rhythm: &Rhythm, end: u64, trace: &mut Trace, observer: &mut Observer, budget: &Budget) -> Result<()> {
+/// Takes a trace that has entered `series` on to generation `end`, without running anything.
+fn extrapolate(series: &Series, end: u64, trace: &mut Trace, observer: &mut Observer, budget: &Budget) -> Result<()> {
     /// The generations worked out at a time, and the most in one sample.
     const STRETCH: u64 = 256;
-    let period = rhythm.period().unwrap_or(u64::MAX);
+    let period = series.period().unwrap_or(u64::MAX);
     // The peak is within the first period.
-    let wanted = if observer.samples.is_some() { rhythm.start.saturating_add(period) } else { end };
+    let wanted = if observer.samples.is_some() { series.start.saturating_add(period) } else { end };
     let gap = (end - trace.final_generation).div_ceil(observer.samples.unwrap_or(1));
     let mut populations = Vec::new();
     while trace.final_generation < end {
@@ -197,7 +205,7 @@ fn coast(rhythm: &Rhythm, end: u64, trace: &mut Trace, observer: &mut Observer, 
             false => (now + gap.min(left), period.min(STRETCH).min(gap).min(left)),
         };
         populations.clear();
-        populations.extend((last - (count - 1)..=last).map(|generation| rhythm.at(generation)));
+        populations.extend((last - (count - 1)..=last).map(|generation| series.at(generation)));
         trace.see(last - (count - 1), &populations);
         (observer.see)(last - (count - 1), &populations)?;
         if count == STRETCH {

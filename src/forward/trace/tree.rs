@@ -5,9 +5,9 @@
 use num_traits::ToPrimitive;
 
 use super::answer::Cycle;
-use super::history::{History, RECENT};
-use super::rhythm::Rhythm;
-use super::traced::{Leg, Traced};
+use super::history::{RECENT, RecentPopulations};
+use super::series::Series;
+use super::traced::{Remaining, Traced};
 use crate::forward::recurrence::CycleFinder;
 use crate::forward::universe::{Engine, Universe};
 use crate::{Budget, Error, Limit, Pattern, Result};
@@ -33,7 +33,12 @@ impl Traced for TracedTree {
         self.population
     }
 
-    fn run(&mut self, history: &mut History, leg: Leg, budget: &Budget) -> Result<Option<Rhythm>> {
+    fn run(
+        &mut self,
+        history: &mut RecentPopulations,
+        remaining: Remaining,
+        budget: &Budget,
+    ) -> Result<Option<Series>> {
         budget.check()?;
         self.universe.advance(1, &budget.quiet())?;
         self.population = population(&self.universe)?;
@@ -43,7 +48,7 @@ impl Traced for TracedTree {
         })?;
         let now = history.now();
         let is_back = |(kept, population, then): &(Pattern, u64, u64)| {
-            let is_in_history = leg.needs_proof || now - then < RECENT as u64;
+            let is_in_history = remaining.needs_proof || now - then < RECENT as u64;
             (is_in_history && *population == self.population)
                 .then(|| kept.same_up_to_position(&self.universe.snapshot()))
         };
@@ -53,14 +58,14 @@ impl Traced for TracedTree {
             return Ok(None);
         };
         self.period = age;
-        same.map(|_| Some(Rhythm::new(now - age + 1, vec![history.since(now - age + 1).to_vec()])))
+        same.map(|_| Some(Series::new(now - age + 1, vec![history.since(now - age + 1).to_vec()])))
     }
 
     fn recurs(&self) -> bool {
         true
     }
 
-    fn cycle(self, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
+    fn cycle(self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
         let (period, budget) = (self.period, &budget.quiet().with_memory(budget.memory() / 2));
         drop(self);
         let (mut first, mut later, mut start) = (running(pattern)?, running(pattern)?, lifespan);

@@ -20,10 +20,10 @@ use crate::{BigInt, Budget, Pattern, Result};
 /// Parts that never meet and all move alike. Their cells count from the traced pattern's [`Pattern::board_origin`].
 pub(crate) struct Recurrence {
     generation: u64,
-    parts: Vec<Part>,
+    parts: Vec<PeriodicPart>,
 }
 
-struct Part {
+struct PeriodicPart {
     cells: Cells,
     period: u64,
     shift: (i64, i64),
@@ -32,7 +32,7 @@ struct Part {
 impl Recurrence {
     /// `cells` are those of `generation`, and come back after `period`, moved by `shift`.
     pub(super) fn new(generation: u64, cells: Cells, period: u64, shift: (i64, i64)) -> Recurrence {
-        Recurrence { generation, parts: vec![Part { cells, period, shift }] }
+        Recurrence { generation, parts: vec![PeriodicPart { cells, period, shift }] }
     }
 
     pub fn of_islands(generation: u64, islands: &[Island]) -> Recurrence {
@@ -41,7 +41,8 @@ impl Recurrence {
             let part = parts.entry((island.period, island.shift)).or_default();
             island.cells.iter().for_each(|&(x, y)| part.bits(x, y, 1));
         }
-        let parts = parts.into_iter().map(|((period, shift), cells)| Part { cells: cells.finish(), period, shift });
+        let parts =
+            parts.into_iter().map(|((period, shift), cells)| PeriodicPart { cells: cells.finish(), period, shift });
         Recurrence { generation, parts: parts.collect() }
     }
 
@@ -106,7 +107,7 @@ impl Recurrence {
     /// The cycle's cells some `generations` after or before those of the parts, moved back by `(dx, dy)`.
     fn after(&self, generations: i128, (dx, dy): (i128, i128), pattern: &Pattern, budget: &Budget) -> Result<Cells> {
         let (width, height, mut whole) = (pattern.grid().width(), pattern.grid().height(), CellsBuilder::default());
-        for Part { cells, period, shift } in &self.parts {
+        for PeriodicPart { cells, period, shift } in &self.parts {
             let (laps, phase) = generations.div_mod_floor(&(*period).into());
             let cells = advanced(pattern, cells.clone(), phase as u64, budget)?;
             let wrapped = |at: i128, side: Option<u64>| side.map_or(at, |side| at.rem_euclid(side.into())) as i64;

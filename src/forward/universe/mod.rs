@@ -1,15 +1,15 @@
 //! A pattern that keeps running, on whichever engine suits it.
 //!
-//! [`stage`] holds the engine, [`auto`] decides when to change it, and [`driver`] does so.
+//! [`backend`] holds the engine, [`auto`] decides when to change it, and [`driver`] does so.
 
 mod auto;
+mod backend;
+mod call;
 mod driver;
 mod engine;
-mod journey;
 mod on_tiles;
 mod on_tree;
 mod race;
-mod stage;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -17,12 +17,12 @@ use std::sync::OnceLock;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use self::driver::{Record, drive};
+use self::backend::Backend;
+use self::call::Call;
+pub(super) use self::call::bytes;
+use self::driver::{AutoState, drive};
 pub use self::engine::Engine;
-use self::journey::Journey;
-pub(super) use self::journey::bytes;
 use self::on_tiles::SHORT_STEP;
-use self::stage::Stage;
 use super::generations::require_within_limit;
 use crate::pattern::Point;
 use crate::{Bounds, Budget, Error, Grid, Pattern, Result};
@@ -44,10 +44,10 @@ use crate::{Bounds, Budget, Error, Grid, Pattern, Result};
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub struct Universe {
-    stage: Stage,
+    backend: Backend,
     grid: Grid,
     engine: Engine,
-    record: Record,
+    auto: AutoState,
     /// The present generation, once it has been asked for.
     snapshot: OnceLock<Pattern>,
 }
@@ -56,8 +56,8 @@ impl Universe {
     /// A universe that starts as `pattern`, under its rule and on its grid. Fails if it has `?` cells.
     pub fn new(pattern: &Pattern) -> Result<Universe> {
         pattern.require_specified()?;
-        let (stage, grid) = (Stage::Held(pattern.clone().into()), pattern.grid());
-        Ok(Universe { stage, grid, engine: Engine::Auto, record: Record::default(), snapshot: OnceLock::new() })
+        let (backend, grid) = (Backend::Held(pattern.clone().into()), pattern.grid());
+        Ok(Universe { backend, grid, engine: Engine::Auto, auto: AutoState::default(), snapshot: OnceLock::new() })
     }
 
     /// The same universe, going on by `engine`. Fails if that does not serve its grid.
@@ -72,7 +72,7 @@ impl Universe {
     /// Goes on by `generations`. If the budget runs out, the error says how far it came.
     pub fn advance(&mut self, generations: u64, budget: &Budget) -> Result<()> {
         let end = self.generation() + generations;
-        if let (Stage::Tiles(tiles), 1..=SHORT_STEP) = (&mut self.stage, generations) {
+        if let (Backend::Tiles(tiles), 1..=SHORT_STEP) = (&mut self.backend, generations) {
             self.snapshot.take();
             // A failure comes again on the long way, which can explain it or change engine.
             if self.engine != Engine::HashLife && tiles.step(generations, budget).is_ok() {
@@ -95,31 +95,31 @@ impl Universe {
         }
         self.snapshot.take();
         if !self.grid.is_plane() {
-            return self.stage.dense(budget)?.advance_skipping(&generations, budget);
+            return self.backend.dense(budget)?.advance_skipping(&generations, budget);
         }
-        let journey = Journey::new(now, generation, budget);
+        let call = Call::new(now, generation, budget);
         let outcome = match self.engine {
-            Engine::Auto => drive(&mut self.stage, &mut self.record, &journey),
-            Engine::Tiles => self.stage.tiles(budget).and_then(|tiles| tiles.finish(&journey)),
-            Engine::HashLife => self.stage.tree(budget).and_then(|tree| tree.finish(&journey)),
+            Engine::Auto => drive(&mut self.backend, &mut self.auto, &call),
+            Engine::Tiles => self.backend.tiles(budget).and_then(|tiles| tiles.finish(&call)),
+            Engine::HashLife => self.backend.tree(budget).and_then(|tree| tree.finish(&call)),
         };
-        outcome.and(self.stage.settle()).map_err(|error| journey.stopped(error, &self.generation(), self.population()))
+        outcome.and(self.backend.settle()).map_err(|error| call.stopped(error, &self.generation(), self.population()))
     }
 
     /// The generation that it is at, counted as the first pattern's own is.
     pub fn generation(&self) -> BigUint {
-        self.stage.generation()
+        self.backend.generation()
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.stage.population()
+        self.backend.population()
     }
 
     /// The live cells' bounds, or `None` if there are none.
     pub fn bounds(&self) -> Option<Bounds> {
-        match &self.stage {
-            Stage::Tiles(tiles) => tiles.bounds(),
+        match &self.backend {
+            Backend::Tiles(tiles) => tiles.bounds(),
             _ => self.present().bounds(),
         }
     }
@@ -133,8 +133,8 @@ impl Universe {
         height: impl Into<BigInt>,
     ) -> Result<Pattern> {
         let (corner, size) = ((x.into(), y.into()), (width.into(), height.into()));
-        let around = match &self.stage {
-            Stage::Tiles(tiles) => &tiles.around(&corner, &size),
+        let around = match &self.backend {
+            Backend::Tiles(tiles) => &tiles.around(&corner, &size),
             _ => self.present(),
         };
         around.cropped(corner.0, corner.1, size.0, size.1)
@@ -149,14 +149,14 @@ impl Universe {
 
     /// Like [`Universe::snapshot`], with less memory in use at once.
     pub fn into_pattern(self) -> Pattern {
-        self.snapshot.into_inner().unwrap_or_else(|| self.stage.into_pattern())
+        self.snapshot.into_inner().unwrap_or_else(|| self.backend.into_pattern())
     }
 
     /// Makes each cell `(x, y, live)` of the plane live or dead, in order. If any is off the grid, none is set.
     pub fn set_cells<C: Into<BigInt>>(&mut self, cells: impl IntoIterator<Item = (C, C, bool)>) -> Result<()> {
         let cells: Vec<(Point, bool)> = cells.into_iter().map(|(x, y, live)| ((x.into(), y.into()), live)).collect();
         cells.iter().try_for_each(|(cell, _)| require_on(self.grid, cell))?;
-        if let Stage::Tiles(tiles) = &mut self.stage
+        if let Backend::Tiles(tiles) = &mut self.backend
             && tiles.set_cells(&cells)
         {
             self.snapshot.take();
@@ -164,17 +164,17 @@ impl Universe {
         }
         let pattern = edited(self.present(), cells)?;
         self.snapshot.take();
-        if let Stage::Tree(tree) = &mut self.stage
+        if let Backend::Tree(tree) = &mut self.backend
             && tree.replace(&pattern).is_ok()
         {
             return Ok(());
         }
-        self.stage = Stage::Held(pattern.into());
+        self.backend = Backend::Held(pattern.into());
         Ok(())
     }
 
     fn present(&self) -> &Pattern {
-        self.snapshot.get_or_init(|| self.stage.pattern())
+        self.snapshot.get_or_init(|| self.backend.pattern())
     }
 }
 

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::auto::TileCosts;
-use super::journey::Journey;
+use super::call::Call;
 use crate::forward::tiles::Tiles;
 use crate::meter::Meter;
 use crate::pattern::{Body, Cells, Point, Rect};
@@ -14,6 +14,7 @@ use crate::{Bounds, Budget, Error, Limit, Pattern, Result};
 
 /// The first slice. Every tile starts awake, so it says little about the pace.
 const FIRST_SLICE: u64 = 4;
+/// Short enough that a race ends promptly, and long beside reading the clock.
 const LONGEST_SLICE_SECONDS: f64 = 5e-4;
 /// Each slice wakes the threads anew, and may move every tile to another core's cache.
 const LONGEST_THREADED_SLICE_SECONDS: f64 = 2e-2;
@@ -49,10 +50,10 @@ impl OnTiles {
     }
 
     /// Like [`OnTiles::new`], and runs far enough to know the pace.
-    pub fn timed(pattern: &Pattern, journey: &Journey) -> Result<OnTiles> {
-        let mut run = OnTiles::new(pattern, journey.budget)?;
-        while !run.is_timed() && !run.is_finished(journey) {
-            run.slice(journey, journey.budget)?;
+    pub fn timed(pattern: &Pattern, call: &Call) -> Result<OnTiles> {
+        let mut run = OnTiles::new(pattern, call.budget)?;
+        while !run.is_timed() && !run.is_finished(call) {
+            run.slice(call, call.budget)?;
         }
         Ok(run)
     }
@@ -61,12 +62,12 @@ impl OnTiles {
         &self.elsewhere + self.tiles.generation()
     }
 
-    pub fn remaining(&self, journey: &Journey) -> BigUint {
-        journey.end - self.generation()
+    pub fn remaining(&self, call: &Call) -> BigUint {
+        call.end - self.generation()
     }
 
-    pub fn is_finished(&self, journey: &Journey) -> bool {
-        self.generation() == *journey.end
+    pub fn is_finished(&self, call: &Call) -> bool {
+        self.generation() == *call.end
     }
 
     /// Whether more than the first slice has run.
@@ -89,10 +90,10 @@ impl OnTiles {
     }
 
     /// Goes on by up to as much again as it has run.
-    pub fn slice(&mut self, journey: &Journey, budget: &Budget) -> Result<()> {
+    pub fn slice(&mut self, call: &Call, budget: &Budget) -> Result<()> {
         budget.check()?;
         if self.tiles.is_asleep() {
-            self.elsewhere += self.remaining(journey) >> 1 << 1;
+            self.elsewhere += self.remaining(call) >> 1 << 1;
         }
         let seconds = if self.tiles.is_shared(budget) { LONGEST_THREADED_SLICE_SECONDS } else { LONGEST_SLICE_SECONDS };
         // With no pace yet, generations that were run in short steps must not make this slice a long one.
@@ -101,7 +102,7 @@ impl OnTiles {
         // What HashLife has learnt serves again if it takes over at a round generation.
         let length =
             usual.min((self.tiles.generation() + 1).next_power_of_two().max(FIRST_SLICE) - self.tiles.generation());
-        let length = length.min(self.remaining(journey).to_u64().unwrap_or(u64::MAX));
+        let length = length.min(self.remaining(call).to_u64().unwrap_or(u64::MAX));
         let start = Instant::now();
         self.tiles.advance(length, budget)?;
         // A slice that was cut short is too short to time alone.
@@ -111,17 +112,17 @@ impl OnTiles {
             (length as f64 / usual as f64).min(1.0)
         };
         self.pace += weight * (start.elapsed().as_secs_f64() / length.max(1) as f64 - self.pace);
-        journey.report(&self.generation(), &BigUint::ZERO, 0.0);
+        call.report(&self.generation(), &BigUint::ZERO, 0.0);
         Ok(())
     }
 
-    pub fn finish(&mut self, journey: &Journey) -> Result<()> {
+    pub fn finish(&mut self, call: &Call) -> Result<()> {
         let start = Instant::now();
-        while !self.is_finished(journey) {
-            if start.elapsed().as_secs_f64() > SECONDS_TO_FALL_ASLEEP && self.remaining(journey) > OUT_OF_REACH.into() {
+        while !self.is_finished(call) {
+            if start.elapsed().as_secs_f64() > SECONDS_TO_FALL_ASLEEP && self.remaining(call) > OUT_OF_REACH.into() {
                 return Err(Error::gave_up(Limit::Reach, "tiles would take over a year, where HashLife may not"));
             }
-            self.slice(journey, journey.budget)?;
+            self.slice(call, call.budget)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use num_bigint::BigUint;
 
 use super::auto::TreeCosts;
-use super::journey::{Journey, bytes};
+use super::call::{Call, bytes};
 use crate::forward::hashlife::HashLife;
 use crate::meter::Meter;
 use crate::pattern::{Body, Tree};
@@ -55,8 +55,8 @@ impl OnTree {
         Ok(())
     }
 
-    pub fn is_finished(&self, journey: &Journey) -> bool {
-        self.generation() == *journey.end
+    pub fn is_finished(&self, call: &Call) -> bool {
+        self.generation() == *call.end
     }
 
     pub fn bytes(&self) -> u64 {
@@ -71,22 +71,22 @@ impl OnTree {
         self.settled.generation() + &self.ahead
     }
 
-    pub fn next_step(&self, journey: &Journey) -> BigUint {
+    pub fn next_step(&self, call: &Call) -> BigUint {
         let step = if self.done.bits() > SQUARING_FROM { self.done.pow(2) - &self.done } else { self.done.clone() };
-        step.max(FIRST_STEP.into()).min(journey.end - self.generation())
+        step.max(FIRST_STEP.into()).min(call.end - self.generation())
     }
 
     /// Takes the next step, unless `go_on` refuses on hearing what share of it is done. Says whether it did.
-    pub fn step(&mut self, journey: &Journey, threads: usize, go_on: impl Fn(f64) -> bool) -> Result<bool> {
-        let (generation, step) = (self.generation(), self.next_step(journey));
+    pub fn step(&mut self, call: &Call, threads: usize, go_on: impl Fn(f64) -> bool) -> Result<bool> {
+        let (generation, step) = (self.generation(), self.next_step(call));
         let refused = Cell::new(false);
         let watcher = |share| {
-            journey.budget.check()?;
-            journey.report(&generation, &step, share);
+            call.budget.check()?;
+            call.report(&generation, &step, share);
             refused.set(!go_on(share));
             if refused.get() { Err(Error::gave_up(Limit::Time, "the step was called off")) } else { Ok(()) }
         };
-        match journey.budget.check().and_then(|()| self.engine.advance(&step, threads, &watcher)) {
+        match call.budget.check().and_then(|()| self.engine.advance(&step, threads, &watcher)) {
             Err(_) if refused.get() => return Ok(false),
             outcome => outcome?,
         }
@@ -95,9 +95,9 @@ impl OnTree {
         Ok(true)
     }
 
-    pub fn finish(&mut self, journey: &Journey) -> Result<()> {
-        while !self.is_finished(journey) {
-            self.step(journey, journey.budget.threads(), |_| true)?;
+    pub fn finish(&mut self, call: &Call) -> Result<()> {
+        while !self.is_finished(call) {
+            self.step(call, call.budget.threads(), |_| true)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use super::journey::Journey;
+use super::call::Call;
 use super::on_tiles::OnTiles;
 use super::on_tree::OnTree;
 use crate::Result;
@@ -15,17 +15,17 @@ use crate::Result;
 /// Failures only end the race. One that matters comes again when the winner goes on alone.
 pub(super) fn race(
     tiles: &mut OnTiles,
-    journey: &Journey,
+    call: &Call,
     mut go_on: impl FnMut(&OnTiles) -> bool,
     start_tree: impl FnOnce() -> Result<OnTree> + Send,
 ) -> Option<OnTree> {
-    let budget = journey.budget.clone().with_threads(journey.budget.threads() - 1);
+    let budget = call.budget.clone().with_threads(call.budget.threads() - 1);
     let (over, mark) = (AtomicBool::new(false), Mutex::new(tiles.generation()));
     let is_on = || !over.load(Ordering::Relaxed);
     let chase = || {
         let mut tree = start_tree().ok()?;
-        while tree.step(journey, 1, |_| is_on()).ok()? {
-            if tree.is_finished(journey) || tree.generation() > *mark.lock().ok()? {
+        while tree.step(call, 1, |_| is_on()).ok()? {
+            if tree.is_finished(call) || tree.generation() > *mark.lock().ok()? {
                 return Some(tree);
             }
         }
@@ -38,11 +38,11 @@ pub(super) fn race(
             tree
         });
         let chaser = chaser.ok()?;
-        while is_on() && !tiles.is_finished(journey) && go_on(tiles) && tiles.slice(journey, &budget).is_ok() {
+        while is_on() && !tiles.is_finished(call) && go_on(tiles) && tiles.slice(call, &budget).is_ok() {
             *mark.lock().expect("nothing panics while holding the lock") = tiles.generation();
         }
         over.store(true, Ordering::Relaxed);
         chaser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
-    tree.filter(|_| !tiles.is_finished(journey))
+    tree.filter(|_| !tiles.is_finished(call))
 }

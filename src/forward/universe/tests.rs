@@ -146,7 +146,7 @@ fn many_calls_end_where_one_does() {
 fn many_calls_reach_hashlife() {
     let budget = Budget::default();
     let mut universe = Universe::new(&named("gosper-glider-gun")).unwrap();
-    while !matches!(universe.stage, Stage::Tree(_)) {
+    while !matches!(universe.backend, Backend::Tree(_)) {
         // Tiles do ever more work a generation, so HashLife wins long before this at any speed.
         assert!(universe.generation() < 1_000_000u32.into());
         universe.advance(256, &budget).unwrap();
@@ -174,8 +174,8 @@ fn what_cannot_be_done_is_refused_and_changes_nothing() {
 fn either_engine_can_win_a_race_and_both_stay_whole() {
     let (start, budget) = (soup(&mut Rng::with_seed(4), 40, 30), Budget::default().with_threads(2));
     let (end, want) = (BigUint::from(3001u32), after(&start, 3001));
-    let journey = Journey::new(BigUint::ZERO, &end, &budget);
-    let started = || OnTiles::timed(&start, &journey).unwrap();
+    let call = Call::new(BigUint::ZERO, &end, &budget);
+    let started = || OnTiles::timed(&start, &call).unwrap();
 
     let mut tiles = started();
     // Tiles wait until HashLife's thread has ended, which drops the sender.
@@ -185,13 +185,13 @@ fn either_engine_can_win_a_race_and_both_stay_whole() {
         SENDER.set(Some(sender));
         OnTree::new(&start, &budget)
     };
-    let mut tree = race::race(&mut tiles, &journey, |_| ended.recv().is_err(), start_tree).unwrap();
-    tree.finish(&journey).and_then(|()| tree.settle()).unwrap();
-    tiles.finish(&journey).unwrap();
+    let mut tree = race::race(&mut tiles, &call, |_| ended.recv().is_err(), start_tree).unwrap();
+    tree.finish(&call).and_then(|()| tree.settle()).unwrap();
+    tiles.finish(&call).unwrap();
     assert!(tree.settled().same_cells(&want) && tiles.pattern().same_cells(&want));
 
     let mut tiles = started();
-    assert!(race::race(&mut tiles, &journey, |_| true, || Err(Error::gave_up(Limit::Memory, ""))).is_none());
-    tiles.finish(&journey).unwrap();
+    assert!(race::race(&mut tiles, &call, |_| true, || Err(Error::gave_up(Limit::Memory, ""))).is_none());
+    tiles.finish(&call).unwrap();
     assert!(tiles.pattern().same_cells(&want));
 }

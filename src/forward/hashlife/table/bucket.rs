@@ -7,6 +7,7 @@ use fearless_simd::{prelude::*, u32x8, u64x4};
 
 use crate::forward::hashlife::region::read_at_once;
 
+/// As many 32-bit slots as one 256-bit vector compares at once.
 const SLOTS: usize = 8;
 
 /// Slots in pairs, which halves the loads.

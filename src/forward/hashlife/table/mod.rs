@@ -21,7 +21,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::{Level, prelude::*};
 
 use self::bucket::{Bucket, home, occupy, read_first, slots, slots_with};
-use super::node::{Entry, Id};
+use super::node::{Id, TableEntry};
 use super::region::{Region, prefetch};
 use crate::simd::dispatch;
 
@@ -33,7 +33,7 @@ const PAGE_BYTES: usize = 4096;
 /// The numbers that a thread takes at a time.
 pub(super) const RUN: usize = 1024;
 
-pub(super) struct Table<E> {
+pub(super) struct InternTable<E> {
     entries: Region<E>,
     len: AtomicUsize,
     /// The greatest `len` that these pages have held, and so what they take of the memory.
@@ -47,7 +47,7 @@ pub(super) struct Table<E> {
 
 /// What one thread needs to add to a table.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Scratch {
     /// The numbers that it has taken and not used, if the table is shared.
     spare: Option<Range<usize>>,
     hashes: Vec<u64>,
@@ -55,14 +55,14 @@ pub(super) struct Desk {
     missing: Vec<u32>,
 }
 
-impl Desk {
-    /// Prepares for other threads at the table, until [`Table::dismiss`].
+impl Scratch {
+    /// Prepares for other threads at the table, until [`InternTable::unshare`].
     pub fn share(&mut self) {
         self.spare = Some(0..0);
     }
 }
 
-impl<E: Entry> Table<E> {
+impl<E: TableEntry> InternTable<E> {
     /// The memory that a unit of capacity takes, rounded up to cover the collector's marks.
     pub(super) const BYTES_EACH: usize = size_of::<E>() + size_of::<Bucket>().div_ceil(LOAD);
 
@@ -97,29 +97,29 @@ impl<E: Entry> Table<E> {
     }
 
     /// Appends each key's id to `ids`, adding the keys that are new. They must fit. Threads that do so at the same
-    /// time must all have [shared](Desk::share) desks.
+    /// time must all have [shared](Scratch::share) scratch space.
     ///
     /// A lookup misses the cache twice, in the index and then in the entries. Doing each stage for
     /// all the keys before the next lets the misses overlap, and leaves few branches to mispredict.
-    pub(super) fn intern(&self, desk: &mut Desk, keys: &[E::Key], ids: &mut Vec<Id>) {
-        if desk.hashes.len() < keys.len() {
-            desk.hashes.resize(keys.len(), 0);
-            desk.numbers.resize(keys.len(), 0);
-            desk.missing.resize(keys.len(), 0);
+    pub(super) fn intern(&self, scratch: &mut Scratch, keys: &[E::Key], ids: &mut Vec<Id>) {
+        if scratch.hashes.len() < keys.len() {
+            scratch.hashes.resize(keys.len(), 0);
+            scratch.numbers.resize(keys.len(), 0);
+            scratch.missing.resize(keys.len(), 0);
         }
-        match desk.spare {
-            Some(_) => dispatch!(self.simd, simd => self.find_numbers::<_, true>(simd, desk, keys)),
-            None => dispatch!(self.simd, simd => self.find_numbers::<_, false>(simd, desk, keys)),
+        match scratch.spare {
+            Some(_) => dispatch!(self.simd, simd => self.find_numbers::<_, true>(simd, scratch, keys)),
+            None => dispatch!(self.simd, simd => self.find_numbers::<_, false>(simd, scratch, keys)),
         }
         assert!(self.len() <= self.capacity, "room is reserved before interning");
-        ids.extend(desk.numbers[..keys.len()].iter().map(|&number| E::id(number)));
+        ids.extend(scratch.numbers[..keys.len()].iter().map(|&number| E::id(number)));
     }
 
     #[inline(always)]
-    fn find_numbers<S: Simd, const SHARED: bool>(&self, simd: S, desk: &mut Desk, keys: &[E::Key]) {
-        let numbers = &mut desk.numbers[..keys.len()];
+    fn find_numbers<S: Simd, const SHARED: bool>(&self, simd: S, scratch: &mut Scratch, keys: &[E::Key]) {
+        let numbers = &mut scratch.numbers[..keys.len()];
         let (entries, index, mask) = (&*self.entries, &*self.index, self.number_mask);
-        let (hashes, missing) = (&mut desk.hashes[..keys.len()], &mut desk.missing[..keys.len()]);
+        let (hashes, missing) = (&mut scratch.hashes[..keys.len()], &mut scratch.missing[..keys.len()]);
         for (hash, key) in hashes.iter_mut().zip(keys) {
             *hash = E::hash(key);
             prefetch(index, home(*hash, index.len()));
@@ -159,10 +159,10 @@ impl<E: Entry> Table<E> {
                     at = if at + 1 == index.len() { 0 } else { at + 1 };
                     continue;
                 }
-                let number = self.next_number(&mut desk.spare);
+                let number = self.next_number(&mut scratch.spare);
                 entries[number].fill(key);
                 if occupy(&index[at], vacant, tag | number as u32, SHARED) {
-                    match &mut desk.spare {
+                    match &mut scratch.spare {
                         Some(spare) => spare.start += 1,
                         None => self.len.store(number + 1, Relaxed),
                     }
@@ -182,9 +182,9 @@ impl<E: Entry> Table<E> {
         spare.start
     }
 
-    /// Ends a desk's sharing, and blanks the numbers that it did not use.
-    pub(super) fn dismiss(&self, desk: &mut Desk) {
-        desk.spare.take().into_iter().flatten().for_each(|number| self.entries[number].fill(E::Key::default()));
+    /// Ends the sharing of scratch space, and blanks the numbers that it did not use.
+    pub(super) fn unshare(&self, scratch: &mut Scratch) {
+        scratch.spare.take().into_iter().flatten().for_each(|number| self.entries[number].fill(E::Key::default()));
     }
 
     /// Builds a new index for `capacity` entries. The old one goes first, so both never take memory.
@@ -214,6 +214,7 @@ impl<E: Entry> Table<E> {
     /// Indexes runs of entries from `next`, until none are left.
     #[inline(always)]
     fn fill_index<S: Simd>(&self, simd: S, next: &AtomicUsize, is_shared: bool) {
+        /// Enough prefetches to overlap their cache misses.
         const AT_ONCE: usize = 64;
         let (index, len) = (&*self.index, self.len());
         let runs = std::iter::repeat_with(|| next.fetch_add(4 * RUN, Relaxed)).take_while(|&start| start < len);

@@ -6,7 +6,7 @@ use crate::simd;
 type Crowded = [AtomicU32; 1];
 
 /// Keys with so few hashes that tags match falsely, and buckets spill round the end of the index.
-impl Entry for Crowded {
+impl TableEntry for Crowded {
     type Key = u32;
 
     fn fill(&self, key: u32) {
@@ -38,19 +38,19 @@ impl Entry for Crowded {
 fn colliding_keys_get_one_entry_each() {
     let mut random = fastrand::Rng::with_seed(1);
     for level in simd::levels() {
-        let mut table = Table::<Crowded>::new(100, 1000, level).unwrap();
+        let mut table = InternTable::<Crowded>::new(100, 1000, level).unwrap();
         let mut distinct = vec![0];
         for round in 0..30 {
             let keys: Vec<u32> = (0..20).map(|_| random.u32(..60)).chain([0]).collect();
             let mut ids = Vec::new();
-            table.intern(&mut Desk::default(), &keys, &mut ids);
+            table.intern(&mut Scratch::default(), &keys, &mut ids);
             for (key, id) in keys.into_iter().zip(ids) {
                 if !distinct.contains(&key) {
                     distinct.push(key);
                 }
                 assert_eq!(distinct[id.index()], key);
             }
-            assert!(table.entries()[..table.len()].iter().map(Entry::key).eq(distinct.clone()));
+            assert!(table.entries()[..table.len()].iter().map(TableEntry::key).eq(distinct.clone()));
             table.reindex(100 + 7 * round, 1).unwrap();
         }
     }
@@ -59,12 +59,12 @@ fn colliding_keys_get_one_entry_each() {
 #[test]
 fn threads_with_the_same_keys_get_the_same_ids() {
     let keys: Vec<u32> = (0..200_000).collect();
-    let mut table = Table::<Crowded>::new(210_000, 300_000, simd::best()).unwrap();
-    let intern_all = |table: &Table<Crowded>| {
-        let (mut desk, mut ids) = (Desk::default(), Vec::new());
-        desk.share();
-        keys.chunks(16).for_each(|keys| table.intern(&mut desk, keys, &mut ids));
-        table.dismiss(&mut desk);
+    let mut table = InternTable::<Crowded>::new(210_000, 300_000, simd::best()).unwrap();
+    let intern_all = |table: &InternTable<Crowded>| {
+        let (mut scratch, mut ids) = (Scratch::default(), Vec::new());
+        scratch.share();
+        keys.chunks(16).for_each(|keys| table.intern(&mut scratch, keys, &mut ids));
+        table.unshare(&mut scratch);
         ids
     };
     let [a, b, c] = std::thread::scope(|scope| {

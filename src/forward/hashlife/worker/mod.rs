@@ -10,22 +10,22 @@ use std::ops::Range;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-use super::crew::{Crew, Gift};
-use super::leaf::{LEAF_LEVEL, Leaf};
+use super::leaf::{LEAF_LEVEL, LeafCells};
 use super::node::{Id, NodeParts, Quarters};
-use super::store::{Count, Store};
-use super::table::Desk;
+use super::scheduler::{Handoff, Scheduler};
+use super::store::{EntryCounts, NodeStore};
+use super::table::Scratch;
 use crate::forward::kernel::Kernel;
 
 /// The level whose nodes are stepped cell by cell.
 pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// A worker reports after about this many nodes: a fraction of a millisecond.
-pub(super) const NODES_A_SPELL: usize = 1024;
+pub(super) const NODES_A_TIME_SLICE: usize = 1024;
 /// Work is given away from among so many of the lowest levels in hand, since a tree may have thousands.
 const LEVELS_SHARED: usize = 32;
 
 /// What a step is to do.
-pub(super) struct Task<'a> {
+pub(super) struct StepOrder<'a> {
     pub kernel: &'a Kernel,
     pub simd: Level,
     /// The number of generations, less one.
@@ -34,23 +34,23 @@ pub(super) struct Task<'a> {
     /// The most nodes in a batch.
     pub batch: usize,
     /// The least work that is given to another thread, counted in nodes of the base level, doubled for each above.
-    pub least_gift: usize,
+    pub least_handoff: usize,
 }
 
-/// What a worker works with, for a spell.
+/// What a worker works with, for a time slice.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub task: &'a Task<'a>,
-    pub store: &'a Store,
-    /// The other threads, and this one's seat among them.
-    pub crew: Option<(&'a Crew, usize)>,
+pub(super) struct Context<'a> {
+    pub task: &'a StepOrder<'a>,
+    pub store: &'a NodeStore,
+    /// The other threads, and this one's mailbox among them.
+    pub scheduler: Option<(&'a Scheduler, usize)>,
 }
 
-/// Why a spell of work ended. Another takes up where it did.
+/// Why a time slice of work ended. Another takes up where it did.
 pub(super) enum Pause {
     Finished,
     Report,
-    NeedsRoom(Count),
+    NeedsRoom(EntryCounts),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -80,25 +80,25 @@ struct Frame {
 
 /// Aligned so that two never share a cache line.
 #[repr(align(128))]
-pub(super) struct Worker {
+pub(super) struct StepWorker {
     /// From the top level down. Those past `depth` are spare.
     frames: Vec<Frame>,
     depth: usize,
     /// The twins that it has claimed.
     pub twins: Vec<Id>,
-    pub node_desk: Desk,
-    pub leaf_desk: Desk,
+    pub node_scratch: Scratch,
+    pub leaf_scratch: Scratch,
     keys: Vec<Quarters>,
-    leaves: Vec<Leaf>,
+    leaves: Vec<LeafCells>,
     found: Vec<Id>,
 }
 
-impl Worker {
+impl StepWorker {
     /// A worker that starts on `top`, a twin of the top level, or else waits to be given work.
-    pub fn new(top: Option<Id>) -> Worker {
+    pub fn new(top: Option<Id>) -> StepWorker {
         let frames = vec![Frame { todo: Vec::from_iter(top), short: true, ..Frame::default() }];
-        let (node_desk, leaf_desk, keys, leaves, found) = Default::default();
-        Worker { frames, depth: 0, twins: Vec::from_iter(top), node_desk, leaf_desk, keys, leaves, found }
+        let (node_scratch, leaf_scratch, keys, leaves, found) = Default::default();
+        StepWorker { frames, depth: 0, twins: Vec::from_iter(top), node_scratch, leaf_scratch, keys, leaves, found }
     }
 
     /// The node that it started on.
@@ -118,15 +118,15 @@ impl Worker {
     }
 
     /// Gives up the claims that it has not met.
-    pub fn abandon(&self, store: &Store) {
+    pub fn abandon(&self, store: &NodeStore) {
         let claimed = self.frames[..=self.depth].iter().flat_map(|frame| &frame.todo);
         let nodes = claimed.map(|id| &store.nodes.entries()[id.index()]);
         nodes.filter(|node| node.result() == Id::PENDING).for_each(|node| node.set_result(Id::UNKNOWN));
     }
 
-    pub fn work(&mut self, site: Site) -> Pause {
+    pub fn work(&mut self, context: Context) -> Pause {
         let mut done = 0;
-        while done < NODES_A_SPELL {
+        while done < NODES_A_TIME_SLICE {
             let frame = &self.frames[self.depth];
             let is_through = frame.round == Round::Idle && frame.batch.end == frame.todo.len();
             if is_through && self.depth > 0 {
@@ -136,16 +136,18 @@ impl Worker {
             if is_through && !frame.todo.is_empty() {
                 return Pause::Finished;
             }
-            if let Some((crew, seat)) = site.crew {
-                if (frame.round != Round::Idle || is_through) && !self.wait(site.store, crew, seat, is_through) {
+            if let Some((scheduler, mailbox)) = context.scheduler {
+                if (frame.round != Round::Idle || is_through)
+                    && !self.wait(context.store, scheduler, mailbox, is_through)
+                {
                     return Pause::Report;
                 }
-                if self.frames[self.depth].round == Round::Idle && crew.is_hungry() {
-                    self.give(site.task, crew);
+                if self.frames[self.depth].round == Round::Idle && scheduler.is_idle() {
+                    self.give(context.task, scheduler);
                 }
             }
-            let (size, more) = self.next_move(site.task);
-            if !site.store.has_room(site.crew.map_or(more, |(crew, _)| crew.reserve)) {
+            let (size, more) = self.next_move(context.task);
+            if !context.store.has_room(context.scheduler.map_or(more, |(scheduler, _)| scheduler.reserve)) {
                 return Pause::NeedsRoom(more);
             }
             let frame = &mut self.frames[self.depth];
@@ -153,21 +155,21 @@ impl Worker {
                 Round::Idle => {
                     frame.batch = frame.batch.end..frame.batch.end + size;
                     done += size;
-                    if self.level(site.task) == BASE_LEVEL {
-                        self.step_cells(site)
+                    if self.level(context.task) == BASE_LEVEL {
+                        self.step_cells(context)
                     } else {
-                        self.start_first_round(site)
+                        self.start_first_round(context)
                     }
                 }
-                Round::First => self.start_second_round(site),
-                Round::Second => self.join_results(site),
+                Round::First => self.start_second_round(context),
+                Round::Second => self.join_results(context),
             }
         }
         Pause::Report
     }
 
     /// The size of the batch that moves next, and the most that it can add to the store.
-    fn next_move(&self, task: &Task) -> (usize, Count) {
+    fn next_move(&self, task: &StepOrder) -> (usize, EntryCounts) {
         let (frame, level) = (&self.frames[self.depth], self.level(task));
         let size = match frame.todo.len() - frame.batch.end {
             _ if frame.round != Round::Idle => frame.batch.len(),
@@ -182,11 +184,11 @@ impl Worker {
             Round::First => (13, 0),
             Round::Second => (1, 0),
         };
-        (size, Count { nodes: nodes * size, leaves: leaves * size })
+        (size, EntryCounts { nodes: nodes * size, leaves: leaves * size })
     }
 
     /// Waits a while for what other threads owe this level, or for work of theirs. Says whether either came.
-    fn wait(&mut self, store: &Store, crew: &Crew, seat: usize, is_idle: bool) -> bool {
+    fn wait(&mut self, store: &NodeStore, scheduler: &Scheduler, mailbox: usize, is_idle: bool) -> bool {
         let (frame, nodes) = (&mut self.frames[self.depth], store.nodes.entries());
         let mut is_ready = || {
             while frame.awaited.pop_if(|id| nodes[id.index()].result().is_known()).is_some() {}
@@ -195,7 +197,7 @@ impl Worker {
         if is_ready() {
             return true;
         }
-        let Some(Gift { depth, short, nodes }) = crew.wait(seat, self.depth + 1, &mut is_ready) else {
+        let Some(Handoff { depth, short, nodes }) = scheduler.wait(mailbox, self.depth + 1, &mut is_ready) else {
             return is_ready();
         };
         while self.depth < depth {
@@ -206,18 +208,18 @@ impl Worker {
     }
 
     /// Gives half of the largest work that it has not started to a thread that can take it.
-    fn give(&mut self, task: &Task, crew: &Crew) {
+    fn give(&mut self, task: &StepOrder, scheduler: &Scheduler) {
         for depth in self.depth.saturating_sub(LEVELS_SHARED).max(1)..=self.depth {
             let [above, frame] = &mut self.frames[depth - 1..=depth] else { unreachable!("two frames") };
             let spare = (frame.todo.len() - frame.batch.end + usize::from(depth < self.depth)) / 2;
             let height = (task.top_level - depth as u32 - BASE_LEVEL).min(16);
-            let gift = || {
+            let handoff = || {
                 let nodes = frame.todo.split_off(frame.todo.len() - spare);
-                // With no batch above, these were a gift, and their giver is waiting for them.
+                // With no batch above, these were a handoff, and their sender is waiting for them.
                 above.awaited.extend(nodes.iter().filter(|_| above.round != Round::Idle));
-                Gift { depth, short: frame.short, nodes }
+                Handoff { depth, short: frame.short, nodes }
             };
-            if spare << height >= task.least_gift && crew.offer(depth, gift) {
+            if spare << height >= task.least_handoff && scheduler.offer(depth, handoff) {
                 return;
             }
         }
@@ -234,16 +236,16 @@ impl Worker {
         frame
     }
 
-    fn level(&self, task: &Task) -> u32 {
+    fn level(&self, task: &StepOrder) -> u32 {
         task.top_level - self.depth as u32
     }
 
-    fn first_round_moves(&self, task: &Task, depth: usize) -> bool {
+    fn first_round_moves(&self, task: &StepOrder, depth: usize) -> bool {
         !self.frames[depth].short || task.last.bit(u64::from(task.top_level - 3) - depth as u64)
     }
 
     /// Supposes that the nodes of a list cost the same, and so do two rounds that both move.
-    pub fn share_done(&self, task: &Task) -> f64 {
+    pub fn share_done(&self, task: &StepOrder) -> f64 {
         let (mut done, mut weight) = (0.0, 1.0);
         let busy = self.frames[..=self.depth].iter().take_while(|frame| frame.round != Round::Idle);
         for (depth, frame) in busy.enumerate().take(48) {

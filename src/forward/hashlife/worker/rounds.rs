@@ -8,16 +8,16 @@
 //! A shorter step of `t` generations takes one descent too. At each level, a bit of `t - 1` says whether the first
 //! round is a full one or stands still; the second round, on twins of its squares, takes the rest.
 
-use super::{BASE_LEVEL, Round, Site, Worker};
-use crate::forward::hashlife::leaf::{self, Leaf};
-use crate::forward::hashlife::node::{Entry, Id, NodeParts, short_step_twin};
+use super::{BASE_LEVEL, Context, Round, StepWorker};
+use crate::forward::hashlife::leaf::{self, LeafCells};
+use crate::forward::hashlife::node::{Id, NodeParts, TableEntry, short_step_twin};
 use crate::forward::hashlife::region::prefetch;
-use crate::forward::hashlife::store::Store;
+use crate::forward::hashlife::store::NodeStore;
 use crate::forward::kernel::with_logic;
 
-impl Worker {
-    pub(super) fn start_first_round(&mut self, site: Site) {
-        let (frame, nodes) = (&mut self.frames[self.depth], site.store.nodes.entries());
+impl StepWorker {
+    pub(super) fn start_first_round(&mut self, context: Context) {
+        let (frame, nodes) = (&mut self.frames[self.depth], context.store.nodes.entries());
         frame.round = Round::First;
         frame.parts.clear();
         for id in &frame.todo[frame.batch.clone()] {
@@ -37,52 +37,52 @@ impl Worker {
                 [sw[1], se[0], sw[3], se[2]],
             ]);
         }
-        site.store.nodes.intern(&mut self.node_desk, &self.keys, &mut frame.parts);
-        if self.first_round_moves(site.task, self.depth) {
-            self.hand_down(site, false);
+        context.store.nodes.intern(&mut self.node_scratch, &self.keys, &mut frame.parts);
+        if self.first_round_moves(context.task, self.depth) {
+            self.hand_down(context, false);
         }
     }
 
-    pub(super) fn start_second_round(&mut self, site: Site) {
-        if self.first_round_moves(site.task, self.depth) {
-            let nodes = site.store.nodes.entries();
+    pub(super) fn start_second_round(&mut self, context: Context) {
+        if self.first_round_moves(context.task, self.depth) {
+            let nodes = context.store.nodes.entries();
             self.frames[self.depth].parts.iter_mut().for_each(|part| *part = nodes[part.index()].result());
         } else {
-            self.take_middles(site);
+            self.take_middles(context);
         }
-        let (level, frame) = (self.level(site.task), &mut self.frames[self.depth]);
+        let (level, frame) = (self.level(context.task), &mut self.frames[self.depth]);
         frame.round = Round::Second;
         let (corners, others) = frame.parts.split_at(4 * frame.batch.len());
         self.keys.clear();
         for (&[nw, ne, sw, se], &[n, w, middle, e, s]) in corners.as_chunks().0.iter().zip(others.as_chunks().0) {
             self.keys.extend([[nw, n, w, middle], [n, ne, middle, e], [w, middle, sw, s], [middle, e, s, se]]);
         }
-        let short = frame.short && site.task.last.trailing_ones() < u64::from(level - 3);
+        let short = frame.short && context.task.last.trailing_ones() < u64::from(level - 3);
         if short {
             self.keys.iter_mut().for_each(|key| *key = short_step_twin(*key));
         }
         frame.parts.clear();
-        site.store.nodes.intern(&mut self.node_desk, &self.keys, &mut frame.parts);
-        self.hand_down(site, short);
+        context.store.nodes.intern(&mut self.node_scratch, &self.keys, &mut frame.parts);
+        self.hand_down(context, short);
     }
 
-    pub(super) fn join_results(&mut self, site: Site) {
-        let (parts, nodes) = (self.frames[self.depth].parts.as_chunks::<4>().0, site.store.nodes.entries());
+    pub(super) fn join_results(&mut self, context: Context) {
+        let (parts, nodes) = (self.frames[self.depth].parts.as_chunks::<4>().0, context.store.nodes.entries());
         self.keys.clear();
         self.keys.resize(parts.len(), [Id::EMPTY; 4]);
         let results = self.keys.as_flattened_mut().iter_mut().zip(parts.as_flattened());
         results.for_each(|(result, part)| *result = nodes[part.index()].result());
         self.found.clear();
-        site.store.nodes.intern(&mut self.node_desk, &self.keys, &mut self.found);
-        self.finish_batch(site.store);
+        context.store.nodes.intern(&mut self.node_scratch, &self.keys, &mut self.found);
+        self.finish_batch(context.store);
     }
 
     /// Claims those results of the current parts that are unknown, each once, for the level below to work out.
-    fn hand_down(&mut self, site: Site, short: bool) {
+    fn hand_down(&mut self, context: Context, short: bool) {
         self.descend(short);
         let [frame, below] = &mut self.frames[self.depth - 1..=self.depth] else { unreachable!("two frames") };
-        site.store.recency.note_use(&frame.parts, site.store.nodes.len());
-        let nodes = site.store.nodes.entries();
+        context.store.recency.note_use(&frame.parts, context.store.nodes.len());
+        let nodes = context.store.nodes.entries();
         // Which results are known is unpredictable, so both filters write always and count conditionally.
         below.todo.clone_from(&frame.parts);
         let mut unknown = 0;
@@ -94,9 +94,9 @@ impl Worker {
         for at in 0..unknown {
             let part = below.todo[at];
             below.todo[claimed] = part;
-            let is_ours = nodes[part.index()].claim(site.crew.is_some());
+            let is_ours = nodes[part.index()].claim(context.scheduler.is_some());
             claimed += usize::from(is_ours);
-            if site.crew.is_some() && !is_ours {
+            if context.scheduler.is_some() && !is_ours {
                 frame.awaited.push(part);
             }
         }
@@ -107,29 +107,29 @@ impl Worker {
     }
 
     /// Replaces each part by its middle half.
-    fn take_middles(&mut self, site: Site) {
-        let (level, store, parts) = (self.level(site.task), site.store, &mut self.frames[self.depth].parts);
+    fn take_middles(&mut self, context: Context) {
+        let (level, store, parts) = (self.level(context.task), context.store, &mut self.frames[self.depth].parts);
         if level - 1 == BASE_LEVEL {
-            step_leaves(site, parts, 0, &mut self.leaves);
+            step_leaves(context, parts, 0, &mut self.leaves);
             parts.clear();
-            store.leaves.intern(&mut self.leaf_desk, &self.leaves, parts);
+            store.leaves.intern(&mut self.leaf_scratch, &self.leaves, parts);
         } else {
             self.keys.clear();
             self.keys.extend(parts.drain(..).map(|part| store.middle(store.quarters(part))));
-            store.nodes.intern(&mut self.node_desk, &self.keys, parts);
+            store.nodes.intern(&mut self.node_scratch, &self.keys, parts);
         }
     }
 
-    pub(super) fn step_cells(&mut self, site: Site) {
+    pub(super) fn step_cells(&mut self, context: Context) {
         let frame = &self.frames[self.depth];
-        let last = if frame.short { site.task.last.iter_u32_digits().next().unwrap_or(0) % 8 } else { 7 };
-        step_leaves(site, &frame.todo[frame.batch.clone()], last + 1, &mut self.leaves);
+        let last = if frame.short { context.task.last.iter_u32_digits().next().unwrap_or(0) % 8 } else { 7 };
+        step_leaves(context, &frame.todo[frame.batch.clone()], last + 1, &mut self.leaves);
         self.found.clear();
-        site.store.leaves.intern(&mut self.leaf_desk, &self.leaves, &mut self.found);
-        self.finish_batch(site.store);
+        context.store.leaves.intern(&mut self.leaf_scratch, &self.leaves, &mut self.found);
+        self.finish_batch(context.store);
     }
 
-    fn finish_batch(&mut self, store: &Store) {
+    fn finish_batch(&mut self, store: &NodeStore) {
         let (frame, nodes) = (&mut self.frames[self.depth], store.nodes.entries());
         for (id, &result) in frame.todo[frame.batch.clone()].iter().zip(&self.found) {
             nodes[id.index()].set_result(result);
@@ -140,11 +140,11 @@ impl Worker {
 }
 
 /// Fills `results` with the middles of `squares`, which are of the base level, some generations on.
-fn step_leaves(site: Site, squares: &[Id], generations: u32, results: &mut Vec<Leaf>) {
-    let (nodes, leaves) = (site.store.nodes.entries(), site.store.leaves.entries());
+fn step_leaves(context: Context, squares: &[Id], generations: u32, results: &mut Vec<LeafCells>) {
+    let (nodes, leaves) = (context.store.nodes.entries(), context.store.leaves.entries());
     squares.iter().flat_map(|id| nodes[id.index()].quarters()).for_each(|leaf| prefetch(leaves, leaf.index()));
     results.clear();
-    with_logic!(site.task.kernel, site.task.simd, |simd, logic| {
+    with_logic!(context.task.kernel, context.task.simd, |simd, logic| {
         for square in squares {
             let [nw, ne, sw, se] = nodes[square.index()].quarters();
             let leaf = |id: Id| leaves[id.index()].key();

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Field, TILE, Window, first_cell, tiles_of};
+use super::field::{ArenaField, RUN, SmallWindow, TILE, first_cell, tiles_of};
 use super::sweep::Parity;
 use crate::forward::census::{Classifier, Objects};
 use crate::pattern::{Rect, set_bits};
@@ -15,7 +15,7 @@ use crate::{Budget, Result};
 const CENTRE: (i64, i64) = (7, 3);
 
 /// The cells of a window that have others within reach outside it.
-const RIM: Window = {
+const RIM: SmallWindow = {
     let mut rim = [0xc003; 16];
     (rim[0], rim[1], rim[14], rim[15]) = (!0, !0, !0, !0);
     rim
@@ -26,16 +26,17 @@ const MOST_KNOWN: usize = 28_000;
 
 #[derive(Default)]
 pub(super) struct Ash {
-    known: FxHashMap<Window, Objects>,
+    known: FxHashMap<SmallWindow, Objects>,
 }
 
 impl Ash {
-    /// The objects of each island of a slot, whose cells are all in `area`. They are erased.
-    pub fn objects(
+    /// The objects of each island of a slot, whose cells are all in `area`, and of its `ships`. The cells are erased.
+    pub fn objects<'a>(
         &mut self,
-        field: &mut Field,
+        field: &mut ArenaField,
         slot: usize,
         area: Rect,
+        ships: impl Iterator<Item = &'a SmallWindow>,
         classifier: &mut Classifier,
         budget: &Budget,
     ) -> Result<Vec<Objects>> {
@@ -48,12 +49,19 @@ impl Ash {
                 }
             }
         }
+        for shape in ships {
+            if !self.known.contains_key(shape) {
+                let cells: Vec<_> = cells_round(CENTRE, *shape).collect();
+                self.known.insert(*shape, classifier.settled_objects(&cells, RUN as u64, budget)?);
+            }
+            objects.push(self.known[shape].clone());
+        }
         Ok(objects)
     }
 
     fn take_island(
         &mut self,
-        field: &mut Field,
+        field: &mut ArenaField,
         slot: usize,
         first: (i64, i64),
         classifier: &mut Classifier,
@@ -84,7 +92,7 @@ impl Ash {
 
 /// Erases what is joined to `cell` within the window round it. Gives the cells of that which live in the even
 /// generation, and those of either generation from which the island may go on outside.
-fn take_round(field: &mut Field, slot: usize, cell: (i64, i64)) -> (Window, Window) {
+fn take_round(field: &mut ArenaField, slot: usize, cell: (i64, i64)) -> (SmallWindow, SmallWindow) {
     let (x, y) = (cell.0 - CENTRE.0, cell.1 - CENTRE.1);
     let even = field.window(slot, Parity::Even, x, y);
     let either = halves(&zip(even, field.window(slot, Parity::Odd, x, y), |even, odd| even | odd));
@@ -99,14 +107,14 @@ fn take_round(field: &mut Field, slot: usize, cell: (i64, i64)) -> (Window, Wind
             break;
         }
     }
-    let joined: Window = std::array::from_fn(|row| (joined[row / 8] >> (16 * (row % 8))) as u16);
+    let joined: SmallWindow = std::array::from_fn(|row| (joined[row / 8] >> (16 * (row % 8))) as u16);
     field.erase(slot, Parity::Even, x, y, &joined);
     field.erase(slot, Parity::Odd, x, y, &joined);
     (zip(joined, even, |joined, even| joined & even), zip(joined, RIM, |joined, rim| joined & rim))
 }
 
 #[inline]
-fn zip(mut a: Window, b: Window, combine: impl Fn(u16, u16) -> u16) -> Window {
+fn zip(mut a: SmallWindow, b: SmallWindow, combine: impl Fn(u16, u16) -> u16) -> SmallWindow {
     (0..16).for_each(|row| a[row] = combine(a[row], b[row]));
     a
 }
@@ -115,7 +123,7 @@ fn zip(mut a: Window, b: Window, combine: impl Fn(u16, u16) -> u16) -> Window {
 type Halves = [u128; 2];
 
 #[inline]
-fn halves(window: &Window) -> Halves {
+fn halves(window: &SmallWindow) -> Halves {
     let half = |rows: &[u16]| rows.iter().rev().fold(0, |all, &row| all << 16 | u128::from(row));
     [half(&window[..8]), half(&window[8..])]
 }
@@ -129,7 +137,7 @@ fn spread([upper, lower]: Halves) -> Halves {
     [upper | upper << 16 | upper >> 16 | lower << 112, lower | lower << 16 | lower >> 16 | upper >> 112]
 }
 
-fn cells_round((x, y): (i64, i64), window: Window) -> impl Iterator<Item = (i64, i64)> {
+fn cells_round((x, y): (i64, i64), window: SmallWindow) -> impl Iterator<Item = (i64, i64)> {
     let rows = (y - CENTRE.1..).zip(window);
     rows.flat_map(move |(y, row)| set_bits(row.into()).map(move |bit| (x - CENTRE.0 + i64::from(bit), y)))
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u16x16, u32x8};
 
-use super::sweep::{ARRAY, Due, Ledger, PADDING, Parity, SIDE, SLOTS, STRIDE, Tile, Words, place, sweep};
+use super::sweep::{ARRAY, Due, PADDING, Parity, SIDE, SLOTS, STRIDE, TileNumber, Words, Worklists, place, sweep};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 use crate::pattern::{Rect, set_bits};
 use crate::{Rule, Symmetry};
@@ -19,35 +19,35 @@ pub(super) const TILE: (i64, i64) = (14, 16);
 /// A soup's piece of the plane.
 pub(super) const AREA: Rect = Rect { x: 0, y: 0, width: TILE.0 * SIDE as i64, height: TILE.1 * SIDE as i64 };
 
-/// The generations of one [`Field::run`].
+/// The generations of one [`ArenaField::run`].
 pub(super) const RUN: usize = 16;
 
 /// 16 rows of 16 cells, with bit 0 on the left.
-pub(super) type Window = [u16; 16];
+pub(super) type SmallWindow = [u16; 16];
 
-pub(super) struct Field {
+pub(super) struct ArenaField {
     level: Level,
     kernel: Kernel,
     /// The [`Words`] begin at `start`, which is aligned.
     words: Vec<u16>,
     start: usize,
-    ledger: Box<Ledger>,
+    lists: Box<Worklists>,
 }
 
-impl Field {
+impl ArenaField {
     /// The most memory that it touches.
-    pub const BYTES: u64 = (8 * SLOTS * SIDE * STRIDE + size_of::<Ledger>()) as u64;
+    pub const BYTES: u64 = (8 * SLOTS * SIDE * STRIDE + size_of::<Worklists>()) as u64;
 
-    pub fn new(rule: &Rule, level: Level) -> Field {
+    pub fn new(rule: &Rule, level: Level) -> ArenaField {
         let (kernel, words) = (Kernel::new(&rule.transformed(Symmetry::TRANSPOSE)), vec![0; 4 * ARRAY + 32]);
-        Field { level, kernel, start: words.as_ptr().align_offset(64).min(32), words, ledger: Ledger::new() }
+        ArenaField { level, kernel, start: words.as_ptr().align_offset(64).min(32), words, lists: Worklists::new() }
     }
 
     /// Goes on by [`RUN`] generations, and gives each one's population in each slot.
     /// Every soup must be one that [`has_room`].
     pub fn run(&mut self) -> [[u32; RUN]; SLOTS] {
         let words = self.words[self.start..].first_chunk_mut().expect("there is room to align the words");
-        with_logic!(&self.kernel, self.level, |simd, logic| run_with(simd, logic, words, &mut self.ledger))
+        with_logic!(&self.kernel, self.level, |simd, logic| run_with(simd, logic, words, &mut self.lists))
     }
 
     /// The first word of a row in a strip, where the generation of `parity` is kept.
@@ -57,13 +57,13 @@ impl Field {
     }
 
     #[inline]
-    fn rows(&self, at: usize) -> &Window {
+    fn rows(&self, at: usize) -> &SmallWindow {
         self.words[at..].first_chunk().expect("a spare strip follows the last")
     }
 
     /// The 16x16 cells from `(x, y)`.
     #[inline]
-    pub fn window(&self, slot: usize, parity: Parity, x: i64, y: i64) -> Window {
+    pub fn window(&self, slot: usize, parity: Parity, x: i64, y: i64) -> SmallWindow {
         let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
         let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
         let (rows, mut window) = (&self.words[at..at + 2 * STRIDE + 16], [0; 16]);
@@ -78,7 +78,7 @@ impl Field {
 
     /// Kills the cells of a window from `(x, y)`, in a soup that will not be run again.
     #[inline]
-    pub fn erase(&mut self, slot: usize, parity: Parity, x: i64, y: i64, cells: &Window) {
+    pub fn erase(&mut self, slot: usize, parity: Parity, x: i64, y: i64, cells: &SmallWindow) {
         let (x, y, spare) = (x - parity as i64, y - parity as i64, 2 * parity as u32);
         let (at, skipped) = (self.word(slot, parity, x / TILE.0, y), (x % TILE.0) as u32);
         let rows = &mut self.words[at..at + 2 * STRIDE + 16];
@@ -93,7 +93,7 @@ impl Field {
     pub fn flip(&mut self, slot: usize, parity: Parity, x: i64, y: i64, bits: u64) {
         let (x, y) = (x - parity as i64, y - parity as i64);
         let (mut at, mut rest) = (self.word(slot, parity, x / TILE.0, y), u128::from(bits) << (x % TILE.0));
-        let total = &mut self.ledger.totals[parity as usize][slot][y as usize % 16];
+        let total = &mut self.lists.totals[parity as usize][slot][y as usize % 16];
         while rest != 0 {
             self.words[at] ^= (rest as u16 & 0x3fff) << (2 * parity as u32);
             let count = self.words[at].count_ones() as u16;
@@ -104,10 +104,10 @@ impl Field {
 
     /// Makes the step from `parity` work out all that cells in `area` bear on.
     pub fn wake(&mut self, slot: usize, parity: Parity, area: Rect) {
-        let (due, (strips, tiles)) = (&mut self.ledger.due[parity as usize], tiles_of(area.grown(2)));
+        let (due, (strips, tiles)) = (&mut self.lists.due[parity as usize], tiles_of(area.grown(2)));
         for strip in strips.map(|strip| slot * SIDE + strip) {
             for down in set_bits(tiles & !due.marks[strip]) {
-                due.list[PADDING + due.len] = (strip * SIDE + down as usize) as Tile;
+                due.list[PADDING + due.len] = (strip * SIDE + down as usize) as TileNumber;
                 due.len += 1;
             }
             due.marks[strip] |= tiles;
@@ -117,7 +117,7 @@ impl Field {
     /// For each strip, a bit for each tile that is due. Only its cells can differ in the next generation from the last.
     #[inline]
     pub fn due(&self, slot: usize) -> &[u64] {
-        &self.ledger.due[0].marks[slot * SIDE..][..SIDE]
+        &self.lists.due[0].marks[slot * SIDE..][..SIDE]
     }
 
     /// Makes `seen` hold the tiles that are due, which are all within two strips of it, and says whether there are any.
@@ -190,7 +190,7 @@ impl Field {
 
     /// A tile's rows as they are kept.
     #[inline]
-    pub fn tile(&self, slot: usize, parity: Parity, strip: usize, down: u32) -> &Window {
+    pub fn tile(&self, slot: usize, parity: Parity, strip: usize, down: u32) -> &SmallWindow {
         self.rows(self.word(slot, parity, strip as i64, TILE.1 * i64::from(down)))
     }
 
@@ -202,9 +202,9 @@ impl Field {
             let at = self.word(slot, Parity::Even, strip as i64, top as i64);
             (0..4).for_each(|array| self.words[at + array * ARRAY..][..height].fill(0));
         }
-        self.ledger.totals.iter_mut().for_each(|totals| totals[slot] = [0; 16]);
+        self.lists.totals.iter_mut().for_each(|totals| totals[slot] = [0; 16]);
         if self.due(slot).iter().fold(0, |any, marks| any | marks) != 0 {
-            let Due { list, len, marks } = &mut self.ledger.due[0];
+            let Due { list, len, marks } = &mut self.lists.due[0];
             let list = &mut list[PADDING..];
             marks[slot * SIDE..][..SIDE].fill(0);
             for index in 0..std::mem::take(len) {
@@ -224,13 +224,13 @@ pub(super) fn has_room(area: Rect) -> bool {
 
 /// A bit for each row that has a live cell.
 #[inline]
-pub(super) fn occupancy(rows: &Window) -> u16 {
+pub(super) fn occupancy(rows: &SmallWindow) -> u16 {
     (0..16).fold(0, |all, y| all | u16::from(rows[y] != 0) << y)
 }
 
 /// The first live cell of some rows, in reading order.
 #[inline]
-pub(super) fn first_cell(rows: &Window) -> Option<(i64, i64)> {
+pub(super) fn first_cell(rows: &SmallWindow) -> Option<(i64, i64)> {
     if rows.iter().fold(0, |any, row| any | row) == 0 {
         return None;
     }
@@ -247,14 +247,14 @@ pub(super) fn tiles_of(area: Rect) -> (RangeInclusive<usize>, u64) {
 }
 
 #[inline(always)]
-fn run_with<S: Simd, L: Logic>(simd: S, logic: &L, words: &mut Words, ledger: &mut Ledger) -> [[u32; RUN]; SLOTS] {
+fn run_with<S: Simd, L: Logic>(simd: S, logic: &L, words: &mut Words, lists: &mut Worklists) -> [[u32; RUN]; SLOTS] {
     let mut populations = [[0; RUN]; SLOTS];
     for generation in (0..RUN).step_by(2) {
-        sweep::<S, L, true>(simd, logic, words, ledger);
-        sweep::<S, L, false>(simd, logic, words, ledger);
+        sweep::<S, L, true>(simd, logic, words, lists);
+        sweep::<S, L, false>(simd, logic, words, lists);
         for (slot, populations) in populations.iter_mut().enumerate() {
-            populations[generation] = sum(simd, &ledger.totals[Parity::Odd as usize][slot]);
-            populations[generation + 1] = sum(simd, &ledger.totals[Parity::Even as usize][slot]);
+            populations[generation] = sum(simd, &lists.totals[Parity::Odd as usize][slot]);
+            populations[generation + 1] = sum(simd, &lists.totals[Parity::Even as usize][slot]);
         }
     }
     populations

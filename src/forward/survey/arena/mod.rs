@@ -12,11 +12,12 @@ mod sweep;
 use fearless_simd::Level;
 
 use self::ash::Ash;
-use self::field::{AREA, Field, RUN, TILE, has_room};
-use self::ships::{Designs, Escaped, Search};
+use self::field::{AREA, ArenaField, RUN, TILE, has_room};
+use self::ships::{OffField, Search};
 use self::sweep::{Parity, SLOTS};
-use super::batch::{Outcome, Runner};
+use super::batch::{SeedOutcome, SeedRunner};
 use crate::forward::recurrence::CycleFinder;
+use crate::forward::ships::Catalogue;
 use crate::forward::trace::{Fate, Goal};
 use crate::pattern::{Bitmap, Rect};
 use crate::{Budget, Result, Rule};
@@ -38,9 +39,9 @@ const LOOK_INTERVAL: u64 = 64;
 const THOROUGH_SEARCH_INTERVAL: u64 = 256;
 
 pub(super) struct Arena {
-    field: Field,
+    field: ArenaField,
     soups: [Soup; SLOTS],
-    designs: Designs,
+    catalogue: Catalogue,
     ash: Ash,
 }
 
@@ -53,7 +54,7 @@ struct Soup {
     seen: Rect,
     /// What `seen` was at the last thorough search for ships.
     searched: Rect,
-    escaped: Escaped,
+    escaped: OffField,
     /// It keeps one run's populations, and their generation.
     steady: CycleFinder<([u32; RUN], u64)>,
 }
@@ -65,7 +66,7 @@ impl Arena {
         is_far
             && width.max(height) <= LONGEST_SIDE
             && width * height >= LEAST_CELLS
-            && budget.memory() >= 2 * Field::BYTES
+            && budget.memory() >= 2 * ArenaField::BYTES
     }
 
     pub fn new(rule: &Rule, level: Level) -> Arena {
@@ -74,11 +75,11 @@ impl Arena {
             populations: Vec::new(),
             seen: Rect::default(),
             searched: Rect::default(),
-            escaped: Escaped::default(),
+            escaped: OffField::default(),
             steady: CycleFinder::new(0),
         };
-        let (field, designs) = (Field::new(rule, level), Designs::new(rule));
-        Arena { field, soups: std::array::from_fn(soup), designs, ash: Ash::default() }
+        let (field, catalogue) = (ArenaField::new(rule, level), Catalogue::new(rule, RUN as u64 / 2));
+        Arena { field, soups: std::array::from_fn(soup), catalogue, ash: Ash::default() }
     }
 
     /// The outcome of each soup of `indices`, which `draw` puts into `seed`, in the order in which they end.
@@ -87,8 +88,8 @@ impl Arena {
         mut indices: impl Iterator<Item = u64>,
         draw: impl Fn(u64, &mut Bitmap),
         seed: &mut Bitmap,
-        runner: &mut Runner,
-    ) -> Result<Vec<(u64, Outcome)>> {
+        runner: &mut SeedRunner,
+    ) -> Result<Vec<(u64, SeedOutcome)>> {
         let mut outcomes = Vec::new();
         loop {
             for slot in 0..SLOTS {
@@ -139,8 +140,8 @@ impl Arena {
     }
 
     /// Takes in a run's populations, and gives the soup's outcome if the arena is done with it.
-    fn review(&mut self, slot: usize, latest: &[u32; RUN], runner: &mut Runner) -> Result<Option<Outcome>> {
-        let Arena { field, soups, designs, ash } = self;
+    fn review(&mut self, slot: usize, latest: &[u32; RUN], runner: &mut SeedRunner) -> Result<Option<SeedOutcome>> {
+        let Arena { field, soups, catalogue, ash } = self;
         let Soup { populations, seen, searched, escaped, steady, .. } = &mut soups[slot];
         populations.extend(latest.iter().zip(escaped.populations()).map(|(&cells, ships)| u64::from(cells + ships)));
         let now = populations.len() as u64 - 1;
@@ -163,10 +164,8 @@ impl Arena {
             let fate = Fate::repeating(populations, coming.collect(), may_recur, runner.goal(), &runner.budget)?;
             let Some(classifier) = &mut runner.classifier else { return Ok(Some(fate.into())) };
             let objects =
-                ash.objects(field, slot, seen.grown(RUN as i64), classifier, &runner.budget).and_then(|mut objects| {
-                    escaped.add_objects(&mut objects, classifier, &runner.budget).map(|()| objects)
-                });
-            return Outcome::with_objects(fate, objects).map(Some);
+                ash.objects(field, slot, seen.grown(RUN as i64), escaped.shapes(), classifier, &runner.budget);
+            return SeedOutcome::with_objects(fate, objects).map(Some);
         }
 
         let is_back = |(kept, then): &([u32; RUN], u64)| (kept == latest && now - then >= STEADY).then_some(());
@@ -178,9 +177,9 @@ impl Arena {
         }
         // Ships that a quick search misses keep on widening what is seen.
         if now.is_multiple_of(THOROUGH_SEARCH_INTERVAL) && std::mem::replace(searched, *seen) != *seen {
-            escaped.search(Search::Thorough, field, slot, seen, designs, &runner.budget)?;
+            escaped.search(Search::Thorough, field, slot, seen, catalogue, &runner.budget)?;
         } else if now.is_multiple_of(LOOK_INTERVAL) {
-            escaped.search(Search::Quick, field, slot, seen, designs, &runner.budget)?;
+            escaped.search(Search::Quick, field, slot, seen, catalogue, &runner.budget)?;
         }
         Ok(None)
     }

@@ -19,10 +19,10 @@ pub(super) const SLOTS: usize = 8;
 pub(super) const SIDE: usize = 64;
 
 /// A tile's slot, strip and place in the strip, as the digits of a number in base [`SIDE`].
-pub(super) type Tile = u16;
+pub(super) type TileNumber = u16;
 
-/// Arrays have room for any [`Tile`], so that no index needs a check. What the slots do not use is never touched.
-const TILES: usize = 1 << Tile::BITS;
+/// Arrays have room for any [`TileNumber`], so that no index needs a check. What the slots do not use is never touched.
+const TILES: usize = 1 << TileNumber::BITS;
 
 /// The words from one strip to the next.
 pub(super) const STRIDE: usize = 16 * SIDE;
@@ -34,7 +34,7 @@ pub(super) const ARRAY: usize = (TILES / SIDE + 6) * STRIDE + 272;
 pub(super) type Words = [u16; 4 * ARRAY];
 
 /// A tile at the edge, which is always empty. It pads both ends of a list.
-const IDLE: Tile = SIDE as Tile + 1;
+const IDLE: TileNumber = SIDE as TileNumber + 1;
 pub(super) const PADDING: usize = 3;
 
 /// A soup's generation now, or the one before.
@@ -54,7 +54,7 @@ pub(super) fn place(parity: Parity, tile: usize) -> usize {
 #[derive(Clone)]
 pub(super) struct Due {
     /// Each once and in no order, after the padding.
-    pub list: [Tile; TILES + 2 * PADDING + 1],
+    pub list: [TileNumber; TILES + 2 * PADDING + 1],
     pub len: usize,
     /// A word for each strip, and a bit for each tile in the list.
     pub marks: [u64; TILES / SIDE + 2],
@@ -62,7 +62,7 @@ pub(super) struct Due {
 
 /// All else that the loop uses, by parity. It is short of registers, so even its tables are here.
 #[repr(C, align(32))]
-pub(super) struct Ledger {
+pub(super) struct Worklists {
     /// For each slot, the sums of the rows' populations in each lane.
     pub totals: [[[u16; 16]; TILES / (SIDE * SIDE)]; 2],
     /// For the step from each parity.
@@ -74,8 +74,8 @@ pub(super) struct Ledger {
     offsets: [u64; 5 * 256],
 }
 
-impl Ledger {
-    pub fn new() -> Box<Ledger> {
+impl Worklists {
+    pub fn new() -> Box<Worklists> {
         let due = Due { list: [IDLE; _], len: 0, marks: [0; _] };
         let forward = |changed: u8| u8::from(changed != 0) | (changed >> 7) << 1;
         let back = |changed: u8| (changed & 1) | u8::from(changed != 0) << 1;
@@ -83,7 +83,7 @@ impl Ledger {
             let corners = (0..4).rev().filter(|corner| block >> corner & 1 != 0);
             corners.fold(0, |packed, corner| packed << 16 | (corner / 2 * SIDE + corner % 2) as u64)
         };
-        Box::new(Ledger {
+        Box::new(Worklists {
             totals: Default::default(),
             due: [due.clone(), due],
             readers: [forward, back].map(|readers| std::array::from_fn(|same| readers(!(same as u8)))),
@@ -93,9 +93,9 @@ impl Ledger {
 
     /// Lists the tiles that read the changes in `tile`, given the unchanged pairs of rows in it and in its edge.
     #[inline(always)]
-    fn wake<const FROM_EVEN: bool>(&mut self, tile: Tile, (whole, edge): (usize, usize), len: &mut usize) {
+    fn wake<const FROM_EVEN: bool>(&mut self, tile: TileNumber, (whole, edge): (usize, usize), len: &mut usize) {
         let (from, to) = (usize::from(!FROM_EVEN), usize::from(FROM_EVEN));
-        let first = usize::from(if FROM_EVEN { tile } else { tile.wrapping_sub(SIDE as Tile + 1) });
+        let first = usize::from(if FROM_EVEN { tile } else { tile.wrapping_sub(SIDE as TileNumber + 1) });
         let (strip, down) = (first / SIDE, first % SIDE);
         self.due[from].marks[strip + from] = 0;
         let [left, right] = if FROM_EVEN { [whole, edge] } else { [edge, whole] };
@@ -105,7 +105,7 @@ impl Ledger {
         marks[strip] |= left << down;
         marks[strip + 1] |= right << down;
         let tiles = first as u64 * 0x0001_0001_0001_0001 + self.offsets[new as usize];
-        list[PADDING + *len % TILES..][..4].copy_from_slice(&[0, 16, 32, 48].map(|at| (tiles >> at) as Tile));
+        list[PADDING + *len % TILES..][..4].copy_from_slice(&[0, 16, 32, 48].map(|at| (tiles >> at) as TileNumber));
         *len += new.count_ones() as usize;
     }
 }
@@ -119,23 +119,23 @@ pub(super) fn sweep<S: Simd, L: Logic, const FROM_EVEN: bool>(
     simd: S,
     logic: &L,
     words: &mut Words,
-    ledger: &mut Ledger,
+    lists: &mut Worklists,
 ) {
     let (from, to) = if FROM_EVEN { (Parity::Even, Parity::Odd) } else { (Parity::Odd, Parity::Even) };
-    let count = std::mem::take(&mut ledger.due[from as usize].len).min(TILES);
-    ledger.due[from as usize].list[PADDING + count..][..PADDING].fill(IDLE);
-    let mut woken = ledger.due[to as usize].len;
+    let count = std::mem::take(&mut lists.due[from as usize].len).min(TILES);
+    lists.due[from as usize].list[PADDING + count..][..PADDING].fill(IDLE);
+    let mut woken = lists.due[to as usize].len;
 
     // A tile's work is one long chain, and the processor looks too little ahead to overlap it with the next tile's.
     // So each turn does a different stage for each of four tiles.
     let zero = u16x16::splat(simd, 0);
     let (mut rows, mut sums, mut next, mut unchanged) = ([zero; 3], logic.row(zero, zero, zero), zero, (255, 255));
     for turn in 0..count + PADDING {
-        let list = &ledger.due[from as usize].list;
+        let list = &lists.due[from as usize].list;
         let (waking, storing, loading) = (list[turn], usize::from(list[turn + 1]), usize::from(list[turn + 3]));
-        ledger.wake::<FROM_EVEN>(waking, unchanged, &mut woken);
+        lists.wake::<FROM_EVEN>(waking, unchanged, &mut woken);
 
-        let (at, total) = (place(to, storing), &mut ledger.totals[to as usize][storing / (SIDE * SIDE)]);
+        let (at, total) = (place(to, storing), &mut lists.totals[to as usize][storing / (SIDE * SIDE)]);
         let (changed, counts) = (next ^ load(simd, words, at), next.count_ones());
         (counts - load(simd, words, at + ARRAY) + u16x16::from_slice(simd, total)).store_slice(total);
         next.store_slice(&mut words[at..at + 16]);
@@ -165,7 +165,7 @@ pub(super) fn sweep<S: Simd, L: Logic, const FROM_EVEN: bool>(
         ];
         sums = logic.row(rows[0], rows[1], rows[2]);
     }
-    ledger.due[to as usize].len = woken;
+    lists.due[to as usize].len = woken;
 }
 
 #[inline(always)]

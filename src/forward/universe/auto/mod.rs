@@ -14,9 +14,9 @@ use crate::forward::tiles::Texture;
 const WASTE: f64 = 0.45;
 /// The share of what may still be wasted that one trial gets. HashLife often fails on a spell of chaos that tiles
 /// cross cheaply, and something must be left for a trial after it.
-const STAKE: f64 = 0.85;
+const TRIAL_SHARE: f64 = 0.85;
 /// After a failed trial, tiles run for at least this share of what it wasted.
-const RESPITE: f64 = 0.35;
+const BACKOFF: f64 = 0.35;
 /// A soup is thinning if it loses this share of its cells while its generations double.
 const THINNING_LOSS: f64 = 1.0 / 12.0;
 /// A thinning soup soon needs this many times less work for a generation.
@@ -55,12 +55,12 @@ const CALLS_FORESEEN: f64 = 64.0;
 
 /// What a call may use.
 #[derive(Clone, Copy)]
-pub(super) struct Means {
+pub(super) struct Resources {
     pub threads: u64,
     pub memory: u64,
 }
 
-impl Means {
+impl Resources {
     fn allow_race(self, tile_bytes: u64) -> bool {
         self.threads > 1 && tile_bytes <= self.memory / SPARE_MEMORY
     }
@@ -78,17 +78,17 @@ impl Means {
 
 /// The generations to come.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
+pub(super) struct Horizon {
     /// In this call.
     remaining: f64,
     /// In later calls, at a guess.
     later: f64,
 }
 
-impl Outlook {
+impl Horizon {
     /// For a call of `length` generations, after others that came to `earlier`.
-    pub fn new(remaining: f64, length: f64, earlier: f64) -> Outlook {
-        Outlook { remaining, later: earlier.min(CALLS_FORESEEN * length) }
+    pub fn new(remaining: f64, length: f64, earlier: f64) -> Horizon {
+        Horizon { remaining, later: earlier.min(CALLS_FORESEEN * length) }
     }
 
     fn expected(self) -> f64 {
@@ -118,9 +118,9 @@ pub(super) struct TreeCosts {
 pub(super) enum FromTiles {
     Stay,
     /// Run HashLife beside them.
-    Race(Race),
+    Race(RaceLimits),
     /// Run HashLife in their place.
-    Try(Trial),
+    Try(TrialLimits),
 }
 
 /// What to do when HashLife has fallen behind.
@@ -137,7 +137,7 @@ pub(super) enum FromLag {
 #[derive(Debug, PartialEq)]
 pub(super) enum FromTiming {
     Stay,
-    Race(Race),
+    Race(RaceLimits),
     Leave,
 }
 
@@ -146,7 +146,7 @@ pub(super) enum FromTiming {
 pub(super) struct Policy {
     wasted: f64,
     /// No trial starts before this time.
-    respite_until: f64,
+    backoff_until: f64,
     /// The generations that tiles had run then, and their population.
     reviewed: (u64, u64),
     was_thinning: bool,
@@ -177,31 +177,31 @@ impl Policy {
         (generations, population): (u64, u64),
         texture: impl FnOnce() -> Texture,
         tiles: TileCosts,
-        outlook: Outlook,
-        means: Means,
+        horizon: Horizon,
+        resources: Resources,
     ) -> FromTiles {
         let (_, before) = std::mem::replace(&mut self.reviewed, (generations.saturating_add(self.carried), population));
         let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
         (self.was_thinning, self.has_thinned) = (thinning, self.has_thinned || thinning);
         let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
         let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE));
-        let (expected, ahead) = (outlook.expected(), tiles.pace * outlook.expected());
-        if expected < fewest || ahead < least || tiles.awake == 0 || now < self.respite_until {
+        let (expected, ahead) = (horizon.expected(), tiles.pace * horizon.expected());
+        if expected < fewest || ahead < least || tiles.awake == 0 || now < self.backoff_until {
             return FromTiles::Stay;
         }
         let allowance = self.allowance(now, ahead, thinning);
         // A race ends with its call, so it cannot win on what later calls would gain.
-        let can_race = means.allow_race(tiles.bytes) && outlook.remaining >= outlook.later;
-        if allowance < if can_race { least * means.slowing(tiles.awake) } else { least } {
+        let can_race = resources.allow_race(tiles.bytes) && horizon.remaining >= horizon.later;
+        if allowance < if can_race { least * resources.slowing(tiles.awake) } else { least } {
             FromTiles::Stay
         } else if expected < FEWEST_IN_CHAOS && self.is_chaos(texture()) {
             // Measuring that costs a few generations.
-            self.respite_until = 3.0 * now;
+            self.backoff_until = 3.0 * now;
             FromTiles::Stay
         } else if can_race {
-            FromTiles::Race(Race::new(now, allowance, tiles))
+            FromTiles::Race(RaceLimits::new(now, allowance, tiles))
         } else {
-            FromTiles::Try(Trial::new(now, allowance, tiles.pace))
+            FromTiles::Try(TrialLimits::new(now, allowance, tiles.pace))
         }
     }
 
@@ -214,19 +214,19 @@ impl Policy {
         let spent = now - self.wasted;
         // However long the run, chaos is best left to tiles until it has burnt out.
         let expected = if thinning { (ahead / THINNING).min(spent) } else { ahead };
-        (STAKE * (WASTE * (spent + expected) - self.wasted)).clamp(0.0, WASTE * ahead)
+        (TRIAL_SHARE * (WASTE * (spent + expected) - self.wasted)).clamp(0.0, WASTE * ahead)
     }
 
-    pub fn after_lag(&mut self, now: f64, trial: &mut Trial, tree: TreeCosts, means: Means) -> FromLag {
+    pub fn after_lag(&mut self, now: f64, trial: &mut TrialLimits, tree: TreeCosts, resources: Resources) -> FromLag {
         let bytes = tree.tiles.saturating_mul(BYTES_A_TILE);
-        if bytes > means.memory {
+        if bytes > resources.memory {
             trial.postpone(now);
             FromLag::Stay
         } else if !trial.pace_is_fresh && now - trial.start < shortest_stay(tree.tiles) {
             trial.undisturbed_until = trial.start + shortest_stay(tree.tiles);
             FromLag::Stay
-        } else if bytes + tree.bytes > means.memory + means.memory / SPARE_MEMORY {
-            self.book(now, trial.lag(now));
+        } else if bytes + tree.bytes > resources.memory + resources.memory / SPARE_MEMORY {
+            self.add_waste(now, trial.lag(now));
             FromLag::Leave
         } else {
             FromLag::TimeTiles
@@ -236,29 +236,29 @@ impl Policy {
     pub fn after_timing(
         &mut self,
         now: f64,
-        trial: &mut Trial,
+        trial: &mut TrialLimits,
         tiles: TileCosts,
-        outlook: Outlook,
-        means: Means,
+        horizon: Horizon,
+        resources: Resources,
     ) -> FromTiming {
         if !trial.pace_is_fresh && tiles.pace > STALE_PACE * trial.pace {
             (trial.pace, trial.pace_is_fresh) = (tiles.pace, true);
             FromTiming::Stay
-        } else if means.allow_race(tiles.bytes) {
-            FromTiming::Race(Race::new(now, self.allowance(now, tiles.pace * outlook.remaining, false), tiles))
+        } else if resources.allow_race(tiles.bytes) {
+            FromTiming::Race(RaceLimits::new(now, self.allowance(now, tiles.pace * horizon.remaining, false), tiles))
         } else {
-            self.book(now, trial.lag(now));
+            self.add_waste(now, trial.lag(now));
             FromTiming::Leave
         }
     }
 
-    pub fn lose(&mut self, race: &Race) {
-        self.book(race.booked, race.waste);
+    pub fn lose(&mut self, race: &RaceLimits) {
+        self.add_waste(race.counted_to, race.waste);
     }
 
-    fn book(&mut self, now: f64, waste: f64) {
+    fn add_waste(&mut self, now: f64, waste: f64) {
         self.wasted += waste.max(0.0);
-        self.respite_until = now + RESPITE * waste;
+        self.backoff_until = now + BACKOFF * waste;
     }
 }
 
@@ -268,7 +268,7 @@ fn shortest_stay(tiles: u64) -> f64 {
 
 /// The terms on which HashLife runs alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Trial {
+pub(super) struct TrialLimits {
     start: f64,
     /// The seconds by which it may fall behind tiles.
     allowance: f64,
@@ -280,24 +280,24 @@ pub(super) struct Trial {
     undisturbed_until: f64,
 }
 
-impl Trial {
-    fn new(start: f64, allowance: f64, pace: f64) -> Trial {
-        Trial { start, allowance, pace, pace_is_fresh: true, done: 0.0, undisturbed_until: start }
+impl TrialLimits {
+    fn new(start: f64, allowance: f64, pace: f64) -> TrialLimits {
+        TrialLimits { start, allowance, pace, pace_is_fresh: true, done: 0.0, undisturbed_until: start }
     }
 
     /// For a pattern of this many `tiles` that they have never run, and which is so taken to be asleep.
-    pub fn untimed(now: f64, tiles: u64) -> Trial {
-        Trial { pace_is_fresh: false, ..Trial::new(now, 0.0, tiles as f64 * SECONDS_A_SLEEPING_TILE) }
+    pub fn untimed(now: f64, tiles: u64) -> TrialLimits {
+        TrialLimits { pace_is_fresh: false, ..TrialLimits::new(now, 0.0, tiles as f64 * SECONDS_A_SLEEPING_TILE) }
     }
 
     /// For HashLife once it has overtaken tiles that go at this `pace`.
-    pub fn after_win(now: f64, pace: f64) -> Trial {
-        Trial::new(now, WASTE * now, pace)
+    pub fn after_win(now: f64, pace: f64) -> TrialLimits {
+        TrialLimits::new(now, WASTE * now, pace)
     }
 
     /// Starts another call. The lead from one giant leap must not excuse slow single steps for ever after.
-    pub fn resume(&mut self, now: f64, outlook: Outlook) {
-        let most = WASTE * (now + self.pace * outlook.expected());
+    pub fn resume(&mut self, now: f64, horizon: Horizon) {
+        let most = WASTE * (now + self.pace * horizon.expected());
         if self.allowance - self.lag(now) > most {
             (self.start, self.done, self.allowance) = (now, 0.0, most);
         }
@@ -325,24 +325,24 @@ impl Trial {
 
 /// The terms on which HashLife runs beside tiles.
 #[derive(Debug, PartialEq)]
-pub(super) struct Race {
+pub(super) struct RaceLimits {
     allowance: f64,
-    /// What tiles have lost for want of a core, up to the time `booked`.
+    /// What tiles have lost for want of a core, up to the time `counted_to`.
     waste: f64,
-    booked: f64,
+    counted_to: f64,
     awake_at_start: u64,
 }
 
-impl Race {
-    fn new(now: f64, allowance: f64, tiles: TileCosts) -> Race {
-        Race { allowance, waste: 0.0, booked: now, awake_at_start: tiles.awake }
+impl RaceLimits {
+    fn new(now: f64, allowance: f64, tiles: TileCosts) -> RaceLimits {
+        RaceLimits { allowance, waste: 0.0, counted_to: now, awake_at_start: tiles.awake }
     }
 
-    pub fn goes_on(&mut self, now: f64, tiles: TileCosts, means: Means) -> bool {
-        self.waste += (now - std::mem::replace(&mut self.booked, now)) * means.slowing(tiles.awake);
+    pub fn goes_on(&mut self, now: f64, tiles: TileCosts, resources: Resources) -> bool {
+        self.waste += (now - std::mem::replace(&mut self.counted_to, now)) * resources.slowing(tiles.awake);
         self.waste <= self.allowance
             && CALMING * tiles.awake >= self.awake_at_start
-            && means.allow_race(tiles.bytes / 2)
+            && resources.allow_race(tiles.bytes / 2)
     }
 }
 

@@ -9,28 +9,28 @@ use crate::{Budget, Result};
 
 /// A sum of periodic series, kept apart because their common period can be astronomical.
 #[derive(Clone, Debug)]
-pub(super) struct Rhythm {
-    /// A generation from which the population is known to follow the rhythm.
+pub(super) struct Series {
+    /// A generation from which the population is known to follow the series.
     pub start: u64,
     /// One period of each series, from `start`. No length divides another.
     parts: Vec<Vec<u64>>,
 }
 
-impl Rhythm {
-    pub fn new(start: u64, mut series: Vec<Vec<u64>>) -> Rhythm {
-        series.iter_mut().for_each(shorten);
-        series.sort_by_key(|part| std::cmp::Reverse(part.len()));
+impl Series {
+    pub fn new(start: u64, mut terms: Vec<Vec<u64>>) -> Series {
+        terms.iter_mut().for_each(shorten);
+        terms.sort_by_key(|part| std::cmp::Reverse(part.len()));
         let mut parts: Vec<Vec<u64>> = Vec::new();
-        for part in series {
+        for part in terms {
             match parts.iter_mut().find(|longer| longer.len() % part.len() == 0) {
                 Some(longer) => longer.iter_mut().zip(part.iter().cycle()).for_each(|(sum, more)| *sum += more),
                 None => parts.push(part),
             }
         }
-        Rhythm { start, parts }
+        Series { start, parts }
     }
 
-    /// The population at `generation`. Before `start`, it is what the rhythm would have been.
+    /// The population at `generation`. Before `start`, it is what the series would have been.
     pub fn at(&self, generation: u64) -> u64 {
         let phase = |length: u64| match generation.checked_sub(self.start) {
             Some(after) => after % length,
@@ -39,7 +39,7 @@ impl Rhythm {
         self.parts.iter().map(|part| part[phase(part.len() as u64) as usize]).sum()
     }
 
-    /// The first generation from which the rhythm holds, given the `populations` from generation 0 up to `start`.
+    /// The first generation from which the series holds, given the `populations` from generation 0 up to `start`.
     pub fn onset(&self, populations: &[u64]) -> u64 {
         let before = &populations[..self.start as usize];
         let holding = match &self.parts[..] {
@@ -117,9 +117,9 @@ mod tests {
             let part = |_| (0..[1, 2, 3, 4, 6, 10][random.usize(..6)]).map(|_| random.u64(..2)).collect();
             let parts: Vec<Vec<u64>> = (0..3).map(part).collect();
             let sum: Vec<u64> = (0..60).map(|time| parts.iter().map(|part| part[time % part.len()]).sum()).collect();
-            let rhythm = Rhythm::new(120, parts);
-            assert_eq!(rhythm.period(), Some(least_period(&sum) as u64));
-            assert!((0..240).all(|time| rhythm.at(time) == sum[time as usize % 60]));
+            let series = Series::new(120, parts);
+            assert_eq!(series.period(), Some(least_period(&sum) as u64));
+            assert!((0..240).all(|time| series.at(time) == sum[time as usize % 60]));
         }
     }
 
@@ -128,7 +128,7 @@ mod tests {
         let primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
         let pulses =
             |primes: &[u64]| primes.iter().map(|&p| (0..p).map(|time| u64::from(time == 0)).collect()).collect();
-        assert_eq!(Rhythm::new(0, pulses(&primes[..15])).period(), Some(primes[..15].iter().product()));
-        assert_eq!(Rhythm::new(0, pulses(&primes)).period(), None);
+        assert_eq!(Series::new(0, pulses(&primes[..15])).period(), Some(primes[..15].iter().product()));
+        assert_eq!(Series::new(0, pulses(&primes)).period(), None);
     }
 }

@@ -11,7 +11,7 @@ use crate::{Budget, Error, Limit, Pattern};
 /// Progress is reported in this many parts, since generations may not fit its integers.
 const PARTS: u64 = 1_000_000;
 
-pub(super) struct Journey<'a> {
+pub(super) struct Call<'a> {
     /// The generations to start and to end at, counted as the pattern's own is.
     pub start: BigUint,
     pub end: &'a BigUint,
@@ -20,9 +20,9 @@ pub(super) struct Journey<'a> {
     furthest: AtomicU64,
 }
 
-impl<'a> Journey<'a> {
-    pub fn new(start: BigUint, end: &'a BigUint, budget: &'a Budget) -> Journey<'a> {
-        Journey { start, end, budget, furthest: AtomicU64::new(0) }
+impl<'a> Call<'a> {
+    pub fn new(start: BigUint, end: &'a BigUint, budget: &'a Budget) -> Call<'a> {
+        Call { start, end, budget, furthest: AtomicU64::new(0) }
     }
 
     /// Reports that the run is at `generation`, and `share` of the way through a `step` from there.

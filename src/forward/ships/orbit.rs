@@ -32,7 +32,7 @@ impl Alone {
     }
 
     /// Like [`Alone::orbit`], and shows each generation to `watch`, which says whether to go on.
-    pub(super) fn orbit_while(
+    pub fn orbit_while(
         &mut self,
         cells: &[(i64, i64)],
         longest: u64,
@@ -64,11 +64,6 @@ impl Alone {
         self.load(cells);
         self.0.advance(generations, budget)?;
         Ok(self.0.cells())
-    }
-
-    /// The first `count` generations of `cells`.
-    pub fn phases(&mut self, cells: &[(i64, i64)], count: usize, budget: &Budget) -> Result<Vec<Cells>> {
-        (0..count).map(|age| if age == 0 { self.run(cells, 0, budget) } else { self.next(budget) }).collect()
     }
 
     /// Goes on by a generation from where [`Alone::run`] ended.
