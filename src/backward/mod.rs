@@ -4,16 +4,17 @@ mod belief;
 mod constrained;
 mod count;
 mod eden;
-mod estimate;
 mod problem;
-mod sample;
+mod region;
 mod sat;
 mod search;
 
 pub use constrained::{Certainty, Forced};
-pub use count::{Count, CountOptions, PopulationCount, count};
+pub use count::{
+    Chances, Count, CountOptions, Estimate, EstimateOptions, EstimateStatus, PopulationCount, Uniformity, count,
+    estimate,
+};
 pub use eden::{Eden, EdenOptions, Verdict, eden};
-pub use estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
 pub use problem::{Constraints, Scope, SymmetryGroup};
-pub use sample::Uniformity;
+pub use region::Region;
 pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};

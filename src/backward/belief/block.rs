@@ -10,13 +10,13 @@ use std::array::from_fn;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::graph::Allowed;
+use super::graph::AllowedStates;
 use super::states::{CORNERS_OF, CORNERS_ON, OVERLAPS};
 
 /// The logarithm of each state's weight, in steps of [`STEP`] bits, from [`FLOOR`] to 0.
 pub(super) type Message = [i16; OVERLAPS];
 pub(super) const STEP: f32 = 1.0 / 1024.0;
-/// Left to sink further, messages that circle in a cramped place come to rule out real parents.
+/// Left to sink further, messages that circle in a tight place come to rule out real parents.
 const FLOOR: f32 = -10.0;
 
 /// The share of its change that a message takes in one update. Undamped, they swing.
@@ -25,7 +25,7 @@ const DAMPING: f32 = 0.7;
 /// What a block is told and has said.
 #[derive(Clone)]
 pub(super) struct Exchange<'a> {
-    pub(super) allowed: &'a Allowed,
+    pub(super) allowed: &'a AllowedStates,
     /// All zeros from a side with no link.
     pub(super) received: [Message; 4],
     pub(super) sent: [Message; 4],
@@ -42,7 +42,7 @@ pub(crate) struct Belief {
     total: f32,
 }
 
-/// The lanes that each byte of [`Allowed`] keeps.
+/// The lanes that each byte of [`AllowedStates`] keeps.
 static LANES: [[f32; 8]; 256] = {
     let mut lanes = [[0.0; 8]; 256];
     let mut index = 0;
@@ -178,7 +178,7 @@ impl Belief {
                 *divisor = power * log2(chance);
             }
         }
-        let (mut messages, mut unrest) = (exchange.sent, [0.0; 4]);
+        let (mut messages, mut residual) = (exchange.sent, [0.0; 4]);
         for side in (0..4).filter(|&side| self.is_linked[side]) {
             let (chances, [first, second]) = (&self.sides[side], CORNERS_ON[side]);
             let mut logs = match side / 2 {
@@ -200,14 +200,14 @@ impl Belief {
             for change in &mut changes {
                 *change = (*change - mean).abs();
             }
-            unrest[side] = weighted(simd, chances, &changes);
+            residual[side] = weighted(simd, chances, &changes);
             normalise(simd, &mut logs);
             for (message, log) in messages[side].iter_mut().zip(logs) {
                 // Adding 1.5 x 2^23 leaves the nearest integer in the lowest bits.
                 *message = (log / STEP + 12_582_912.0).to_bits() as i16;
             }
         }
-        (messages, unrest)
+        (messages, residual)
     }
 
     /// The block's share of Kikuchi's entropy, in bits, once the messages are at rest.

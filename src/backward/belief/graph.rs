@@ -12,16 +12,16 @@ use crate::backward::problem::{Problem, Site, Want};
 use crate::{Budget, Result};
 
 /// The states that a block may take: for each state of its lower two rows, a bit for each of its top row.
-pub(super) type Allowed = [u8; 64];
+pub(super) type AllowedStates = [u8; 64];
 
 /// A block's kind and links, and what is kept for each cell beside the messages.
-const BYTES_PER_BLOCK: usize = 4 + size_of::<[Option<Link>; 4]>() + 64;
+const BYTES_PER_BLOCK: usize = 4 + size_of::<[Option<Overlap>; 4]>() + 64;
 /// Blocks between two looks at the budget.
 const STRIDE: usize = 1 << 14;
 
 /// The block on one side of another.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Link {
+pub(crate) struct Overlap {
     pub(crate) site: Site,
     /// Its side that faces back.
     pub(crate) side: u8,
@@ -29,7 +29,7 @@ pub(crate) struct Link {
     pub(crate) is_reversed: bool,
 }
 
-impl Link {
+impl Overlap {
     /// For each state of the overlap on `side`, the same state as the linked block numbers it.
     /// `None` if the numbers are the same.
     pub(super) fn renumbering(self, side: usize) -> Option<[u8; OVERLAPS]> {
@@ -56,7 +56,7 @@ impl Link {
 
 /// All that decides a block's allowed states.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Demands {
+struct BlockKind {
     wanted: Option<bool>,
     /// The cells whose states are known, and those of them that are live.
     known: u16,
@@ -65,10 +65,10 @@ struct Demands {
     repeats: [u8; 9],
 }
 
-impl Demands {
-    fn of(problem: &Problem, site: Site) -> Demands {
+impl BlockKind {
+    fn of(problem: &Problem, site: Site) -> BlockKind {
         let (want, cells) = (problem.want(site), problem.block(site));
-        let mut demands = Demands { wanted: (want != Want::Any).then_some(want == Want::Live), ..Demands::default() };
+        let mut demands = BlockKind { wanted: (want != Want::Any).then_some(want == Want::Live), ..BlockKind::default() };
         for (bit, &cell) in cells.iter().enumerate() {
             match cell.map_or(Some(false), |cell| known_state(problem, cell)) {
                 Some(live) => {
@@ -80,7 +80,7 @@ impl Demands {
         demands
     }
 
-    fn allowed(self, problem: &Problem) -> Allowed {
+    fn allowed(self, problem: &Problem) -> AllowedStates {
         let allows = |state: usize| {
             self.wanted.is_none_or(|live| problem.fates()[state] == live)
                 && state as u16 & self.known == self.live
@@ -99,8 +99,8 @@ pub(crate) struct Graph<'a> {
     pub(crate) problem: &'a Problem,
     /// Blocks of one kind allow the same states. Kind 0 is the commoner want, with every cell open.
     kinds: Vec<u32>,
-    allowed: Vec<Allowed>,
-    links: Vec<[Option<Link>; 4]>,
+    allowed: Vec<AllowedStates>,
+    links: Vec<[Option<Overlap>; 4]>,
 }
 
 impl<'a> Graph<'a> {
@@ -108,7 +108,7 @@ impl<'a> Graph<'a> {
         let area = problem.area();
         budget.afford((area * BYTES_PER_BLOCK) as u64, format_args!("weighing {area} cells"))?;
         let wanting = |want| problem.sites().filter(|&site| problem.want(site) == want).count();
-        let usual = Demands { wanted: Some(wanting(Want::Live) > wanting(Want::Dead)), ..Demands::default() };
+        let usual = BlockKind { wanted: Some(wanting(Want::Live) > wanting(Want::Dead)), ..BlockKind::default() };
         let mut graph = Graph {
             problem,
             kinds: Vec::with_capacity(area),
@@ -120,7 +120,7 @@ impl<'a> Graph<'a> {
             budget.check()?;
             let sites = (first as Site..area.min(first + STRIDE) as Site).into_par_iter();
             graph.links.par_extend(sites.clone().map(|site| links(problem, site)));
-            for demands in sites.map(|site| Demands::of(problem, site)).collect::<Vec<_>>() {
+            for demands in sites.map(|site| BlockKind::of(problem, site)).collect::<Vec<_>>() {
                 graph.kinds.push(*kinds.entry(demands).or_insert_with(|| {
                     graph.allowed.push(demands.allowed(problem));
                     graph.allowed.len() as u32 - 1
@@ -130,8 +130,8 @@ impl<'a> Graph<'a> {
         // On a board a cell or two across, one side can match several; messages need pairs.
         for site in problem.sites() {
             for side in 0..4 {
-                let is_mutual = |link: &Link| {
-                    let back = Link { site, side: side as u8, ..*link };
+                let is_mutual = |link: &Overlap| {
+                    let back = Overlap { site, side: side as u8, ..*link };
                     back != *link && graph.links(link.site)[usize::from(link.side)] == Some(back)
                 };
                 graph.links[site as usize][side] = graph.links(site)[side].filter(is_mutual);
@@ -142,7 +142,7 @@ impl<'a> Graph<'a> {
 
     /// The memory taken, with an allowance for the lists of cells that users of the graph keep.
     pub(crate) fn bytes(&self) -> u64 {
-        (self.kinds.len() * BYTES_PER_BLOCK + self.allowed.len() * size_of::<Allowed>()) as u64
+        (self.kinds.len() * BYTES_PER_BLOCK + self.allowed.len() * size_of::<AllowedStates>()) as u64
     }
 
     /// A parent's cell, if the question leaves no choice.
@@ -160,7 +160,7 @@ impl<'a> Graph<'a> {
         self.kinds.iter().any(|&kind| self.allowed(kind) == &[0; 64])
     }
 
-    pub(crate) fn links(&self, site: Site) -> &[Option<Link>; 4] {
+    pub(crate) fn links(&self, site: Site) -> &[Option<Overlap>; 4] {
         &self.links[site as usize]
     }
 
@@ -168,22 +168,22 @@ impl<'a> Graph<'a> {
         self.kinds[site as usize]
     }
 
-    pub(super) fn allowed(&self, kind: u32) -> &Allowed {
+    pub(super) fn allowed(&self, kind: u32) -> &AllowedStates {
         &self.allowed[kind as usize]
     }
 }
 
-fn links(problem: &Problem, site: Site) -> [Option<Link>; 4] {
+fn links(problem: &Problem, site: Site) -> [Option<Overlap>; 4] {
     let ((x, y), mine) = (problem.position(site), problem.block(site));
     std::array::from_fn(|side| {
         let (dx, dy) = SIDES[side];
         let other = problem.site(x + dx, y + dy)?;
-        let plain = Link { site: other, side: side as u8 ^ 1, is_reversed: false };
+        let plain = Overlap { site: other, side: side as u8 ^ 1, is_reversed: false };
         if problem.board().grown(-1).contains(x, y) && problem.board().grown(-1).contains(x + dx, y + dy) {
             return Some(plain);
         }
         let theirs = problem.block(other);
-        let ways = (0..8).map(|way| Link { side: plain.side ^ (way >> 1), is_reversed: way & 1 == 1, ..plain });
+        let ways = (0..8).map(|way| Overlap { side: plain.side ^ (way >> 1), is_reversed: way & 1 == 1, ..plain });
         ways.into_iter().find(|link| link.shared(side).iter().all(|&(here, there)| mine[here] == theirs[there]))
     })
 }

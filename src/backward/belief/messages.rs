@@ -24,11 +24,11 @@ const MOST_SWEEPS: usize = 200;
 const BATCH: usize = 4096;
 const BLOCKS_PER_THREAD: usize = 256;
 
-/// What a blurred guide divides the messages' logarithms by.
+/// What a blurred guide divides the messages' logarithms by. What was ruled out by 10 bits is then 1 in 6.
 const BLUR: i16 = 4;
 
 /// Which of the stored messages a block sends.
-pub(super) type Slot = u32;
+pub(super) type MessageSlot = u32;
 
 pub(super) struct Messages<'a> {
     pub(super) graph: &'a Graph<'a>,
@@ -46,9 +46,9 @@ impl<'a> Messages<'a> {
     }
 
     /// Brings a board to rest from a belief that each cell is live with these log odds, in bits.
-    pub(super) fn settle(&mut self, odds: f32, budget: &Budget) -> Result<Vec<Slot>> {
+    pub(super) fn settle(&mut self, odds: f32, budget: &Budget) -> Result<Vec<MessageSlot>> {
         let (graph, (background, is_at_rest)) = (self.graph, self.featureless(odds));
-        let shared = self.stored.len() as Slot;
+        let shared = self.stored.len() as MessageSlot;
         self.stored.push(background);
         let mut slots = vec![shared; graph.problem.area()];
         let is_plain =
@@ -75,15 +75,15 @@ impl<'a> Messages<'a> {
                     batch.par_iter().with_min_len(BLOCKS_PER_THREAD).map(|&site| self.reply(&guide.exchange(site)));
                 let replies: Vec<_> = replies.collect();
                 batch.iter().for_each(|&site| is_awake[site as usize] = false);
-                for (&site, (messages, unrest)) in batch.iter().zip(&replies) {
-                    if unrest.iter().all(|&unrest| unrest < AT_REST) {
+                for (&site, (messages, residual)) in batch.iter().zip(&replies) {
+                    if residual.iter().all(|&residual| residual < AT_REST) {
                         continue;
                     }
                     is_awake[site as usize] = true;
                     graph.links(site).iter().flatten().for_each(|link| is_awake[link.site as usize] = true);
                     match &mut slots[site as usize] {
                         slot if *slot == shared => {
-                            *slot = self.stored.len() as Slot;
+                            *slot = self.stored.len() as MessageSlot;
                             self.stored.push(*messages);
                         }
                         slot => self.stored[*slot as usize] = *messages,
@@ -102,8 +102,8 @@ impl<'a> Messages<'a> {
         if allowed != &[0; 64] {
             for _ in 0..MOST_SWEEPS {
                 let received = from_fn(|side| sent[side ^ 1]);
-                let (messages, unrest) = self.reply(&Exchange { allowed, received, sent, is_linked: [true; 4] });
-                (sent, is_at_rest) = (messages, unrest.iter().all(|&unrest| unrest < AT_REST));
+                let (messages, residual) = self.reply(&Exchange { allowed, received, sent, is_linked: [true; 4] });
+                (sent, is_at_rest) = (messages, residual.iter().all(|&residual| residual < AT_REST));
             }
         }
         (sent, is_at_rest)
@@ -113,7 +113,7 @@ impl<'a> Messages<'a> {
         dispatch!(self.level, simd => Belief::of(simd, exchange).reply(simd, exchange))
     }
 
-    pub(super) fn guide(&'a self, slots: &'a [Slot]) -> Guide<'a> {
+    pub(super) fn guide(&'a self, slots: &'a [MessageSlot]) -> Guide<'a> {
         Guide { messages: self, slots, is_blurred: false }
     }
 }
@@ -122,7 +122,7 @@ impl<'a> Messages<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Guide<'a> {
     messages: &'a Messages<'a>,
-    slots: &'a [Slot],
+    slots: &'a [MessageSlot],
     is_blurred: bool,
 }
 
@@ -141,7 +141,7 @@ impl<'a> Guide<'a> {
 
     pub(crate) fn key(self, site: Site) -> GuideKey {
         let links = self.graph().links(site);
-        let [up, down, left, right] = links.map(|link| link.map_or(Slot::MAX, |link| self.slots[link.site as usize]));
+        let [up, down, left, right] = links.map(|link| link.map_or(MessageSlot::MAX, |link| self.slots[link.site as usize]));
         let turns = links
             .iter()
             .flatten()

@@ -1,8 +1,8 @@
 //! The sparse and the dense family of parents.
 //!
 //! Dead cells come from emptiness or from overcrowding, and messages that start in one phase stay in it. So they
-//! are started in both. Where the two come to differ, they do so in *lakes* of empty space, and each lake can be
-//! in either phase whatever the others are. The likelier phase of every lake makes the first guide, and the less
+//! are started in both. Where the two come to differ, they do so in *domains* of empty space, and each domain can be
+//! in either phase whatever the others are. The likelier phase of every domain makes the first guide, and the less
 //! likely the second.
 
 use fastrand::Rng;
@@ -10,38 +10,39 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::graph::Graph;
-use super::messages::{Guide, Messages, Slot};
+use super::messages::{Guide, Messages, MessageSlot};
 use crate::backward::problem::Site;
 use crate::{Budget, Result};
 
-/// The log odds of a live cell, in bits, at the dense and the sparse start.
+/// The log odds of a live cell, in bits, at the dense and the sparse start: 80% and 6% live, on either side of both phases.
 const STARTS: [f32; 2] = [2.0, -4.0];
-/// A lake is the cells whose chances differ by the first amount, with their shores, if any differs by the second.
-const SHALLOW: f32 = 0.01;
-const DEEP: f32 = 0.2;
-/// In bits for each cell. Empty space in Life has 0.81, ash about 0.55, and a busy board 0.3.
-const CRAMPED: f64 = 0.65;
+/// A domain is the connected cells whose chances differ between the phases by the first amount, which is above what
+/// unsettled messages cause, with their neighbours. Some cell in it differs by the second.
+const EDGE: f32 = 0.01;
+const CORE: f32 = 0.2;
+/// Cells with less entropy than this are tight, in bits for each. Empty space in Life has 0.81, ash about 0.55, and a busy board 0.3.
+const TIGHT: f64 = 0.65;
 /// Blocks between two looks at the budget.
 const STRIDE: usize = 1 << 16;
 
 /// What a guide says of one block.
 #[derive(Clone, Copy)]
-struct Summary {
+struct BlockSummary {
     chance: f32,
     entropy: f32,
 }
 
-struct Lake {
+struct Domain {
     sites: Vec<Site>,
-    /// The share of parents in which the lake is in its less likely phase.
-    doubt: f64,
+    /// The share of parents in which the domain is in its less likely phase.
+    minority: f64,
 }
 
 pub(crate) struct Phases<'a> {
     messages: Messages<'a>,
-    slots: [Vec<Slot>; 2],
-    summaries: [Vec<Summary>; 2],
-    lakes: Vec<Lake>,
+    slots: [Vec<MessageSlot>; 2],
+    summaries: [Vec<BlockSummary>; 2],
+    domains: Vec<Domain>,
 }
 
 impl<'a> Phases<'a> {
@@ -49,20 +50,20 @@ impl<'a> Phases<'a> {
     pub(crate) fn new(graph: &'a Graph<'a>, level: Level, budget: &Budget) -> Result<Self> {
         let mut messages = Messages::new(graph, level);
         let slots = [messages.settle(STARTS[0], budget)?, messages.settle(STARTS[1], budget)?];
-        let mut phases = Phases { messages, slots, summaries: Default::default(), lakes: Vec::new() };
+        let mut phases = Phases { messages, slots, summaries: Default::default(), domains: Vec::new() };
         phases.summarise(budget)?;
-        let mut lakes = Vec::new();
+        let mut domains = Vec::new();
         let [mut first, mut second] = [phases.slots[0].clone(), phases.slots[0].clone()];
-        for sites in phases.find_lakes(budget)? {
+        for sites in phases.find_domains(budget)? {
             let entropy = |phase: usize| {
                 sites.iter().map(|&site| f64::from(phases.summaries[phase][site as usize].entropy)).sum::<f64>()
             };
             let lead = entropy(0) - entropy(1);
             let sparse = if lead < 0.0 { &mut first } else { &mut second };
             sites.iter().for_each(|&site| sparse[site as usize] = phases.slots[1][site as usize]);
-            lakes.push(Lake { sites, doubt: 1.0 / (1.0 + lead.abs().exp2()) });
+            domains.push(Domain { sites, minority: 1.0 / (1.0 + lead.abs().exp2()) });
         }
-        (phases.slots, phases.lakes) = ([first, second], lakes);
+        (phases.slots, phases.domains) = ([first, second], domains);
         phases.summarise(budget)?;
         Ok(phases)
     }
@@ -75,16 +76,16 @@ impl<'a> Phases<'a> {
         self.messages.bytes()
     }
 
-    /// The likeliest guide, and its opposite if there is a lake.
+    /// The likeliest guide, and its opposite if there is a domain.
     pub(crate) fn guides(&self) -> Vec<Guide<'_>> {
-        let phases = if self.lakes.is_empty() { 1 } else { 2 };
+        let phases = if self.domains.is_empty() { 1 } else { 2 };
         self.slots[..phases].iter().map(|slots| self.messages.guide(slots)).collect()
     }
 
-    /// Calls `follow` with a guide in which each lake's phase is drawn by its chance.
+    /// Calls `follow` with a guide in which each domain's phase is drawn by its chance.
     pub(crate) fn with_random_guide<T>(&self, random: &mut Rng, follow: impl FnOnce(Guide) -> T) -> T {
         let mut slots = self.slots[0].clone();
-        for &site in self.lakes.iter().filter(|lake| random.f64() < lake.doubt).flat_map(|lake| &lake.sites) {
+        for &site in self.domains.iter().filter(|domain| random.f64() < domain.minority).flat_map(|domain| &domain.sites) {
             slots[site as usize] = self.slots[1][site as usize];
         }
         follow(self.messages.guide(&slots))
@@ -96,8 +97,8 @@ impl<'a> Phases<'a> {
     }
 
     /// Whether the parents have so little freedom among these cells that beliefs are often rough.
-    pub(crate) fn is_cramped(&self, sites: impl Iterator<Item = Site>) -> bool {
-        sites.map(|site| self.entropy(site) - CRAMPED).sum::<f64>() < 0.0
+    pub(crate) fn is_tight(&self, sites: impl Iterator<Item = Site>) -> bool {
+        sites.map(|site| self.entropy(site) - TIGHT).sum::<f64>() < 0.0
     }
 
     /// Kikuchi's logarithm of the number of parents that follow the first guide, in bits.
@@ -105,17 +106,17 @@ impl<'a> Phases<'a> {
         self.summaries[0].iter().map(|summary| f64::from(summary.entropy)).sum()
     }
 
-    /// For each lake, the share of parents in which it is in its less likely phase.
-    pub(crate) fn doubts(&self) -> impl Iterator<Item = f64> {
-        self.lakes.iter().map(|lake| lake.doubt)
+    /// For each domain, the share of parents in which it is in its less likely phase.
+    pub(crate) fn minorities(&self) -> impl Iterator<Item = f64> {
+        self.domains.iter().map(|domain| domain.minority)
     }
 
     /// The believed chance that each cell is live, over both phases.
     pub(crate) fn chances(&self) -> Vec<f32> {
         let mut chances: Vec<f32> = self.summaries[0].iter().map(|summary| summary.chance).collect();
-        for Lake { sites, doubt } in &self.lakes {
+        for Domain { sites, minority } in &self.domains {
             for site in sites.iter().map(|&site| site as usize) {
-                chances[site] += *doubt as f32 * (self.summaries[1][site].chance - chances[site]);
+                chances[site] += *minority as f32 * (self.summaries[1][site].chance - chances[site]);
             }
         }
         chances
@@ -128,19 +129,19 @@ impl<'a> Phases<'a> {
                 budget.check()?;
                 summaries.par_extend((first..slots.len().min(first + STRIDE)).into_par_iter().map(|site| {
                     let (belief, entropy) = self.messages.guide(slots).belief(site as Site);
-                    Summary { chance: belief.centre(), entropy }
+                    BlockSummary { chance: belief.centre(), entropy }
                 }));
             }
         }
         Ok(())
     }
 
-    fn find_lakes(&self, budget: &Budget) -> Result<Vec<Vec<Site>>> {
+    fn find_domains(&self, budget: &Budget) -> Result<Vec<Vec<Site>>> {
         let problem = self.graph().problem;
         let depth =
             |site: Site| (self.summaries[0][site as usize].chance - self.summaries[1][site as usize].chance).abs();
-        let (mut is_taken, mut lakes) = (vec![false; problem.area()], Vec::new());
-        for source in problem.sites().filter(|&site| depth(site) > DEEP) {
+        let (mut is_taken, mut domains) = (vec![false; problem.area()], Vec::new());
+        for source in problem.sites().filter(|&site| depth(site) > CORE) {
             if std::mem::replace(&mut is_taken[source as usize], true) {
                 continue;
             }
@@ -151,12 +152,12 @@ impl<'a> Phases<'a> {
                 }
                 next += 1;
                 let around = problem.block(site).into_iter().flatten();
-                if around.clone().any(|near| depth(near) > SHALLOW) {
+                if around.clone().any(|near| depth(near) > EDGE) {
                     sites.extend(around.filter(|&near| !std::mem::replace(&mut is_taken[near as usize], true)));
                 }
             }
-            lakes.push(sites);
+            domains.push(sites);
         }
-        Ok(lakes)
+        Ok(domains)
     }
 }

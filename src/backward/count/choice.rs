@@ -3,13 +3,15 @@
 //! A sweep's cost is known before it starts. The others' costs show only as they run, so each
 //! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes.
 
+use num_bigint::BigUint;
+
 use super::counting::{Counting, Tally, is_torus};
 use super::frontier::{self, Frontier, Trial};
 use super::listing::Listing;
 use super::strip::Strip;
 use super::{open, prospect, ring, sparse};
-use crate::backward::problem::Edges;
-use crate::{Error, Limit, Result, Shard};
+use crate::backward::problem::{Edges, Problem};
+use crate::{Budget, Error, Limit, Result, Shard};
 
 const DAY: f64 = 86_400.0;
 
@@ -159,6 +161,22 @@ fn suits_ring(job: &Counting) -> bool {
 /// The most seconds that an engine may be expected to take.
 fn patience(job: &Counting) -> f64 {
     job.budget.remaining().map_or(DAY, |remaining| remaining.as_secs_f64().max(LONGEST_WITH_TIMEOUT))
+}
+
+/// The count, if a dense sweep is reckoned to take at most `seconds` of one core. Threads have no say in that.
+pub(super) fn count_if_quick(problem: &Problem, seconds: f64, budget: &Budget) -> Result<Option<BigUint>> {
+    /// What planning a torus's sweep takes for each pair of rows at each place.
+    const PLANNING_SECONDS: f64 = 2e-7;
+    let (free, job) = (problem.free(), Counting::new(problem, false, Shard::WHOLE, None, budget)?);
+    let pairs = 4f64.powf(free.width.min(free.height) as f64) * free.width.max(free.height) as f64;
+    if is_torus(problem) && pairs * PLANNING_SECONDS > seconds / 4.0 {
+        return Ok(None);
+    }
+    let count = |sweep: Sweep| (sweep.seconds(&job) * budget.threads() as f64 <= seconds).then(|| sweep.run(&job)).transpose();
+    match Sweep::plan(&job).and_then(count) {
+        Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => Ok(None),
+        counted => Ok(counted?.map(|mut tally| tally.swap_remove(0))),
+    }
 }
 
 pub(super) fn count(job: &Counting) -> Result<Tally> {

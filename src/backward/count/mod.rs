@@ -8,11 +8,13 @@
 //! | `frontier` | every grid | the states that are reached |
 //! | `listing` | every grid | the parents, through the SAT solver |
 //!
-//! All read one [`Problem`], and `choice` picks among them.
+//! All read one [`Problem`], and `choice` picks among them. Beyond their reach, `estimate` approximates the
+//! count. `sample` draws random parents.
 
 mod answer;
 mod choice;
 mod counting;
+mod estimate;
 mod frontier;
 mod grading;
 mod listing;
@@ -20,6 +22,7 @@ mod open;
 mod prospect;
 mod residues;
 mod ring;
+mod sample;
 mod sparse;
 mod strip;
 mod variations;
@@ -29,6 +32,9 @@ use std::path::PathBuf;
 use self::answer::SavedTally;
 pub use self::answer::{Count, PopulationCount};
 use self::counting::{Counting, is_torus};
+pub use self::estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
+pub use self::sample::Uniformity;
+pub(crate) use self::sample::draw_each;
 use super::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Pattern, Result, Shard};
 

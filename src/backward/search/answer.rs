@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::backward::constrained::Forced;
 use crate::backward::problem::{Problem, Site, Target};
-use crate::backward::sample::Uniformity;
+use crate::backward::count::Uniformity;
 use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 

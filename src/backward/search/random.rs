@@ -3,7 +3,7 @@
 use super::answer::{Ancestor, Ancestry, Status};
 use super::options::BackOptions;
 use crate::backward::problem::Target;
-use crate::backward::sample::draw_each;
+use crate::backward::count::draw_each;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// Hands each parent that is drawn to `found`.

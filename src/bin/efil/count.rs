@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::backward::{self, Count, CountOptions};
+use efil::backward::{self, Count, CountOptions, Region};
 use efil::{Result, Shard};
 
 use crate::constraints::{ConstraintFlags, scope};
@@ -54,7 +54,11 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
     let pattern = args.source.load(session)?;
     options.constraints = args.constraints.load(session)?;
-    print(&backward::count(&pattern, &options, &session.budget)?, session)
+    let outcome = print(&backward::count(&pattern, &options, &session.budget)?, session)?;
+    if !session.flags.json {
+        session.note(Region::of(pattern.grid(), options.scope));
+    }
+    Ok(outcome)
 }
 
 /// Prints the count on a line of its own, and under it any table of populations.

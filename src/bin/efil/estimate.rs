@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use efil::Result;
-use efil::backward::{self, EstimateOptions, EstimateStatus};
+use efil::backward::{self, EstimateOptions, Region};
 use efil::render::{self, MapFormat};
 
 use crate::constraints::{GivenFlag, scope};
@@ -60,10 +60,8 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     } else {
         session.print(&estimate)?;
     }
-    if estimate.status == EstimateStatus::None && !session.flags.json {
-        let within = estimate.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
-        let agreeing = if options.given.is_some() { " that agrees with the given cells" } else { "" };
-        session.note(format_args!("there is no parent{within}{agreeing}"));
+    if !session.flags.json {
+        session.note(Region::of(target.grid(), options.scope));
     }
     match (map, &estimate.chances) {
         (Some((path, format)), Some(chances)) => {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 /// One way into a particle.
-pub(super) struct Edge {
+pub(super) struct PathEdge {
     /// Twice the particle of the step before, plus 1 if the step's cell is live.
     pub(super) offspring: u32,
     pub(super) to: u32,
@@ -12,15 +12,15 @@ pub(super) struct Edge {
 }
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct Paths {
     /// For each step, its edges and the number of particles that they make.
-    steps: Vec<(Vec<Edge>, usize)>,
+    steps: Vec<(Vec<PathEdge>, usize)>,
     /// The last particles' weights.
     weights: Vec<f64>,
 }
 
-impl History {
-    pub(super) fn push(&mut self, edges: Vec<Edge>, particles: usize) {
+impl Paths {
+    pub(super) fn push(&mut self, edges: Vec<PathEdge>, particles: usize) {
         self.steps.push((edges, particles));
     }
 

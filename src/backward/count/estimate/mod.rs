@@ -1,8 +1,37 @@
-//! The library's entry to estimating.
+//! About how many parents a pattern has, on a board of any size.
+//!
+//! Belief propagation gives a first figure with no error bar, and sequential Monte Carlo sweeps correct it.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `factors`, `order` | Beliefs as tables of lookahead weights; an order of cells as look-ups in them |
+//! | `beam`, `history` | One sweep, whose total is right on average; the paths that it took |
+//! | `statistics` | The mean and spread of independent sweeps |
+//! | `tiling`, `whole`, `tiled` | Orders of cells; sweeps over a whole board; sweeps over each tile of a large one |
+//! | `solver`, `draw` | The SAT solver, for repairs and proofs; a random parent of any board |
+//! | `rounds` | Which of these to use, and for how long |
+//! | `answer`, `chances` | What is handed out |
 
-use super::answer::{Estimate, EstimateStatus};
-use super::chances::Chances;
-use super::course::{Findings, Verdict};
+mod answer;
+mod beam;
+mod chances;
+mod draw;
+mod factors;
+mod history;
+mod order;
+mod rounds;
+mod solver;
+mod statistics;
+mod tiled;
+mod tiling;
+mod whole;
+
+pub use answer::{Estimate, EstimateStatus};
+pub use chances::Chances;
+pub(super) use draw::{Drawer, Drawn};
+use rounds::{Estimator, Known};
+pub(super) use statistics::each;
+
 use crate::backward::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Limit, Pattern, Result};
 
@@ -23,8 +52,8 @@ pub struct EstimateOptions {
 /// Estimates how many patterns step to `pattern`, on a board of any size.
 ///
 /// Without a timeout it works for a few seconds, or on a large board in proportion to the area. With one it goes on
-/// narrowing the interval until the time is nearly up. Running out of budget is not an error: the result holds what
-/// was known by then.
+/// narrowing the interval until the time is up. Running out of budget is not an error: the result holds what was
+/// known by then.
 ///
 /// ```
 /// use efil::backward::{EstimateOptions, estimate};
@@ -54,15 +83,18 @@ fn fill(estimate: &mut Estimate, pattern: &Pattern, options: &EstimateOptions, b
     estimate.margin = target.margin(options.scope);
     let constraints = Constraints { given: options.given.clone(), ..Constraints::default() };
     let problem = constraints.pose(&target, options.scope, budget)?;
-    let mut findings = Findings::new(options.seed, options.map);
-    let outcome = budget.install(|| findings.gather(&problem, budget));
-    match findings.verdict {
-        Verdict::Open => {}
-        Verdict::NoParent => estimate.status = EstimateStatus::None,
-        Verdict::Read(reading) => {
-            let chances = findings.chances.map(|chances| Chances::new(&target, &problem, &chances));
-            *estimate = Estimate { chances, ..Estimate::of(reading, estimate.margin) };
+    let mut estimator = Estimator::new(options, budget);
+    let outcome = budget.install(|| estimator.run(&problem));
+    match estimator.known {
+        Known::Nothing => {}
+        Known::NoParent => estimate.status = EstimateStatus::None,
+        Known::Count(interval) => {
+            let chances = estimator.chances.map(|chances| Chances::new(&target, &problem, &chances));
+            *estimate = Estimate { chances, ..Estimate::of(interval, estimate.margin) };
         }
     }
     outcome
 }
+
+#[cfg(test)]
+mod tests;

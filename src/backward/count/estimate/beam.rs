@@ -1,10 +1,10 @@
 //! One random sweep over a plan's cells, whose total weight is right on average.
 //!
-//! A particle is a state of the frontier. Its weight is the number of ways to reach it, times its promise. Each step
+//! A particle is a state of the frontier. Its weight is the number of ways to reach it, times a lookahead. Each step
 //! tries both states of a cell. If that makes too many particles, the heavy ones are all kept, and each light one with
 //! a chance that grows with its weight, which is then divided by that chance (Fearnhead and Clifford's resampling).
-//! Where parents are cramped, beliefs are rough, and a particle with little promise may have been misjudged. There a
-//! sweep is wary: the chance grows more slowly than the weight.
+//! Where parents have little freedom, beliefs are rough, and a light particle may have been misjudged. There the
+//! resampling is tempered: the chance grows more slowly than the weight.
 //! Particles whose frontiers become equal are merged. So a beam that is wide enough is an exact count.
 //!
 //! The particles stay sorted by key. That makes merging one pass, and spreads the survivors evenly over the states
@@ -17,8 +17,8 @@ use fastrand::Rng;
 use fearless_simd::{Level, Simd, f32x4, f32x8, f64x4, prelude::*};
 
 use super::factors::Gains;
-use super::history::{Edge, History};
-use super::plan::{Key, Step};
+use super::history::{PathEdge, Paths};
+use super::order::{BeamKey, Placement};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
 
@@ -27,7 +27,7 @@ pub(super) const BYTES_PER_PARTICLE: u64 = 176;
 
 /// The same if its paths are kept.
 pub(super) fn traced_bytes(steps: usize) -> u64 {
-    2 * BYTES_PER_PARTICLE + (steps * size_of::<Edge>()) as u64
+    2 * BYTES_PER_PARTICLE + (steps * size_of::<PathEdge>()) as u64
 }
 
 /// The particles whose tables are looked up together.
@@ -41,32 +41,29 @@ const FAINTEST: f32 = 1.0 / (1u128 << 100) as f32;
 
 #[derive(Clone, Copy, Default)]
 struct Particle {
-    key: Key,
+    key: BeamKey,
     weights: [f64; 2],
 }
 
 /// What a sweep needs besides its randomness.
 #[derive(Clone, Copy)]
-pub(super) struct Sweep<'a> {
-    pub(super) steps: &'a [Step],
+pub(super) struct BeamSweep<'a> {
+    pub(super) steps: &'a [Placement],
     pub(super) gains: &'a [Gains],
     /// The most particles.
     pub(super) width: usize,
     /// The second guide's share of them.
     pub(super) share: f64,
-    pub(super) is_wary: bool,
-    /// The steps after which the total is noted.
-    pub(super) prefix: usize,
+    pub(super) is_tempered: bool,
+    /// The total is noted after each of these numbers of steps, which are in order, and at the end.
+    pub(super) marks: &'a [usize],
     pub(super) level: Level,
 }
 
 /// How a sweep ended.
-#[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    /// The logarithm of the total weight, in bits. It is minus infinity if every particle died.
-    pub(super) bits: f64,
-    /// The same after the sweep's prefix.
-    pub(super) prefix_bits: f64,
+pub(super) struct Totals {
+    /// The logarithms of the totals that were noted, in bits. They are minus infinity once every particle has died.
+    pub(super) bits: Vec<f64>,
     /// Whether no particle was dropped.
     pub(super) is_exact: bool,
 }
@@ -84,28 +81,28 @@ struct Beam {
     halves: [Vec<Particle>; 2],
 }
 
-impl<'a> Sweep<'a> {
-    /// With one guide and no prefix, and not wary.
-    pub(super) fn new(steps: &'a [Step], gains: &'a [Gains], width: usize, level: Level) -> Self {
-        Self { steps, gains, width, share: 0.0, is_wary: false, prefix: 0, level }
+impl<'a> BeamSweep<'a> {
+    /// With one guide and no marks, and not tempered.
+    pub(super) fn new(steps: &'a [Placement], gains: &'a [Gains], width: usize, level: Level) -> Self {
+        Self { steps, gains, width, share: 0.0, is_tempered: false, marks: &[], level }
     }
 
-    pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut History>, budget: &Budget) -> Result<Outcome> {
+    pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut Paths>, budget: &Budget) -> Result<Totals> {
         let mut beam = Beam { particles: vec![Particle { key: 0, weights: [1.0; 2] }], length: 1, ..Beam::default() };
-        let mut outcome = Outcome { bits: 0.0, prefix_bits: 0.0, is_exact: true };
+        let (mut outcome, mut bits) = (Totals { bits: vec![f64::NEG_INFINITY; self.marks.len() + 1], is_exact: true }, 0.0);
         for (index, step) in self.steps.iter().enumerate() {
             budget.check()?;
-            let totals = dispatch!(self.level, simd => beam.branch(simd, step, self.gains));
-            outcome.bits += totals[0].log2();
-            if index < self.prefix {
-                outcome.prefix_bits = outcome.bits;
+            if let Ok(mark) = self.marks.binary_search(&index) {
+                outcome.bits[mark] = bits;
             }
+            let totals = dispatch!(self.level, simd => beam.branch(simd, step, self.gains));
+            bits += totals[0].log2();
             if totals[0] == 0.0 {
                 return Ok(outcome);
             }
             let scales = totals.map(|total| if total > 0.0 { total.recip() } else { 0.0 });
             let shares = [(1.0 - self.share) * scales[0], self.share * scales[1]];
-            outcome.is_exact &= dispatch!(self.level, simd => beam.ration(simd, shares, self.width, self.is_wary));
+            outcome.is_exact &= dispatch!(self.level, simd => beam.set_chances(simd, shares, self.width, self.is_tempered));
             beam.select(scales, random);
             let survivors = history.is_some().then(|| beam.particles[..beam.length].to_vec());
             step.leaving.iter().for_each(|&bit| beam.merge(bit));
@@ -114,7 +111,7 @@ impl<'a> Sweep<'a> {
             }
         }
         let weights = beam.particles[..beam.length].iter().map(|particle| particle.weights[0]);
-        outcome.bits += weights.clone().sum::<f64>().log2();
+        outcome.bits[self.marks.len()] = bits + weights.clone().sum::<f64>().log2();
         if let Some(history) = history {
             history.finish(weights.collect());
         }
@@ -126,7 +123,7 @@ fn grow<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
     list.resize(list.len().max(length), T::default());
 }
 
-fn without(key: Key, bit: u8) -> Key {
+fn without(key: BeamKey, bit: u8) -> BeamKey {
     let low = (1 << bit) - 1;
     key & low | key >> 1 & !low
 }
@@ -134,7 +131,7 @@ fn without(key: Key, bit: u8) -> Key {
 impl Beam {
     /// Weighs both states of a step's cell for every particle, and returns the total under each guide.
     #[inline(always)]
-    fn branch<S: Simd>(&mut self, simd: S, step: &Step, gains: &[Gains]) -> [f64; 2] {
+    fn branch<S: Simd>(&mut self, simd: S, step: &Placement, gains: &[Gains]) -> [f64; 2] {
         grow(&mut self.offspring, 2 * self.length);
         let (mut totals, mut words, mut entries) = (f64x4::splat(simd, 0.0), [[0u32; CHUNK]; 4], [[0u32; CHUNK]; 9]);
         for (particles, offspring) in
@@ -179,7 +176,7 @@ impl Beam {
 
     /// Gives each offspring a chance of being kept, so that at most `width` are. Returns whether all can be.
     #[inline(always)]
-    fn ration<S: Simd>(&mut self, simd: S, shares: [f64; 2], width: usize, is_wary: bool) -> bool {
+    fn set_chances<S: Simd>(&mut self, simd: S, shares: [f64; 2], width: usize, is_tempered: bool) -> bool {
         let padded = (2 * self.length).next_multiple_of(8);
         grow(&mut self.chances, padded);
         let (chances, mut alive) = (&mut self.chances[..padded], 0);
@@ -195,8 +192,8 @@ impl Beam {
             let mut total = zero;
             for chances in chances.chunks_exact_mut(8) {
                 let mut claim = f32x8::from_slice(simd, chances);
-                if is_wary {
-                    // The power 5/8.
+                if is_tempered {
+                    // The power 5/8, which is cheap, and between the 1 that suits good beliefs and the 1/2 that suits poor ones.
                     claim = claim.sqrt() * claim.sqrt().sqrt().sqrt();
                 }
                 total += claim;
@@ -233,7 +230,7 @@ impl Beam {
         for (survivor, &index) in self.halves[0].iter_mut().zip(&self.kept[..length]) {
             let (weights, boost) =
                 (self.offspring[index as usize], f64::from(CERTAIN) / f64::from(self.chances[index as usize]));
-            let key = self.particles[index as usize / 2].key << 1 | Key::from(index & 1);
+            let key = self.particles[index as usize / 2].key << 1 | BeamKey::from(index & 1);
             *survivor = Particle { key, weights: [0, 1].map(|guide| weights[guide] * scales[guide] * boost) };
         }
         std::mem::swap(&mut self.particles, &mut self.halves[0]);
@@ -250,7 +247,7 @@ impl Beam {
             lengths = [lengths[0] + 1 - is_live, lengths[1] + is_live];
         }
         // No key that has lost a bit is this great.
-        (dead[lengths[0]].key, live[lengths[1]].key) = (Key::MAX, Key::MAX);
+        (dead[lengths[0]].key, live[lengths[1]].key) = (BeamKey::MAX, BeamKey::MAX);
         let (mut at, mut length) = ([0; 2], 0);
         while at[0] + at[1] < self.length {
             let (dead, live) = (&dead[at[0]], &live[at[1]]);
@@ -266,13 +263,13 @@ impl Beam {
     }
 
     /// Where each of a step's survivors came from, and which particle it is now part of.
-    fn edges(&self, step: &Step, survivors: &[Particle]) -> Vec<Edge> {
+    fn edges(&self, step: &Placement, survivors: &[Particle]) -> Vec<PathEdge> {
         let merged = &self.particles[..self.length];
         let edges = survivors.iter().zip(&self.kept).map(|(survivor, &offspring)| {
             let key = step.leaving.iter().fold(survivor.key, |key, &bit| without(key, bit));
             let to = merged.partition_point(|particle| particle.key < key);
             let share = survivor.weights[0] / merged[to].weights[0].max(f64::MIN_POSITIVE);
-            Edge { offspring, to: to as u32, share: share as f32 }
+            PathEdge { offspring, to: to as u32, share: share as f32 }
         });
         edges.collect()
     }

@@ -1,6 +1,6 @@
-//! What a partly chosen block adds to the promise of a partial parent.
+//! What a partly chosen block adds to the lookahead of a partial parent, which guesses the ways to finish it.
 //!
-//! The promise is a product of one factor for each block. That is the block's belief in its chosen cells, over the
+//! The lookahead is a product of one factor for each block. That is the block's belief in its chosen cells, over the
 //! square root of each side's, times the fourth root of each corner's: Kikuchi's product, shared out among the blocks.
 //! A wholly chosen block takes a form that equals this when the messages are at rest, and whose product over the
 //! board is exactly 1 / 2^entropy for every parent. So poor beliefs can cost precision, and cannot cause bias.
@@ -14,7 +14,7 @@ use crate::backward::belief::states::{CORNERS_OF, CORNERS_ON, OVERLAPS, overlaps
 use crate::backward::belief::{Belief, Guide, GuideKey, Phases};
 use crate::backward::problem::Site;
 
-/// What choosing a cell multiplies a promise by: if it is dead, under each of two guides, and then if it is live.
+/// What choosing a cell multiplies a lookahead by: if it is dead, under each of two guides, and then if it is live.
 pub(super) type Gains = [f32; 4];
 
 /// About the most memory that a block's tables take.
@@ -25,7 +25,7 @@ const EXTREME: f32 = (1u64 << 50) as f32;
 
 /// Cells of a block, a bit for each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Choice {
+pub(super) struct BlockChoice {
     /// The cells chosen earlier.
     pub(super) old: u16,
     /// The places of the cell that is chosen now. On a tiny or twisted grid there may be several.
@@ -34,16 +34,16 @@ pub(super) struct Choice {
     pub(super) is_last: bool,
 }
 
-/// Tables of gains, which equal blocks share.
-pub(super) struct Tables<'a> {
+/// GainTables of gains, which equal blocks share.
+pub(super) struct GainTables<'a> {
     pub(super) guides: Vec<Guide<'a>>,
     /// The first entry changes nothing. It stands in for blocks beyond a wall.
     pub(super) gains: Vec<Gains>,
     /// Where the tables for each series of choices start.
-    starts: FxHashMap<(Vec<GuideKey>, Vec<Choice>), usize>,
+    starts: FxHashMap<(Vec<GuideKey>, Vec<BlockChoice>), usize>,
 }
 
-impl<'a> Tables<'a> {
+impl<'a> GainTables<'a> {
     /// For one guide or two.
     pub(super) fn new(guides: Vec<Guide<'a>>) -> Self {
         Self { guides, gains: vec![[1.0; 4]], starts: FxHashMap::default() }
@@ -55,7 +55,7 @@ impl<'a> Tables<'a> {
 
     /// The start of a block's tables, one after another for its choices. Each has an entry for every state of the
     /// cells chosen earlier, packed in order.
-    pub(super) fn of(&mut self, site: Site, choices: Vec<Choice>) -> usize {
+    pub(super) fn of(&mut self, site: Site, choices: Vec<BlockChoice>) -> usize {
         let keys = self.guides.iter().map(|guide| guide.key(site)).collect();
         *self.starts.entry((keys, choices)).or_insert_with_key(|(_, choices)| {
             let start = self.gains.len();
@@ -69,10 +69,10 @@ impl<'a> Tables<'a> {
     }
 }
 
-fn tabulate(guide: Guide, site: Site, choices: &[Choice], gains: &mut [Gains], index: usize) {
+fn tabulate(guide: Guide, site: Site, choices: &[BlockChoice], gains: &mut [Gains], index: usize) {
     let (belief, entropy) = guide.belief(site);
     let (mut before, mut gains) = (partial(&belief, choices[0].old.into()), gains.iter_mut());
-    for &Choice { old, new, is_last } in choices {
+    for &BlockChoice { old, new, is_last } in choices {
         let (old, new) = (usize::from(old), usize::from(new));
         let after = if is_last {
             whole(&belief, entropy, &guide.imbalance(site), old | new)
@@ -138,7 +138,7 @@ fn whole(belief: &Belief, entropy: f32, imbalance: &[[f32; OVERLAPS]; 4], chosen
     factors
 }
 
-/// What turns the total promise of all parents into their number, in bits. It includes the factors of the blocks that
+/// What turns the total lookahead of all parents into their number, in bits. It includes the factors of the blocks that
 /// have no cell to choose.
 pub(super) fn base(phases: &Phases) -> f64 {
     let (graph, guide) = (phases.graph(), phases.guides()[0]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::plan::Order;
+use super::order::CellOrder;
 use crate::backward::belief::{Graph, Phases};
 use crate::backward::problem::{Edges, Site};
 
@@ -12,24 +12,24 @@ use crate::backward::problem::{Edges, Site};
 const UNCUT: i64 = 14;
 pub(super) const TILE: i64 = 12;
 
-/// Cells with their places on a flat sheet, which may reach across joined edges.
-pub(super) type Sheet = Vec<((i64, i64), Site)>;
+/// Cells with their places on a flat map, which may reach across joined edges.
+pub(super) type Patch = Vec<((i64, i64), Site)>;
 
 /// By rows or by columns, whichever has the narrower frontier.
-pub(super) fn narrowest(graph: &Graph, sheet: &Sheet) -> Order {
-    let orders = [false, true].map(|by_columns| in_lines(graph, sheet, by_columns));
-    orders.into_iter().min_by_key(Order::width).expect("there are two orders")
+pub(super) fn narrowest(graph: &Graph, patch: &Patch) -> CellOrder {
+    let orders = [false, true].map(|by_columns| in_lines(graph, patch, by_columns));
+    orders.into_iter().min_by_key(CellOrder::width).expect("there are two orders")
 }
 
-fn in_lines(graph: &Graph, sheet: &Sheet, by_columns: bool) -> Order {
-    let mut sheet = sheet.clone();
-    sheet.sort_unstable_by_key(|&((x, y), _)| if by_columns { (x, y) } else { (y, x) });
-    Order::new(graph.problem, sheet.into_iter().map(|(_, site)| site).collect())
+fn in_lines(graph: &Graph, patch: &Patch, by_columns: bool) -> CellOrder {
+    let mut patch = patch.clone();
+    patch.sort_unstable_by_key(|&((x, y), _)| if by_columns { (x, y) } else { (y, x) });
+    CellOrder::new(graph.problem, patch.into_iter().map(|(_, site)| site).collect())
 }
 
 /// All of a board's open cells. A torus is cut where its parents vary most, since the end of a sweep is then
 /// likeliest to fit its start.
-pub(super) fn whole_board(phases: &Phases) -> Sheet {
+pub(super) fn whole_board(phases: &Phases) -> Patch {
     let (graph, problem) = (phases.graph(), phases.graph().problem);
     let board = problem.board();
     let mut entropies = [vec![0.0; board.width as usize], vec![0.0; board.height as usize]];
@@ -66,8 +66,8 @@ impl<'a> Tiling<'a> {
     }
 
     /// By rows, as the tiles are, so that earlier tiles come first; by columns if the board is one tile high.
-    pub(super) fn order(&self, sheet: &Sheet) -> Order {
-        in_lines(self.graph, sheet, self.parts[1] == 1)
+    pub(super) fn order(&self, patch: &Patch) -> CellOrder {
+        in_lines(self.graph, patch, self.parts[1] == 1)
     }
 
     /// The tile that holds a cell.
@@ -77,7 +77,7 @@ impl<'a> Tiling<'a> {
     }
 
     /// The open cells that are within `reach` of a tile, each once.
-    pub(super) fn around(&self, tile: usize, reach: i64) -> Sheet {
+    pub(super) fn around(&self, tile: usize, reach: i64) -> Patch {
         let span = |axis: usize, part: i64| -> Range<i64> {
             let start = |part: i64| part * self.sides[axis] / self.parts[axis];
             start(part) - reach..start(part + 1) + reach

@@ -8,15 +8,15 @@ use serde::Serialize;
 use super::bounds::UpperBounds;
 use super::strip::Strip;
 use crate::backward::belief::{Graph, Phases};
-use crate::backward::estimate::{Drawer, Drawn, each};
+use crate::backward::count::estimate::{Drawer, Drawn, each};
 use crate::backward::problem::{Problem, Site};
 use crate::backward::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result, simd};
 
-/// Seconds on one core for a strip's tables: so few that nothing else is tried first, and the most without a timeout.
-/// With one, they may take half of it.
+/// The seconds that one core is reckoned to take over a strip's tables: so few that nothing else is tried first, and
+/// the most, which a walled 14x14 grid needs.
 const QUICK: f64 = 0.3;
-const PATIENCE: f64 = 20.0;
+const PATIENCE: f64 = 30.0;
 
 /// A strip serves if candidates for about this many microseconds give so many parents.
 const TRIAL: (usize, usize) = (1 << 20, 3);
@@ -48,8 +48,7 @@ pub(crate) fn draw_each(
     found: &mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
 ) -> Result<()> {
     let mut draws = Draws { problem, count, done: 0, random: Rng::with_seed(seed), budget, found };
-    let patience = budget.remaining().map_or(PATIENCE, |remaining| remaining.as_secs_f64() / 2.0);
-    let mut strip = Strip::best(problem, patience);
+    let mut strip = Strip::best(problem, PATIENCE);
     if draws.try_strip(strip.take_if(|strip| strip.seconds() <= QUICK))? {
         return Ok(());
     }
@@ -62,7 +61,7 @@ pub(crate) fn draw_each(
         return Ok(());
     }
     let drawer = Drawer::new(&phases, simd::best(), budget)?;
-    draws.hand_over(Uniformity::Approximate, drawer.at_once(), |random| match drawer.draw(random, budget)? {
+    draws.hand_over(Uniformity::Approximate, drawer.at_once, |random| match drawer.draw(random, budget)? {
         Drawn::Parent(live) => Ok(Some(live)),
         Drawn::Orphan => Ok(None),
         Drawn::Stuck => Err(Error::gave_up(Limit::Reach, "random sweeps find no parent here; a search may find one")),

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::chances::Chances;
-use super::runs::Reading;
+use super::statistics::Interval;
 use crate::Limit;
 
 /// How an estimate ended.
@@ -52,8 +52,8 @@ impl Estimate {
     }
 
     /// Of a board that is known to have a parent.
-    pub(super) fn of(reading: Reading, margin: Option<u32>) -> Self {
-        let ends = [reading.bits, reading.bits - reading.below, reading.bits + reading.above];
+    pub(super) fn of(interval: Interval, margin: Option<u32>) -> Self {
+        let ends = [interval.bits, interval.bits - interval.below, interval.bits + interval.above];
         let [log10, low, high] = ends.map(|bits| Some(bits.max(0.0) * LOG10_2));
         Self { log10, low, high, ..Self::new(EstimateStatus::Estimated, margin) }
     }

@@ -2,10 +2,10 @@ use std::f64::consts::LOG10_2;
 use std::time::Duration;
 
 use fastrand::Rng;
-use num_traits::ToPrimitive;
 
-use super::patchwork::{self, Drawn};
-use super::runs::Reading;
+use super::draw::{Drawn, draw_by_tiles};
+use super::rounds::{Estimator, Known};
+use super::statistics::Interval;
 use super::tiled::Tiled;
 use super::whole::Whole;
 use super::{Estimate, EstimateOptions, EstimateStatus, estimate};
@@ -29,8 +29,7 @@ fn aged(random: &mut Rng, rule: Rule, grid: Grid, generations: u64) -> Pattern {
 
 fn counted(pattern: &Pattern) -> f64 {
     let count = count(pattern, &CountOptions::default(), &Budget::default()).unwrap().count;
-    let excess = count.bits().saturating_sub(64);
-    (count >> excess).to_f64().unwrap().log10() + excess as f64 * LOG10_2
+    Interval::exactly(&count).unwrap().bits * LOG10_2
 }
 
 fn with_phases<T>(pattern: &Pattern, scope: Scope, work: impl FnOnce(&Phases, &Budget) -> T) -> T {
@@ -40,14 +39,14 @@ fn with_phases<T>(pattern: &Pattern, scope: Scope, work: impl FnOnce(&Phases, &B
     work(&Phases::new(&graph, simd::best(), &budget).unwrap(), &budget)
 }
 
-fn swept_whole(pattern: &Pattern, scope: Scope, effort: f64, random: &mut Rng) -> Option<Reading> {
+fn swept_whole(pattern: &Pattern, scope: Scope, effort: f64, random: &mut Rng) -> Option<Interval> {
     with_phases(pattern, scope, |phases, budget| {
         Whole::new(phases, simd::best(), budget).unwrap().unwrap().read(effort, random, budget).unwrap()
     })
 }
 
-fn holds(reading: Reading, log10: f64) -> bool {
-    (reading.bits - reading.below..=reading.bits + reading.above).contains(&(log10 / LOG10_2))
+fn holds(interval: Interval, log10: f64) -> bool {
+    (interval.bits - interval.below..=interval.bits + interval.above).contains(&(log10 / LOG10_2))
 }
 
 #[test]
@@ -99,10 +98,10 @@ fn intervals_hold_the_count_about_as_often_as_they_claim() {
         };
         let rule = if round % 3 == 0 { reference::random_rule(&mut random) } else { Rule::LIFE };
         let pattern = aged(&mut random, rule, grid, 3);
-        let Some(reading) = swept_whole(&pattern, Scope::Auto, 3e5, &mut random) else { continue };
-        assert!(reading.width() < 1.0);
-        readings += usize::from(!reading.is_final);
-        misses += usize::from(!holds(reading, counted(&pattern)));
+        let Some(interval) = swept_whole(&pattern, Scope::Auto, 3e5, &mut random) else { continue };
+        assert!(interval.width() < 1.0);
+        readings += usize::from(!interval.is_final);
+        misses += usize::from(!holds(interval, counted(&pattern)));
     }
     assert!(readings >= 25 && misses <= 4, "{misses} of {readings} intervals miss");
 }
@@ -112,8 +111,8 @@ fn both_phases_are_counted_and_neither_twice() {
     // OEIS A134963. The sparse family is the larger in a box of 12, and the dense one in a box of 14.
     for (side, exact) in [(12, 1.272_110_4e22_f64), (13, 7.522_554_9e25), (14, 4.080_967_8e30)] {
         let empty = board(Cells::default(), side, side, Grid::PLANE);
-        let reading = swept_whole(&empty, Scope::Margin(0), 2e6, &mut Rng::with_seed(3)).unwrap();
-        assert!((reading.bits * LOG10_2 - exact.log10()).abs() < 0.04, "{side}: {reading:?}");
+        let interval = swept_whole(&empty, Scope::Margin(0), 2e6, &mut Rng::with_seed(3)).unwrap();
+        assert!((interval.bits * LOG10_2 - exact.log10()).abs() < 0.04, "{side}: {interval:?}");
     }
 }
 
@@ -122,11 +121,11 @@ fn tiles_agree_with_the_count_of_a_long_board() {
     let mut random = Rng::with_seed(4);
     for grid in ["P6,60", "P50,6", "T4,60", "K4*,40"] {
         let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 4);
-        let reading = with_phases(&pattern, Scope::Auto, |phases, budget| {
+        let interval = with_phases(&pattern, Scope::Auto, |phases, budget| {
             Tiled::new(phases, simd::best(), budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
         });
         let exact = counted(&pattern);
-        assert!(holds(reading, exact) && reading.width() < 1.5, "{grid}: {reading:?} for {}", exact / LOG10_2);
+        assert!(holds(interval, exact) && interval.width() < 1.5, "{grid}: {interval:?} for {}", exact / LOG10_2);
     }
 }
 
@@ -147,13 +146,13 @@ fn tiles_agree_with_whole_sweeps_across_twisted_edges() {
 }
 
 #[test]
-fn a_patchwork_is_a_parent() {
+fn tiles_that_are_drawn_make_a_parent() {
     let mut random = Rng::with_seed(6);
     for _ in 0..6 {
         let grid = reference::random_grid(&mut random, 26, 18);
         with_phases(&aged(&mut random, Rule::LIFE, grid, 30), Scope::Auto, |phases, budget| {
             let Drawn::Parent(live) =
-                patchwork::draw(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
+                draw_by_tiles(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
             else {
                 panic!("no parent was drawn on {grid}");
             };
@@ -182,15 +181,15 @@ fn every_instruction_set_gives_the_count() {
         assert!((phases.kikuchi() * LOG10_2 - exact).abs() < 0.3);
         let whole = Whole::new(&phases, level, &budget).unwrap().unwrap();
         for (effort, tolerance) in [(1e5, 0.1), (2e7, 1e-5)] {
-            let reading = whole.read(effort, &mut Rng::with_seed(0), &budget).unwrap().unwrap();
-            assert!((reading.bits * LOG10_2 - exact).abs() < tolerance, "{reading:?} for {exact}");
+            let interval = whole.read(effort, &mut Rng::with_seed(0), &budget).unwrap().unwrap();
+            assert!((interval.bits * LOG10_2 - exact).abs() < tolerance, "{interval:?} for {exact}");
         }
     }
 }
 
 #[test]
 fn only_the_seed_changes_an_estimate() {
-    let empty = board(Cells::default(), 7, 7, Grid::torus(7, 7).unwrap());
+    let empty = board(Cells::default(), 11, 11, Grid::torus(11, 11).unwrap());
     let figures = |seed, threads, map| {
         let options = EstimateOptions { seed, map, ..EstimateOptions::default() };
         let Estimate { log10, low, high, .. } =
@@ -212,5 +211,52 @@ fn a_spent_budget_gives_no_figure() {
     for (budget, limit) in budgets {
         let found = estimate(&empty, &EstimateOptions::default(), &budget).unwrap();
         assert_eq!((found.status, found.log10, found.gave_up), (EstimateStatus::Unknown, None, Some(limit)));
+    }
+}
+
+#[test]
+fn long_boards_are_swept_whole_in_segments() {
+    let mut random = Rng::with_seed(8);
+    for grid in ["T4,850", "P5,330"] {
+        let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 5);
+        let (interval, exact) = (swept_whole(&pattern, Scope::Auto, 2e7, &mut random).unwrap(), counted(&pattern));
+        assert!(holds(interval, exact) && interval.width() < 2.0, "{grid}: {interval:?} for {}", exact / LOG10_2);
+    }
+}
+
+#[test]
+fn tiles_give_no_figure_where_distant_cells_decide_each_other() {
+    // These have 2^164 and 2^76 parents, which no window shows.
+    for (rule, side) in [("B1357/S02468", 42), ("B13/S13V", 38)] {
+        let empty = board(Cells::default(), side, side, Grid::torus(side as u64, side as u64).unwrap());
+        with_phases(&empty.with_rule(rule.parse().unwrap()), Scope::Auto, |phases, budget| {
+            let tiled = Tiled::new(phases, simd::best(), budget).unwrap();
+            assert!(tiled.read(1e6, &mut Rng::with_seed(0), budget).unwrap().is_none(), "{rule}");
+        });
+    }
+}
+
+/// Prints the manual's table of how often the random methods' intervals hold the exact count.
+#[test]
+#[ignore = "takes minutes"]
+fn coverage() {
+    let var = |name: &str| std::env::var(name).unwrap();
+    let (mut random, budget) = (Rng::with_seed(var("SEED").parse().unwrap()), Budget::default());
+    for grid in var("GRIDS").split(' ') {
+        let rule = if var("RULE") == "life" { Rule::LIFE } else { reference::random_rule(&mut random) };
+        let age = [1, 3, 6, 30][random.usize(..4)];
+        let pattern = aged(&mut random, rule, grid.parse().unwrap(), age);
+        let problem = Target::new(&pattern, 1).unwrap().problem(Scope::Auto, &budget).unwrap();
+        let start = std::time::Instant::now();
+        let mut estimator = Estimator::new(&EstimateOptions::default(), &budget);
+        let interval = if std::env::var_os("TILES").is_some() {
+            with_phases(&pattern, Scope::Auto, |phases, budget| Tiled::new(phases, simd::best(), budget).unwrap().read(var("TILES").parse().unwrap(), &mut random, budget).unwrap())
+        } else {
+            let _ = estimator.run_sweeps(&problem);
+            if let Known::Count(interval) = estimator.known { Some(interval) } else { None }
+        };
+        let took = start.elapsed();
+        let exact = counted(&pattern) / LOG10_2;
+        println!("{grid} {:.14} age {age} exact {exact:.1} {:?} {took:.1?}", rule.to_string(), interval.map(|i| format!("{:.2} [{:.2} {:.2}] {}", i.bits - exact, i.bits - exact - i.below, i.bits - exact + i.above, if holds(i, exact * LOG10_2) {""} else {"MISS"})));
     }
 }

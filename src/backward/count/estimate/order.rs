@@ -5,17 +5,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::factors::{Choice, Tables};
-use crate::backward::problem::{Problem, Site};
+use super::factors::{BlockChoice, GainTables};
+use crate::backward::problem::{Problem, Site, in_order};
 
-pub(super) type Key = u128;
+pub(super) type BeamKey = u128;
 
 /// About what a step takes, apart from its tables.
 pub(super) const BYTES_PER_STEP: usize = 1024;
 
 /// Neighbouring bits of one 32-bit word of a key, which are rotated into a table's index.
 #[derive(Clone, Copy)]
-pub(super) struct Field {
+pub(super) struct KeyField {
     pub(super) word: u8,
     pub(super) rotation: u8,
     /// In the index.
@@ -29,23 +29,23 @@ pub(super) struct Lookup {
     pub(super) fields: u8,
 }
 
-pub(super) struct Step {
+pub(super) struct Placement {
     pub(super) site: Site,
     pub(super) lookups: Vec<Lookup>,
-    pub(super) fields: Vec<Field>,
+    pub(super) fields: Vec<KeyField>,
     /// The bits that leave the key once the cell has joined it, highest first.
     pub(super) leaving: Vec<u8>,
 }
 
 /// Cells to choose, and how long each stays on the frontier.
-pub(super) struct Order {
+pub(super) struct CellOrder {
     sites: Vec<Site>,
     /// For each step, the last that needs its cell.
     needed_until: Vec<usize>,
-    blocks: Vec<Block>,
+    blocks: Vec<OrderedBlock>,
 }
 
-struct Block {
+struct OrderedBlock {
     centre: Site,
     cells: [Option<Site>; 9],
     /// The step that chooses each cell.
@@ -55,22 +55,20 @@ struct Block {
 /// What a step reads of one block: the start of its table, and each earlier step with its bit of the index.
 type Sight = (usize, Vec<(usize, u32)>);
 
-impl Order {
-    pub(super) fn new(problem: &Problem, sites: Vec<Site>) -> Order {
+impl CellOrder {
+    pub(super) fn new(problem: &Problem, sites: Vec<Site>) -> CellOrder {
         let step_of: FxHashMap<Site, usize> = sites.iter().copied().zip(0..).collect();
         // On every grid, the blocks that hold a cell are centred on the cells of its own block.
-        let mut centres: Vec<Site> = sites.iter().flat_map(|&site| problem.block(site)).flatten().collect();
-        centres.sort_unstable();
-        centres.dedup();
+        let centres = in_order(sites.iter().flat_map(|&site| problem.block(site)).flatten());
         let mut needed_until: Vec<usize> = (0..sites.len()).collect();
         let blocks = centres.into_iter().map(|centre| {
             let cells = problem.block(centre);
             let steps = cells.map(|cell| step_of.get(&cell?).copied());
             let last = steps.into_iter().flatten().max().unwrap_or(0);
             steps.into_iter().flatten().for_each(|step| needed_until[step] = needed_until[step].max(last));
-            Block { centre, cells, steps }
+            OrderedBlock { centre, cells, steps }
         });
-        Order { blocks: blocks.collect(), sites, needed_until }
+        CellOrder { blocks: blocks.collect(), sites, needed_until }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -82,13 +80,13 @@ impl Order {
     }
 
     /// How many cells this order starts with that the other does too.
-    pub(super) fn common_prefix(&self, other: &Order) -> usize {
+    pub(super) fn common_prefix(&self, other: &CellOrder) -> usize {
         self.sites.iter().zip(&other.sites).take_while(|(mine, theirs)| mine == theirs).count()
     }
 
-    /// The blocks that hold any of the cells.
-    pub(super) fn centres(&self) -> impl Iterator<Item = Site> {
-        self.blocks.iter().map(|block| block.centre)
+    /// How many blocks hold any of the cells.
+    pub(super) fn blocks(&self) -> usize {
+        self.blocks.len()
     }
 
     /// The most cells on the frontier at once.
@@ -99,14 +97,14 @@ impl Order {
     }
 
     pub(super) fn fits_key(&self) -> bool {
-        self.width() <= Key::BITS
+        self.width() <= BeamKey::BITS
     }
 
     /// The order must fit a key. Cells outside it may be `pinned`; of the rest, the guides' beliefs stand in.
-    pub(super) fn plan(&self, tables: &mut Tables, pinned: impl Fn(Site) -> Option<bool>) -> Vec<Step> {
+    pub(super) fn plan(&self, tables: &mut GainTables, pinned: impl Fn(Site) -> Option<bool>) -> Vec<Placement> {
         let graph = tables.guides[0].graph();
         let mut readings: Vec<Vec<Sight>> = vec![Vec::new(); self.len()];
-        for Block { centre, cells, steps } in &self.blocks {
+        for OrderedBlock { centre, cells, steps } in &self.blocks {
             let (mut old, mut live, mut open) = (0u16, 0u16, 0u16);
             for (bit, cell) in cells.iter().enumerate() {
                 let Some(cell) = cell.filter(|&cell| graph.known(cell).is_none()) else { continue };
@@ -121,9 +119,9 @@ impl Order {
             let choices = turns.iter().map(|&turn| {
                 let new: u16 = (0..9).filter(|&bit| steps[bit] == Some(turn)).map(|bit| 1 << bit).sum();
                 (old, open) = (old | new, open & !new);
-                Choice { old: old & !new, new, is_last: open == 0 }
+                BlockChoice { old: old & !new, new, is_last: open == 0 }
             });
-            let choices: Vec<Choice> = choices.collect();
+            let choices: Vec<BlockChoice> = choices.collect();
             let mut start = tables.of(*centre, choices.clone());
             for (turn, choice) in turns.into_iter().zip(choices) {
                 let packed = (0..9).filter(|bit| choice.old >> bit & 1 == 1).zip(0..);
@@ -136,7 +134,7 @@ impl Order {
 
         let (mut frontier, mut bit_of) = (Vec::new(), vec![0; self.len()]);
         let steps = readings.into_iter().enumerate().map(|(now, readings)| {
-            let mut step = Step { site: self.sites[now], lookups: Vec::new(), fields: Vec::new(), leaving: Vec::new() };
+            let mut step = Placement { site: self.sites[now], lookups: Vec::new(), fields: Vec::new(), leaving: Vec::new() };
             for (start, cells) in readings {
                 let first = step.fields.len();
                 for (earlier, place) in cells {
@@ -144,7 +142,7 @@ impl Order {
                     match step.fields[first..].iter_mut().find(|field| (field.word, field.rotation) == (word, rotation))
                     {
                         Some(field) => field.mask |= 1 << place,
-                        None => step.fields.push(Field { word, rotation, mask: 1 << place }),
+                        None => step.fields.push(KeyField { word, rotation, mask: 1 << place }),
                     }
                 }
                 step.lookups.push(Lookup { start: start as u32, fields: (step.fields.len() - first) as u8 });

@@ -3,7 +3,7 @@
 //! Beliefs give chances that are smooth and a little wrong; sweeps give chances that are right on average and noisy.
 //! Each cell takes a blend of the two, by how noisy the sweeps are there and how wrong the beliefs prove elsewhere.
 
-use super::runs::shares_of;
+use super::statistics::shares_of;
 use crate::Bounds;
 use crate::backward::problem::{Problem, Site, Target};
 
