@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::tally::{Basin, Tally};
+use super::tally::{Basin, Figures};
 use crate::error::{Error, Result};
 use crate::job::{Part, Question, Shard, check_parts};
 
-/// Of the division into sheets, on which both shards and checkpoints rely.
+/// Of the division into buckets, on which both shards and checkpoints rely.
 const VERSION: u32 = 1;
 
 /// What all the boards of a grid do, or one shard's terms of those sums.
@@ -117,7 +117,7 @@ impl Part for Atlas {
 }
 
 impl Atlas {
-    pub(super) fn new(tally: Tally, subject: Subject, shard: Option<Shard>) -> Atlas {
+    pub(super) fn new(tally: Figures, subject: Subject, shard: Option<Shard>) -> Atlas {
         let period = |(period, Basin { boards, on_cycles, longest_transient }): (u64, Basin)| Period {
             period,
             cycles: on_cycles / period.max(1),
@@ -147,7 +147,7 @@ impl Atlas {
     /// Adds up the shards of one atlas. Fails if any is missing, repeated, damaged, or of another atlas.
     pub(crate) fn merge(shards: &[Atlas]) -> Result<Atlas> {
         check_parts(shards)?;
-        let mut tally = Tally::default();
+        let mut tally = Figures::default();
         shards.iter().for_each(|shard| tally.add(shard.tally()));
         let whole = Atlas::new(tally, shards[0].atlas.clone(), None);
         match 1u64.checked_shl(whole.atlas.cells) == Some(whole.boards) {
@@ -156,11 +156,11 @@ impl Atlas {
         }
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> Figures {
         let basin = |&Period { period, boards, on_cycles, longest_transient, .. }: &Period| {
             (period, Basin { boards, on_cycles, longest_transient })
         };
-        Tally {
+        Figures {
             parents: self.parents.iter().map(|row| (row.parents, row.boards)).collect(),
             periods: self.periods.iter().map(basin).collect(),
             vanishing: self.vanishing,

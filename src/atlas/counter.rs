@@ -1,4 +1,4 @@
-//! The work on one sheet: count each board's parents by stepping them all, then follow each board that has any.
+//! The work on one bucket: count each board's parents by stepping them all, then follow each board that has any.
 //!
 //! Every board is the parent of exactly one, and shares its cycle. So the fates of the boards with parents, weighted by
 //! their parents, are the fates of all boards, and Gardens of Eden need not be followed.
@@ -7,22 +7,22 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::fates::Fates;
+use super::buckets::{self, BoardBucket};
+use super::cycles::CycleCache;
 use super::parents::Parents;
-use super::sheets::{self, Sheet};
-use super::stepper::{Bits, Stepper, subsets};
-use super::tally::{Basin, Tally};
+use super::stepper::{Bits, WordStepper, subsets};
+use super::tally::{Basin, Figures};
 use crate::budget::Budget;
 use crate::error::Result;
 
 const BOARDS_A_CHECK: u64 = 1 << 18;
 
-pub(super) struct SheetCounter<'a> {
-    stepper: &'a Stepper,
+pub(super) struct BucketCounter<'a> {
+    stepper: &'a WordStepper,
     budget: Budget,
     parents: Parents<'a>,
-    fates: Fates<'a>,
-    /// The number of cells that a sheet's boards share.
+    cycles: CycleCache<'a>,
+    /// The number of cells that a bucket's boards share.
     shared: u32,
     /// Each board's parents modulo 256, by its other cells. Wider counters would miss the cache more.
     low: Vec<u8>,
@@ -30,24 +30,24 @@ pub(super) struct SheetCounter<'a> {
     high: FxHashMap<u32, u64>,
 }
 
-/// A sheet's figures, and a board in it whose parents take the longest to reach their cycle.
+/// A bucket's figures, and a board in it whose parents take the longest to reach their cycle.
 pub(super) struct Counted {
-    pub tally: Tally,
+    pub tally: Figures,
     pub latest: Option<(u64, Bits)>,
 }
 
-impl<'a> SheetCounter<'a> {
+impl<'a> BucketCounter<'a> {
     /// What the counters take, which must be within half of a budget's memory.
-    pub fn bytes(stepper: &Stepper) -> u64 {
-        1 << stepper.number(0, stepper.lines - sheets::starting_lines(stepper))
+    pub fn bytes(stepper: &WordStepper) -> u64 {
+        1 << stepper.number(0, stepper.lines - buckets::starting_lines(stepper))
     }
 
-    pub fn new(stepper: &'a Stepper, budget: Budget) -> Self {
-        let lines = sheets::starting_lines(stepper);
+    pub fn new(stepper: &'a WordStepper, budget: Budget) -> Self {
+        let lines = buckets::starting_lines(stepper);
         Self {
             stepper,
             parents: Parents::new(stepper, lines),
-            fates: Fates::new(stepper, budget.clone()),
+            cycles: CycleCache::new(stepper, budget.clone()),
             budget,
             shared: stepper.number(0, lines),
             low: vec![0; Self::bytes(stepper) as usize],
@@ -55,23 +55,23 @@ impl<'a> SheetCounter<'a> {
         }
     }
 
-    pub fn count(&mut self, sheet: Sheet) -> Result<Counted> {
-        self.count_parents(sheet.start)?;
-        let (mut tally, mut latest) = (Tally::default(), None);
+    pub fn count(&mut self, bucket: BoardBucket) -> Result<Counted> {
+        self.count_parents(bucket.start)?;
+        let (mut tally, mut latest) = (Figures::default(), None);
         // Nearly all boards have few parents and a short period, and are spared a look-up.
         let (mut few_parents, mut short_periods) = ([0; 256], [Basin::default(); 64]);
         for (rest, &low) in self.low.iter().enumerate() {
             let parents = u64::from(low) + self.high.get(&(rest as u32)).unwrap_or(&0);
             *few_parents.get_mut(parents as usize).unwrap_or_else(|| tally.parents.entry(parents).or_default()) +=
-                sheet.copies;
+                bucket.copies;
             if parents == 0 {
                 continue;
             }
-            let board = (rest as Bits) << self.shared | sheet.start;
-            let fate = self.fates.of(board)?;
+            let board = (rest as Bits) << self.shared | bucket.start;
+            let fate = self.cycles.of(board)?;
             // A board on a cycle has one parent on it, and any other is a generation away.
             let longest_transient = fate.transient + u64::from(fate.transient > 0 || parents > 1);
-            let (boards, on_cycles) = (parents * sheet.copies, if fate.transient == 0 { sheet.copies } else { 0 });
+            let (boards, on_cycles) = (parents * bucket.copies, if fate.transient == 0 { bucket.copies } else { 0 });
             let basin = short_periods.get_mut(fate.period as usize);
             basin.unwrap_or_else(|| tally.periods.entry(fate.period).or_default()).add(Basin {
                 boards,
@@ -110,9 +110,9 @@ impl<'a> SheetCounter<'a> {
     }
 
     /// A parent of `board` that takes `transient` generations to reach its cycle, as [`Counted::latest`] promises.
-    pub fn witness(stepper: &Stepper, (transient, board): (u64, Bits), budget: &Budget) -> Result<Bits> {
-        let mut fates = Fates::new(stepper, budget.clone());
-        let found = Parents::new(stepper, stepper.lines).each(board, &mut |parent| match fates.of(parent) {
+    pub fn witness(stepper: &WordStepper, (transient, board): (u64, Bits), budget: &Budget) -> Result<Bits> {
+        let mut cycles = CycleCache::new(stepper, budget.clone());
+        let found = Parents::new(stepper, stepper.lines).each(board, &mut |parent| match cycles.of(parent) {
             Ok(fate) if fate.transient != transient => ControlFlow::Continue(()),
             outcome => ControlFlow::Break(outcome.map(|_| parent)),
         });

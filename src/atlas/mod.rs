@@ -1,14 +1,14 @@
 //! Every board of a small bounded grid at once: its parents, its cycle, and how long it takes to get there.
 //!
-//! Boards are divided into `sheets` by their first lines. For each sheet, the `counter` steps just the boards that lead
-//! into it (`parents`, `stepper`), and follows those that were reached to their `fates`. Nothing is held for all boards,
-//! so memory stays small, and sheets are independent units for threads, shards and checkpoints.
+//! Boards are divided into `buckets` by their first lines. For each bucket, the `counter` steps just the boards that lead
+//! into it (`parents`, `stepper`), and follows those that were reached to their `cycles`. Nothing is held for all boards,
+//! so memory stays small, and buckets are independent units for threads, shards and checkpoints.
 
 mod answer;
+mod buckets;
 mod counter;
-mod fates;
+mod cycles;
 mod parents;
-mod sheets;
 mod stepper;
 mod tally;
 
@@ -23,9 +23,9 @@ use crate::job::{Checkpoint, Shard, in_order};
 use crate::pattern::{Pattern, Point, Rect};
 use crate::rule::Rule;
 use answer::Subject;
-use counter::{Counted, SheetCounter};
-use stepper::{MOST_CELLS, Stepper};
-use tally::Tally;
+use counter::{BucketCounter, Counted};
+use stepper::{MOST_CELLS, WordStepper};
+use tally::Figures;
 
 const STATE: &str = "state";
 
@@ -55,33 +55,33 @@ pub fn atlas(rule: Rule, grid: Grid, options: &AtlasOptions, budget: &Budget) ->
         let known = format!("a {width}x{height} grid has {cells} cells, and an atlas takes at most {MOST_CELLS}");
         return Err(Error::gave_up(Limit::Reach, known));
     }
-    let stepper = Stepper::new(grid, (width, height), rule);
-    let needed = 2 * SheetCounter::bytes(&stepper);
+    let stepper = WordStepper::new(grid, (width, height), rule);
+    let needed = 2 * BucketCounter::bytes(&stepper);
     budget.afford(needed, "this atlas")?;
     let threads = (budget.memory() / needed).min(budget.threads() as u64);
 
     let (subject, shard) =
         (Subject::new(rule.to_string(), grid.to_string(), cells as u32), options.shard.unwrap_or(Shard::WHOLE));
     let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), subject.clone(), shard, budget)?;
-    let sheets = sheets::all(&stepper);
-    let total = shard.share(sheets.len() as u64);
-    let mut state: (u64, Tally) = checkpoint.load(STATE)?.unwrap_or_default();
+    let buckets = buckets::all(&stepper);
+    let total = shard.share(buckets.len() as u64);
+    let mut state: (u64, Figures) = checkpoint.load(STATE)?.unwrap_or_default();
     let first = state.0;
 
     let blank = Pattern::new(Default::default(), &Point::default(), Rect::default()).with_rule(rule).placed_on(grid)?;
     let start = |budget| {
-        let (mut counter, sheets) = (SheetCounter::new(&stepper, budget), &sheets);
-        move |piece| counter.count(sheets[shard.unit(first + piece) as usize])
+        let (mut counter, buckets) = (BucketCounter::new(&stepper, budget), &buckets);
+        move |piece| counter.count(buckets[shard.unit(first + piece) as usize])
     };
     let take = |_, Counted { mut tally, latest }| {
         let record = state.1.longest.as_ref().map_or(0, |longest| longest.0);
         if let Some(latest) = latest.filter(|&(generations, _)| generations >= record) {
-            let cells = stepper.cells(SheetCounter::witness(&stepper, latest, budget)?);
+            let cells = stepper.cells(BucketCounter::witness(&stepper, latest, budget)?);
             tally.longest = Some((latest.0, blank.with_cells(cells, &blank.board_origin()).to_rle()?));
         }
         state.0 += 1;
         state.1.add(tally);
-        budget.progress("sheets of boards", state.0, Some(total));
+        budget.progress("buckets of boards", state.0, Some(total));
         checkpoint.note(STATE, &state, Ok(()))
     };
     let outcome = in_order(total.saturating_sub(first), &budget.clone().with_threads(threads as usize), start, take);

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::stepper::{Bits, Stepper, subsets};
+use super::stepper::{Bits, WordStepper, subsets};
 
 pub(super) struct Parents<'a> {
-    stepper: &'a Stepper,
+    stepper: &'a WordStepper,
     /// For each line, the cells that it is the first to depend on, and the cells up to its end.
     stages: Vec<(Bits, Bits)>,
     /// The cells on which none of the lines depends.
@@ -13,7 +13,7 @@ pub(super) struct Parents<'a> {
 }
 
 impl<'a> Parents<'a> {
-    pub fn new(stepper: &'a Stepper, lines: i64) -> Self {
+    pub fn new(stepper: &'a WordStepper, lines: i64) -> Self {
         let needed = |lines| stepper.around(stepper.first_lines(lines));
         let stages = (1..=lines).map(|line| (needed(line) & !needed(line - 1), stepper.first_lines(line))).collect();
         Self { stepper, stages, free: stepper.first_lines(stepper.lines) & !needed(lines) }

@@ -18,9 +18,9 @@ const MOST_BLOCKS: usize = MOST_CELLS as usize / 2;
 const FEW_BLOCKS: usize = 9;
 
 /// Each block's window in 16 bits.
-type Windows = [u64; MOST_BLOCKS.div_ceil(4)];
+type BlockWindows = [u64; MOST_BLOCKS.div_ceil(4)];
 
-pub(super) struct Stepper {
+pub(super) struct WordStepper {
     grid: Grid,
     rule: Rule,
     pub line_length: i64,
@@ -28,23 +28,23 @@ pub(super) struct Stepper {
     /// Whether lines are columns.
     is_transposed: bool,
     /// What each byte of a board adds to the windows.
-    gathered: Box<[[Windows; 256]; BYTES]>,
+    gathered: Box<[[BlockWindows; 256]; BYTES]>,
     /// What the middle of a window becomes, as the first cells of two lines.
     futures: Box<[u8; 1 << 16]>,
     /// Each block's first cell, and those of its cells that are on the board.
     blocks: [(u32, Bits); MOST_BLOCKS],
 }
 
-impl Stepper {
+impl WordStepper {
     /// `size` is the grid's, of at most [`MOST_CELLS`].
-    pub fn new(grid: Grid, (width, height): (i64, i64), rule: Rule) -> Stepper {
-        let mut stepper = Stepper {
+    pub fn new(grid: Grid, (width, height): (i64, i64), rule: Rule) -> WordStepper {
+        let mut stepper = WordStepper {
             grid,
             rule,
             line_length: width.min(height),
             lines: width.max(height),
             is_transposed: width > height,
-            gathered: Box::new([[Windows::default(); 256]; BYTES]),
+            gathered: Box::new([[BlockWindows::default(); 256]; BYTES]),
             futures: Box::new([0; 1 << 16]),
             blocks: Default::default(),
         };
@@ -134,7 +134,7 @@ impl Stepper {
 
     #[inline(always)]
     fn step_in<const BLOCKS: usize>(&self, board: Bits) -> Bits {
-        let mut windows = Windows::default();
+        let mut windows = BlockWindows::default();
         for (table, byte) in self.gathered.iter().zip(board.to_le_bytes()) {
             for word in 0..BLOCKS.div_ceil(4) {
                 windows[word] |= table[usize::from(byte)][word];

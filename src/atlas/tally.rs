@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// What an atlas counts, in the form that a checkpoint keeps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Tally {
+pub(super) struct Figures {
     /// The boards that have each number of parents.
     pub parents: BTreeMap<u64, u64>,
     pub periods: BTreeMap<u64, Basin>,
@@ -31,9 +31,9 @@ impl Basin {
     }
 }
 
-impl Tally {
+impl Figures {
     /// Sums are at most 2^36 unless a shard is false, and then they saturate and fail the check of the total.
-    pub fn add(&mut self, other: Tally) {
+    pub fn add(&mut self, other: Figures) {
         for (parents, boards) in other.parents {
             let sum = self.parents.entry(parents).or_default();
             *sum = sum.saturating_add(boards);

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use fastrand::Rng;
 
-use super::fates::Fates;
+use super::cycles::CycleCache;
 use super::*;
 use crate::{format, reference};
 
@@ -10,20 +10,20 @@ fn whole(rule: Rule, grid: Grid) -> Atlas {
     atlas(rule, grid, &AtlasOptions::default(), &Budget::default()).unwrap()
 }
 
-fn random_setting(random: &mut Rng, most_cells: u64) -> (Rule, Grid, Stepper) {
+fn random_setting(random: &mut Rng, most_cells: u64) -> (Rule, Grid, WordStepper) {
     loop {
         let (width, height) = (random.u64(1..=most_cells), random.u64(1..=6));
         let (width, height) = if random.bool() { (width, height) } else { (height, width) };
         let (rule, grid) = (reference::random_rule(random), reference::random_grid(random, width, height));
         let size = grid.size().unwrap();
         if (size.0 * size.1) as u64 <= most_cells {
-            return (rule, grid, Stepper::new(grid, size, rule));
+            return (rule, grid, WordStepper::new(grid, size, rule));
         }
     }
 }
 
 /// The transient, the period and the last board of a walk that remembers everything.
-fn walked(stepper: &Stepper, mut board: u64) -> (u64, u64, u64) {
+fn walked(stepper: &WordStepper, mut board: u64) -> (u64, u64, u64) {
     let mut seen = HashMap::new();
     while !seen.contains_key(&board) {
         seen.insert(board, seen.len() as u64);
@@ -83,10 +83,10 @@ fn long_walks_have_the_same_fate_however_few_notes_fit() {
     let mut random = Rng::with_seed(3);
     for (number, length, memory) in [(30, 17, 1 << 30), (86, 19, 4 << 20), (90, 19, 1 << 30), (110, 25, 1 << 20)] {
         let rule = Rule::from_fn(|live| number >> (live >> 3 & 7) & 1 == 1);
-        let stepper = Stepper::new(Grid::torus(length, 1).unwrap(), (length as i64, 1), rule);
-        let mut fates = Fates::new(&stepper, Budget::default().with_memory(memory));
+        let stepper = WordStepper::new(Grid::torus(length, 1).unwrap(), (length as i64, 1), rule);
+        let mut cycles = CycleCache::new(&stepper, Budget::default().with_memory(memory));
         for board in (0..100).map(|_| random.u64(..1 << length)) {
-            let (fate, (transient, period, end)) = (fates.of(board).unwrap(), walked(&stepper, board));
+            let (fate, (transient, period, end)) = (cycles.of(board).unwrap(), walked(&stepper, board));
             assert_eq!((fate.transient, fate.period, fate.ends_empty), (transient, period, end == 0));
         }
     }

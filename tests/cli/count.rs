@@ -85,7 +85,7 @@ fn stored_work_records_its_constraints() {
 #[test]
 fn a_board_beyond_reach_is_sent_to_estimate() {
     for flags in ["--grid torus:11x11", "--grid torus:1000x1000", "--grid K12*,12", "--margin 9"] {
-        assert!(efil(&format!("count glider {flags}")).exits(3).err.contains("`efil estimate`"), "{flags}");
+        assert!(efil(&format!("count glider {flags}")).exits(3).err.contains("An estimate serves"), "{flags}");
     }
 }
 
@@ -126,7 +126,7 @@ fn giving_up_says_which_limit_and_never_gives_a_count() {
         ("--grid torus:60x60", "reach", "up to 10"),
         ("--grid torus:9x3000", "reach", "days"),
         ("--grid walled:14x14 --memory 1M", "memory", "14 cells wide"),
-        ("--grid torus:10x10 --timeout 0.05", "time", "time"),
+        ("--grid torus:10x10 --timeout 0", "time", "time"),
     ] {
         let ran = efil(&format!("count glider {flags} --json")).exits(3);
         assert_eq!((&ran.json()["gave_up"], &ran.json()["count"]), (&json!(limit), &Value::Null));
@@ -162,4 +162,14 @@ fn the_judge_names_the_case_and_line_of_a_fault() {
     }
     let ran = Scratch::new().pipe("1 1 0\n99999 99999 0", "judge ancestors").exits(3);
     assert!(ran.out.starts_with("Case 1: ") && ran.err.contains("case 2"), "{}", ran.err);
+}
+
+#[test]
+fn a_count_is_a_bare_number_and_says_beside_it_where_parents_may_lie() {
+    for (flags, number, region) in
+        [("", "19804", "margin 1"), ("--margin 0", "79", "margin 0"), ("--grid torus:6x6", "129489", "every board")]
+    {
+        let ran = efil(&format!("count glider {flags}")).exits(0);
+        assert!(ran.out.trim() == number && ran.err.contains(region), "{}: {}", ran.out, ran.err);
+    }
 }

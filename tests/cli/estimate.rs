@@ -13,6 +13,8 @@ fn an_estimate_is_near_the_count_and_says_that_it_is_an_estimate() {
         (&found["status"], &found["margin"], &found["gave_up"]),
         (&json!("estimated"), &json!(null), &json!(null))
     );
+    let ran = efil("estimate block --window").exits(0);
+    assert!(ran.out.starts_with("about 10^") && ran.err.contains("whatever happens outside"), "{}", ran.err);
     assert!(efil("estimate block --margin 0").exits(0).out.starts_with("about 10^0.6990 (95% interval: "));
 }
 

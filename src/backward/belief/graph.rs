@@ -68,7 +68,8 @@ struct BlockKind {
 impl BlockKind {
     fn of(problem: &Problem, site: Site) -> BlockKind {
         let (want, cells) = (problem.want(site), problem.block(site));
-        let mut demands = BlockKind { wanted: (want != Want::Any).then_some(want == Want::Live), ..BlockKind::default() };
+        let mut demands =
+            BlockKind { wanted: (want != Want::Any).then_some(want == Want::Live), ..BlockKind::default() };
         for (bit, &cell) in cells.iter().enumerate() {
             match cell.map_or(Some(false), |cell| known_state(problem, cell)) {
                 Some(live) => {

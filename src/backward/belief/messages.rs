@@ -141,7 +141,8 @@ impl<'a> Guide<'a> {
 
     pub(crate) fn key(self, site: Site) -> GuideKey {
         let links = self.graph().links(site);
-        let [up, down, left, right] = links.map(|link| link.map_or(MessageSlot::MAX, |link| self.slots[link.site as usize]));
+        let [up, down, left, right] =
+            links.map(|link| link.map_or(MessageSlot::MAX, |link| self.slots[link.site as usize]));
         let turns = links
             .iter()
             .flatten()

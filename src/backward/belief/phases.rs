@@ -10,7 +10,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::graph::Graph;
-use super::messages::{Guide, Messages, MessageSlot};
+use super::messages::{Guide, MessageSlot, Messages};
 use crate::backward::problem::Site;
 use crate::{Budget, Result};
 
@@ -85,7 +85,9 @@ impl<'a> Phases<'a> {
     /// Calls `follow` with a guide in which each domain's phase is drawn by its chance.
     pub(crate) fn with_random_guide<T>(&self, random: &mut Rng, follow: impl FnOnce(Guide) -> T) -> T {
         let mut slots = self.slots[0].clone();
-        for &site in self.domains.iter().filter(|domain| random.f64() < domain.minority).flat_map(|domain| &domain.sites) {
+        for &site in
+            self.domains.iter().filter(|domain| random.f64() < domain.minority).flat_map(|domain| &domain.sites)
+        {
             slots[site as usize] = self.slots[1][site as usize];
         }
         follow(self.messages.guide(&slots))

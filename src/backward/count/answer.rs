@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
-use super::counting::{Fingerprint, Tally, VERSION};
+use super::job::{Counts, Fingerprint, VERSION};
 use crate::job::{Part, check_parts};
 use crate::{Result, Shard};
 
@@ -64,7 +64,7 @@ pub struct PopulationCount {
 }
 
 impl Count {
-    pub(super) fn new(tally: Tally, by_population: bool, margin: Option<u32>) -> Count {
+    pub(super) fn new(tally: Counts, by_population: bool, margin: Option<u32>) -> Count {
         let count = tally.iter().sum();
         let by_population = by_population.then(|| occurring((0..).zip(tally)));
         Count {
@@ -122,21 +122,21 @@ fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<Population
 
 /// A tally as it is kept in a checkpoint.
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedTally(Vec<Decimal>);
+pub(super) struct SavedCounts(Vec<Decimal>);
 
 #[derive(Serialize, Deserialize)]
 struct Decimal(#[serde(with = "crate::decimal")] BigUint);
 
-impl SavedTally {
-    pub(super) fn new(tally: &Tally) -> Self {
+impl SavedCounts {
+    pub(super) fn new(tally: &Counts) -> Self {
         Self(tally.iter().cloned().map(Decimal).collect())
     }
 
-    pub(super) fn add(&mut self, tally: Tally) {
+    pub(super) fn add(&mut self, tally: Counts) {
         self.0.iter_mut().zip(tally).for_each(|(sum, count)| sum.0 += count);
     }
 
-    pub(super) fn into_tally(self) -> Tally {
+    pub(super) fn into_tally(self) -> Counts {
         self.0.into_iter().map(|number| number.0).collect()
     }
 }

@@ -1,15 +1,19 @@
 //! Chooses among the sweeps, the sparse frontier and the solver.
 //!
 //! A sweep's cost is known before it starts. The others' costs show only as they run, so each
-//! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes.
+//! gets a trial that is short beside the best cost known, and the sweep runs if neither finishes. All seconds here
+//! are reckoned from the work, and never read from the clock.
 
 use num_bigint::BigUint;
 
-use super::counting::{Counting, Tally, is_torus};
-use super::frontier::{self, Frontier, Trial};
-use super::listing::Listing;
-use super::strip::Strip;
-use super::{open, prospect, ring, sparse};
+use super::frontier::{self, Frontier, Probe};
+use super::job::{CountJob, Counts, is_too_large, is_torus};
+use super::listing::SolverCount;
+use super::open::OpenPlan;
+use super::sparse::ListPlan;
+use super::strip::TargetRows;
+use super::torus::TorusPlan;
+use super::{open, sparse, suspects, torus};
 use crate::backward::problem::{Edges, Problem};
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -30,7 +34,7 @@ const MANY_BITS: f64 = 30.0;
 
 /// With no sweep in reach: the seconds for a first try of the frontier, for one of the solver (enough for the
 /// published orphans), and for the solver's last try if the user has set no timeout.
-const FIRST_WALK: f64 = 0.4;
+const FIRST_FRONTIER: f64 = 0.4;
 const FIRST_LISTING: f64 = 1.5;
 const LAST_LISTING: f64 = 5.0;
 
@@ -42,40 +46,40 @@ const PLENTY: u64 = 500;
 
 /// What progress is called while the solver runs beside another engine, and when it is the last hope.
 const LISTING: &str = "listing parents";
-const LAST_HOPE: &str = "too wide to sweep (`efil estimate` approximates), so listing parents";
+const LAST_HOPE: &str = "too wide to sweep (an estimate would be quick), so listing parents";
 
 const TOO_FOLDED: &str = "even with that symmetry, this board has too many states to sweep";
 
-pub(super) enum Sweep {
+pub(super) enum DenseSweep {
     /// Planning showed that there is no parent.
     Needless,
-    Ring(Box<ring::Plan>),
-    Open(Box<open::Plan>),
-    Sparse(Box<sparse::Plan>),
+    Torus(Box<TorusPlan>),
+    Open(Box<OpenPlan>),
+    Sparse(Box<ListPlan>),
 }
 
-impl Sweep {
+impl DenseSweep {
     /// Gives up on reach or memory if no dense sweep serves.
-    pub(super) fn plan(job: &Counting) -> Result<Sweep> {
+    pub(super) fn plan(job: &CountJob) -> Result<DenseSweep> {
         let free = job.problem.free();
         let width = free.width.min(free.height) as usize;
         let reach = match job.problem.edges() {
-            _ if suits_ring(job) => {
-                let plan = ring::Plan::new(Strip::orientations(job.problem, 0), job)?;
-                return Ok(plan.map_or(Sweep::Needless, |plan| Sweep::Ring(Box::new(plan))));
+            _ if suits_torus(job) => {
+                let plan = TorusPlan::new(TargetRows::orientations(job.problem, 0), job)?;
+                return Ok(plan.map_or(DenseSweep::Needless, |plan| DenseSweep::Torus(Box::new(plan))));
             }
             Edges::Plain { wraps: [false, false] } if (1..=open::MAX_WIDTH).contains(&width) => {
                 let serves =
-                    |strip: &Strip| job.problem.symmetry().is_none() || strip.can_fold() && job.grading.is_idle();
-                let strips = Strip::orientations(job.problem, 1).into_iter().filter(serves);
-                let Some(strips) = strips.map(Strip::folded).collect::<Option<Vec<_>>>() else {
-                    return Ok(Sweep::Needless);
+                    |strip: &TargetRows| job.problem.symmetry().is_none() || strip.can_fold() && job.grading.is_idle();
+                let strips = TargetRows::orientations(job.problem, 1).into_iter().filter(serves);
+                let Some(strips) = strips.map(TargetRows::folded).collect::<Option<Vec<_>>>() else {
+                    return Ok(DenseSweep::Needless);
                 };
-                let plans = strips.into_iter().map(|strip| open::Plan::new(strip, job));
+                let plans = strips.into_iter().map(|strip| OpenPlan::new(strip, job));
                 let plans = plans.collect::<Result<Vec<_>>>()?.into_iter();
                 let best = plans.min_by(|a, b| a.seconds(job).total_cmp(&b.seconds(job)));
                 return best
-                    .map(|plan| Sweep::Open(Box::new(plan)))
+                    .map(|plan| DenseSweep::Open(Box::new(plan)))
                     .ok_or_else(|| Error::gave_up(Limit::Reach, TOO_FOLDED));
             }
             _ if job.problem.symmetry().is_some() => TOO_FOLDED.into(),
@@ -84,7 +88,7 @@ impl Sweep {
                 open::widest(job.budget)
             ),
             Edges::Plain { wraps: [true, true] } => {
-                format!("this torus's shorter side is {width}, and a sweep takes up to {}", ring::MAX_WIDTH)
+                format!("this torus's shorter side is {width}, and a sweep takes up to {}", torus::MAX_WIDTH)
             }
             _ => "on this grid a sweep takes up to about 7 cells across".into(),
         };
@@ -92,7 +96,7 @@ impl Sweep {
     }
 
     /// A sweep of lists, if one suits the board and seems to take less than `seconds`.
-    fn plan_sparse(job: &Counting, seconds: f64) -> Option<Sweep> {
+    fn plan_sparse(job: &CountJob, seconds: f64) -> Option<DenseSweep> {
         let free = job.problem.free();
         let (width, length) = (free.width.min(free.height) as usize, free.width.max(free.height) as usize);
         let suits = matches!(job.problem.edges(), Edges::Plain { wraps: [false, false] })
@@ -101,124 +105,128 @@ impl Sweep {
             && job.grading.is_idle()
             && job.problem.symmetry().is_none()
             && !job.checkpoint.has(open::STATE);
-        let plans = suits.then(|| Strip::orientations(job.problem, 1))?.into_iter().map(sparse::Plan::new);
+        let plans = suits.then(|| TargetRows::orientations(job.problem, 1))?.into_iter().map(ListPlan::new);
         let best = plans.min_by(|a, b| a.seconds(job).total_cmp(&b.seconds(job)))?;
-        (best.seconds(job) < seconds && best.may_fit(job)).then(|| Sweep::Sparse(Box::new(best)))
+        (best.seconds(job) < seconds && best.may_fit(job)).then(|| DenseSweep::Sparse(Box::new(best)))
     }
 
-    fn seconds(&self, job: &Counting) -> f64 {
+    fn seconds(&self, job: &CountJob) -> f64 {
         match self {
-            Sweep::Needless => 0.0,
-            Sweep::Ring(plan) => plan.seconds(job),
-            Sweep::Open(plan) => plan.seconds(job),
-            Sweep::Sparse(plan) => plan.seconds(job),
+            DenseSweep::Needless => 0.0,
+            DenseSweep::Torus(plan) => plan.seconds(job),
+            DenseSweep::Open(plan) => plan.seconds(job),
+            DenseSweep::Sparse(plan) => plan.seconds(job),
         }
     }
 
     /// A guess at the length of the count.
     fn likely_bits(&self) -> f64 {
         match self {
-            Sweep::Needless => 0.0,
-            Sweep::Ring(plan) => plan.likely_bits(),
-            Sweep::Open(plan) => plan.likely_bits(),
-            Sweep::Sparse(plan) => plan.likely_bits(),
+            DenseSweep::Needless => 0.0,
+            DenseSweep::Torus(plan) => plan.likely_bits(),
+            DenseSweep::Open(plan) => plan.likely_bits(),
+            DenseSweep::Sparse(plan) => plan.likely_bits(),
         }
     }
 
-    fn within_time(self, job: &Counting) -> Result<Sweep> {
+    fn within_time(self, job: &CountJob) -> Result<DenseSweep> {
         let seconds = self.seconds(job);
         if seconds <= patience(job) {
             return Ok(self);
         }
-        let shards = if matches!(self, Sweep::Ring(_)) { ", or split it with --shard" } else { "" };
+        let shards = if matches!(self, DenseSweep::Torus(_)) { ", or split it into shards" } else { "" };
         let known = format!(
-            "a sweep would take about {:.0} days; a day's work is within reach, and with --timeout and --checkpoint \
+            "a sweep would take about {:.0} days; a day's work is within reach, and with a timeout and a checkpoint \
              a year's{shards}",
             (seconds / DAY).ceil()
         );
         Err(Error::gave_up(Limit::Reach, known))
     }
 
-    pub(super) fn run(self, job: &Counting) -> Result<Tally> {
+    pub(super) fn run(self, job: &CountJob) -> Result<Counts> {
         match self {
-            Sweep::Needless => Ok(job.no_parents()),
-            Sweep::Ring(plan) => plan.run(job),
-            Sweep::Open(plan) => plan.run(job),
-            Sweep::Sparse(plan) => plan.run(job),
+            DenseSweep::Needless => Ok(job.no_parents()),
+            DenseSweep::Torus(plan) => plan.run(job),
+            DenseSweep::Open(plan) => plan.run(job),
+            DenseSweep::Sparse(plan) => plan.run(job),
         }
     }
 }
 
-fn suits_ring(job: &Counting) -> bool {
+fn suits_torus(job: &CountJob) -> bool {
     let board = job.problem.board();
     let (shorter, longer) = (board.width.min(board.height) as usize, board.width.max(board.height) as usize);
     is_torus(job.problem)
         && job.problem.symmetry().is_none()
-        && shorter <= ring::MAX_WIDTH
-        && longer >= ring::MIN_HEIGHT
+        && shorter <= torus::MAX_WIDTH
+        && longer >= torus::MIN_HEIGHT
 }
 
 /// The most seconds that an engine may be expected to take.
-fn patience(job: &Counting) -> f64 {
-    job.budget.remaining().map_or(DAY, |remaining| remaining.as_secs_f64().max(LONGEST_WITH_TIMEOUT))
+fn patience(job: &CountJob) -> f64 {
+    if job.budget.remaining().is_some() { LONGEST_WITH_TIMEOUT } else { DAY }
 }
 
 /// The count, if a dense sweep is reckoned to take at most `seconds` of one core. Threads have no say in that.
 pub(super) fn count_if_quick(problem: &Problem, seconds: f64, budget: &Budget) -> Result<Option<BigUint>> {
     /// What planning a torus's sweep takes for each pair of rows at each place.
     const PLANNING_SECONDS: f64 = 2e-7;
-    let (free, job) = (problem.free(), Counting::new(problem, false, Shard::WHOLE, None, budget)?);
+    let (free, job) = (problem.free(), CountJob::new(problem, false, Shard::WHOLE, None, budget)?);
     let pairs = 4f64.powf(free.width.min(free.height) as f64) * free.width.max(free.height) as f64;
     if is_torus(problem) && pairs * PLANNING_SECONDS > seconds / 4.0 {
         return Ok(None);
     }
-    let count = |sweep: Sweep| (sweep.seconds(&job) * budget.threads() as f64 <= seconds).then(|| sweep.run(&job)).transpose();
-    match Sweep::plan(&job).and_then(count) {
-        Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => Ok(None),
+    let count = |sweep: DenseSweep| {
+        (sweep.seconds(&job) * budget.threads() as f64 <= seconds).then(|| sweep.run(&job)).transpose()
+    };
+    match DenseSweep::plan(&job).and_then(count) {
+        Err(error) if is_too_large(&error, budget) => Ok(None),
         counted => Ok(counted?.map(|mut tally| tally.swap_remove(0))),
     }
 }
 
-pub(super) fn count(job: &Counting) -> Result<Tally> {
+pub(super) fn count(job: &CountJob) -> Result<Counts> {
     if job.shard != Shard::WHOLE {
         // Which parents a shard has must not depend on time or memory, so there is no choice to make.
-        if suits_ring(job) {
-            return Sweep::plan(job)?.within_time(job)?.run(job);
+        if suits_torus(job) {
+            return DenseSweep::plan(job)?.within_time(job)?.run(job);
         } else if job.shard.number() > 1 {
             return Ok(job.no_parents());
         }
     }
-    let mut listing = Listing::default();
-    let dense = Sweep::plan(job).and_then(|sweep| sweep.within_time(job));
-    if let Some(sparse) = Sweep::plan_sparse(job, dense.as_ref().map_or(patience(job), |sweep| sweep.seconds(job))) {
+    let mut listing = SolverCount::default();
+    let dense = DenseSweep::plan(job).and_then(|sweep| sweep.within_time(job));
+    if let Some(sparse) = DenseSweep::plan_sparse(job, dense.as_ref().map_or(patience(job), |sweep| sweep.seconds(job)))
+    {
         match count_beside(sparse, job, &mut listing) {
-            Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => {}
+            Err(error) if is_too_large(&error, job.budget) => {}
             finished => return finished,
         }
     }
     let obstacle = match dense.and_then(|sweep| count_beside(sweep, job, &mut listing)) {
-        Err(error) if matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) => error,
+        Err(error) if is_too_large(&error, job.budget) => error,
         finished => return finished,
     };
     if let Some(tally) = count_without_sweep(job, &mut listing)? {
         return Ok(tally);
     }
     let Error::GaveUp { limit, known } = obstacle else { return Err(obstacle) };
-    let advice = "`efil estimate` approximates the count on any board. An exact count of a wider one needs few parents, and \
-         --timeout gives the solver longer to list them";
+    let advice = "An estimate serves any board. An exact count of a wider one needs few parents, and a timeout gives the solver longer to list them";
     Err(Error::gave_up(limit, format_args!("{known}; {}. {advice}", listing.known())))
 }
 
 /// Runs the sweep, unless another engine is quicker.
-fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<Tally> {
+fn count_beside(sweep: DenseSweep, job: &CountJob, listing: &mut SolverCount) -> Result<Counts> {
     let seconds = sweep.seconds(job);
     if seconds < QUICK
-        || [ring::STATE, ring::BAND_STATE, open::STATE, sparse::STATES[0]].iter().any(|state| job.checkpoint.has(state))
+        || [torus::STATE, torus::BAND_STATE, open::STATE, sparse::STATES[0]]
+            .iter()
+            .any(|state| job.checkpoint.has(state))
     {
         return sweep.run(job);
     }
-    // A ring's sweep is pruned, so the frontier could beat it only by keeping to a limit on live cells.
-    if (!matches!(sweep, Sweep::Ring(_)) || job.problem.max_population().or(job.problem.max_overlap()).is_some())
+    // A torus's sweep is pruned, so the frontier could beat it only by keeping to a limit on live cells.
+    if (!matches!(sweep, DenseSweep::Torus(_)) || job.problem.max_population().or(job.problem.max_overlap()).is_some())
         && let Some(frontier) = Frontier::new(job)?
         && let Some(tally) = frontier.count_whole(seconds)?
     {
@@ -228,12 +236,12 @@ fn count_beside(sweep: Sweep, job: &Counting, listing: &mut Listing) -> Result<T
     try_solver(stake, job, listing)?.map_or_else(|| sweep.run(job), Ok)
 }
 
-fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
-    let is_vast = job.budget.remaining().is_none() && prospect::seems_vast(job.problem);
+fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Option<Counts>> {
+    let is_vast = job.budget.remaining().is_none() && suspects::seems_vast(job.problem);
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
-        if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_WALK)? } {
+        if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_FRONTIER)? } {
             return Ok(Some(tally));
         }
     }
@@ -242,34 +250,28 @@ fn count_without_sweep(job: &Counting, listing: &mut Listing) -> Result<Option<T
     }
     if let Some(frontier) = &frontier {
         match frontier.try_out(patience(job))? {
-            Trial::Counted(tally) => return Ok(Some(tally)),
-            Trial::Estimated(seconds) if seconds <= patience(job) => {
+            Probe::Counted(tally) => return Ok(Some(tally)),
+            Probe::Estimated(seconds) if seconds <= patience(job) => {
                 let listed = try_solver(seconds, job, listing)?;
                 if let Some(tally) = if listed.is_some() { listed } else { frontier.count_parts()? } {
                     return Ok(Some(tally));
                 }
             }
-            Trial::Estimated(_) | Trial::TooLarge => {}
+            Probe::Estimated(_) | Probe::TooLarge => {}
         }
     }
     if is_vast && listing.listed() == 0 {
-        let has_orphan = listing.refutes(&prospect::suspects(job.problem), job, FIRST_LISTING + LAST_LISTING)?;
+        let has_orphan = listing.refutes(&suspects::suspects(job.problem), job, FIRST_LISTING + LAST_LISTING)?;
         return Ok(has_orphan.then(|| job.no_parents()));
     }
     if is_vast && listing.listed() >= PLENTY {
         return Ok(None);
     }
-    // A little past the deadline, so that running out of time is reported as that.
-    listing.attempt(
-        job,
-        LAST_HOPE,
-        job.budget.remaining().map_or(LAST_LISTING, |remaining| remaining.as_secs_f64() + 1.0),
-    )
+    listing.attempt(job, LAST_HOPE, if job.budget.remaining().is_some() { DAY } else { LAST_LISTING })
 }
 
-/// Gives the solver its share of a rival's `seconds`, or of the time left.
-fn try_solver(seconds: f64, job: &Counting, listing: &mut Listing) -> Result<Option<Tally>> {
-    let remaining = job.budget.remaining().map_or(f64::INFINITY, |remaining| remaining.as_secs_f64());
-    let share = (seconds * SOLVER_SHARE).min(remaining / 2.0);
+/// Gives the solver its share of a rival's `seconds`.
+fn try_solver(seconds: f64, job: &CountJob, listing: &mut SolverCount) -> Result<Option<Counts>> {
+    let share = seconds * SOLVER_SHARE;
     if share < SOLVER_SECONDS.0 { Ok(None) } else { listing.attempt(job, LISTING, share.min(SOLVER_SECONDS.1)) }
 }

@@ -1,40 +1,39 @@
 //! Counts parents by having the SAT solver list them, which serves any board that has few.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::counting::{Counting, Tally};
+use super::job::{CountJob, Counts, is_too_large, ticks};
 use super::variations;
 use crate::backward::problem::Site;
 use crate::backward::sat::for_each_ancestor;
-use crate::{Budget, Limit, Result};
+use crate::{Budget, Result};
 
 /// More than the solver ever lists.
 const PARENTS_PER_SECOND: f64 = 1e5;
 
-/// The numbers, in the list, of the parents whose variations are counted.
+/// The numbers, in the list, of the parents whose variations are counted. The first may have unusually few.
 const VARIED: [u64; 4] = [1, 300, 3000, 30_000];
 
 /// Variations are counted until there are this many bits of them, which would take the solver months to list.
 const ENOUGH_BITS: f64 = 40.0;
 
-/// The most time for one parent's variations.
-const VARYING: Duration = Duration::from_millis(200);
+/// The most seconds of work on one parent's variations, which is enough for several empty patches.
+const VARYING: f64 = 0.2;
 
 /// What has been learnt about a count by listing parents.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct SolverCount {
     /// The most parents that one attempt listed.
     listed: u64,
     /// The count is at least 2 to this power, if any parent was listed.
     bits: f64,
 }
 
-impl Listing {
+impl SolverCount {
     /// Lists all parents, unless that cannot be done in `seconds`. Meanwhile it reports `task` as its progress.
-    pub(super) fn attempt(&mut self, job: &Counting, task: &str, seconds: f64) -> Result<Option<Tally>> {
+    pub(super) fn attempt(&mut self, job: &CountJob, task: &str, seconds: f64) -> Result<Option<Counts>> {
         let is_hopeless = |bits: f64| bits > (seconds * PARENTS_PER_SECOND).log2();
         if is_hopeless(self.bits) {
             return Ok(None);
@@ -46,8 +45,7 @@ impl Listing {
             listed += 1;
             job.budget.progress(task, listed, None);
             if listed > self.listed && VARIED.contains(&listed) {
-                let budget = job.budget.quiet().with_timeout(VARYING);
-                self.bits = self.bits.max(variations::bits(job.problem, live, ENOUGH_BITS, &budget));
+                self.bits = self.bits.max(variations::bits(job.problem, live, ENOUGH_BITS, &limited(job, VARYING)));
             }
             if is_hopeless(self.bits) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -56,7 +54,7 @@ impl Listing {
     }
 
     /// Whether the solver shows, within `seconds`, that nothing gives just these wanted cells.
-    pub(super) fn refutes(&self, sites: &[Site], job: &Counting, seconds: f64) -> Result<bool> {
+    pub(super) fn refutes(&self, sites: &[Site], job: &CountJob, seconds: f64) -> Result<bool> {
         if sites.is_empty() {
             return Ok(false);
         }
@@ -75,11 +73,10 @@ impl Listing {
     }
 
     /// Whether the solver came to the end of its list. Fails only if the whole count must stop.
-    fn finished(&self, outcome: Result<ControlFlow<()>>, job: &Counting) -> Result<bool> {
+    fn finished(&self, outcome: Result<ControlFlow<()>>, job: &CountJob) -> Result<bool> {
         match outcome {
             Ok(flow) => Ok(flow.is_continue()),
-            Err(error) if error.limit() == Some(Limit::Memory) => Ok(false),
-            Err(error) if error.limit() == Some(Limit::Time) && job.budget.check().is_ok() => Ok(false),
+            Err(error) if is_too_large(&error, job.budget) => Ok(false),
             Err(error) => Err(error.knowing(self.known())),
         }
     }
@@ -94,6 +91,6 @@ impl Listing {
     }
 }
 
-fn limited(job: &Counting, seconds: f64) -> Budget {
-    job.budget.quiet().with_timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+fn limited(job: &CountJob, seconds: f64) -> Budget {
+    job.budget.quiet().with_work(ticks(seconds))
 }

@@ -2,7 +2,7 @@
 //!
 //! | Engine | Serves | Cost |
 //! |---|---|---|
-//! | `ring` | a torus | up to 16^width a row |
+//! | `torus` | a torus | up to 16^width a row |
 //! | `open` | walled grids, margins and windows | 4^width a row |
 //! | `sparse` | the same, if wide and busy | the pairs of rows that are reached |
 //! | `frontier` | every grid | the states that are reached |
@@ -13,26 +13,26 @@
 
 mod answer;
 mod choice;
-mod counting;
 mod estimate;
 mod frontier;
 mod grading;
+mod job;
 mod listing;
 mod open;
-mod prospect;
 mod residues;
-mod ring;
 mod sample;
 mod sparse;
 mod strip;
+mod suspects;
+mod torus;
 mod variations;
 
 use std::path::PathBuf;
 
-use self::answer::SavedTally;
+use self::answer::SavedCounts;
 pub use self::answer::{Count, PopulationCount};
-use self::counting::{Counting, is_torus};
 pub use self::estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
+use self::job::{CountJob, is_torus};
 pub use self::sample::Uniformity;
 pub(crate) use self::sample::draw_each;
 use super::problem::{Constraints, Scope, Target};
@@ -78,20 +78,21 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
     if options.shard.is_some() && !is_torus(&problem) {
         return Err(Error::invalid("only a count on a finite torus with no shift splits into shards"));
     }
-    let job = Counting::new(
+    let job = CountJob::new(
         &problem,
         options.by_population,
         options.shard.unwrap_or(Shard::WHOLE),
         options.checkpoint.as_deref(),
         budget,
     )?;
-    let tally = match job.checkpoint.load::<SavedTally>(ANSWER)? {
+    let tally = match job.checkpoint.load::<SavedCounts>(ANSWER)? {
         Some(saved) => saved.into_tally(),
         None => budget.install(|| choice::count(&job))?,
     };
-    job.checkpoint.save(ANSWER, &SavedTally::new(&tally))?;
-    for state in
-        [ring::STATE, ring::BAND_STATE, open::STATE, frontier::PARTS, frontier::WALK].into_iter().chain(sparse::STATES)
+    job.checkpoint.save(ANSWER, &SavedCounts::new(&tally))?;
+    for state in [torus::STATE, torus::BAND_STATE, open::STATE, frontier::PARTS, frontier::WHOLE_SWEEP]
+        .into_iter()
+        .chain(sparse::STATES)
     {
         job.checkpoint.discard(state);
     }
@@ -100,6 +101,22 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
         Some(shard) => count.into_shard(shard, job.checkpoint.question().clone()),
         None => count,
     })
+}
+
+/// Lengthens a buffer if it is too short. Buffers that never shrink can be written without a branch.
+fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+    if length > buffer.capacity() {
+        // Doubling would take memory that no budget has allowed for.
+        buffer.reserve_exact(length + length / 64 - buffer.len());
+    }
+    buffer.resize(buffer.len().max(length), T::default());
+}
+
+/// The most cells on a frontier at once, given the last step that needs each step's cell.
+fn frontier_width(needed_until: &[u32]) -> u32 {
+    let mut leaving = vec![0; needed_until.len()];
+    needed_until.iter().for_each(|&step| leaving[step as usize] += 1);
+    leaving.iter().fold((0, 0), |(now, most), leaving| (now + 1 - leaving, most.max(now + 1))).1
 }
 
 #[cfg(test)]

@@ -32,7 +32,7 @@ impl ParentRow {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Strip {
+pub(super) struct TargetRows {
     /// The cells in a parent's row.
     pub(super) width: usize,
     /// Unless the edges are joined, these include a row on each side of the parents' rectangle.
@@ -58,9 +58,9 @@ impl Fold {
     }
 }
 
-impl Strip {
+impl TargetRows {
     /// Each way to sweep along a longer side of the free cells, reading `border` cells beyond them.
-    pub(super) fn orientations(problem: &Problem, border: i64) -> Vec<Strip> {
+    pub(super) fn orientations(problem: &Problem, border: i64) -> Vec<TargetRows> {
         let free = problem.free();
         let strip = |transposed: bool| {
             let (width, height) = if transposed { (free.height, free.width) } else { (free.width, free.height) };
@@ -88,7 +88,7 @@ impl Strip {
                 (Some(SymmetryGroup::TopBottom), false) | (Some(SymmetryGroup::LeftRight), true) => Some(Fold::Flip),
                 _ => None,
             };
-            (width <= height).then(|| Strip {
+            (width <= height).then(|| TargetRows {
                 width: width as usize,
                 rows: (-border..height + border).map(row).collect(),
                 parents: (-border..height + border).map(parent).collect(),
@@ -99,10 +99,16 @@ impl Strip {
         [false, true].into_iter().filter_map(strip).collect()
     }
 
-    pub(super) fn upside_down(&self) -> Strip {
+    pub(super) fn upside_down(&self) -> TargetRows {
         let rows = self.rows.iter().rev().copied().collect();
         let parents = self.parents.iter().rev().copied().collect();
-        Strip { width: self.width, rows, parents, fold: self.fold, fates: rearranged(&self.fates, Symmetry::FLIP_Y) }
+        TargetRows {
+            width: self.width,
+            rows,
+            parents,
+            fold: self.fold,
+            fates: rearranged(&self.fates, Symmetry::FLIP_Y),
+        }
     }
 
     /// With open edges, whether the rule, the target and the given cells are the same left to right.
@@ -132,7 +138,7 @@ impl Strip {
     }
 
     /// With open edges, the strip in which each row also wants what its image does. `None` if they disagree.
-    pub(super) fn folded(self) -> Option<Strip> {
+    pub(super) fn folded(self) -> Option<TargetRows> {
         let Some(fold) = self.fold else { return Some(self) };
         let both = |(row, other): (&Wanted, &Wanted)| {
             let [care, live] = [other.care, other.live].map(|bits| fold.image(bits, self.width + 2));
@@ -140,7 +146,7 @@ impl Strip {
                 .then_some(Wanted { care: row.care | care, live: row.live | live })
         };
         let rows = self.rows.iter().zip(self.rows.iter().rev()).map(both).collect::<Option<_>>()?;
-        Some(Strip { rows, ..self })
+        Some(TargetRows { rows, ..self })
     }
 
     /// With open edges, whether three rows of a parent give a wanted row.

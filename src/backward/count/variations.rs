@@ -5,8 +5,8 @@
 
 use num_traits::ToPrimitive;
 
-use super::counting::Counting;
 use super::frontier::Frontier;
+use super::job::CountJob;
 use crate::backward::problem::{Problem, Site};
 use crate::pattern::Rect;
 use crate::{Budget, Result, Shard};
@@ -51,11 +51,12 @@ fn variations(problem: &Problem, parent: &[Site], patch: Rect, budget: &Budget) 
         patch.contains(x, y)
     };
     let mut kept = problem.clone();
+    budget.spend(problem.area() as u64 / 4);
     for site in problem.sites().filter(|&site| problem.is_free(site) && !problem.orbit(site).any(is_inside)) {
         budget.check()?;
         kept.pin(site, parent.binary_search(&site).is_ok());
     }
-    let job = Counting::new(&kept, false, Shard::WHOLE, None, budget)?;
+    let job = CountJob::new(&kept, false, Shard::WHOLE, None, budget)?;
     let tally = Frontier::new(&job)?.map(|frontier| frontier.count_whole(PATIENCE)).transpose()?.flatten();
     Ok(tally.and_then(|tally| tally[0].to_u64()).map_or(1.0, |count| count as f64))
 }

@@ -4,8 +4,8 @@ use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use crate::backward::constrained::Forced;
-use crate::backward::problem::{Problem, Site, Target};
 use crate::backward::count::Uniformity;
+use crate::backward::problem::{Problem, Site, Target};
 use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 

@@ -2,8 +2,8 @@
 
 use super::answer::{Ancestor, Ancestry, Status};
 use super::options::BackOptions;
-use crate::backward::problem::Target;
 use crate::backward::count::draw_each;
+use crate::backward::problem::Target;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// Hands each parent that is drawn to `found`.

@@ -19,6 +19,7 @@ use fearless_simd::{Level, Simd, f32x4, f32x8, f64x4, prelude::*};
 use super::factors::Gains;
 use super::history::{PathEdge, Paths};
 use super::order::{BeamKey, Placement};
+use crate::backward::count::grow;
 use crate::simd::dispatch;
 use crate::{Budget, Result};
 
@@ -61,7 +62,7 @@ pub(super) struct BeamSweep<'a> {
 }
 
 /// How a sweep ended.
-pub(super) struct Totals {
+pub(super) struct SweepTotals {
     /// The logarithms of the totals that were noted, in bits. They are minus infinity once every particle has died.
     pub(super) bits: Vec<f64>,
     /// Whether no particle was dropped.
@@ -87,9 +88,10 @@ impl<'a> BeamSweep<'a> {
         Self { steps, gains, width, share: 0.0, is_tempered: false, marks: &[], level }
     }
 
-    pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut Paths>, budget: &Budget) -> Result<Totals> {
+    pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut Paths>, budget: &Budget) -> Result<SweepTotals> {
         let mut beam = Beam { particles: vec![Particle { key: 0, weights: [1.0; 2] }], length: 1, ..Beam::default() };
-        let (mut outcome, mut bits) = (Totals { bits: vec![f64::NEG_INFINITY; self.marks.len() + 1], is_exact: true }, 0.0);
+        let (mut outcome, mut bits) =
+            (SweepTotals { bits: vec![f64::NEG_INFINITY; self.marks.len() + 1], is_exact: true }, 0.0);
         for (index, step) in self.steps.iter().enumerate() {
             budget.check()?;
             if let Ok(mark) = self.marks.binary_search(&index) {
@@ -102,7 +104,8 @@ impl<'a> BeamSweep<'a> {
             }
             let scales = totals.map(|total| if total > 0.0 { total.recip() } else { 0.0 });
             let shares = [(1.0 - self.share) * scales[0], self.share * scales[1]];
-            outcome.is_exact &= dispatch!(self.level, simd => beam.set_chances(simd, shares, self.width, self.is_tempered));
+            outcome.is_exact &=
+                dispatch!(self.level, simd => beam.set_chances(simd, shares, self.width, self.is_tempered));
             beam.select(scales, random);
             let survivors = history.is_some().then(|| beam.particles[..beam.length].to_vec());
             step.leaving.iter().for_each(|&bit| beam.merge(bit));
@@ -117,10 +120,6 @@ impl<'a> BeamSweep<'a> {
         }
         Ok(outcome)
     }
-}
-
-fn grow<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
-    list.resize(list.len().max(length), T::default());
 }
 
 fn without(key: BeamKey, bit: u8) -> BeamKey {

@@ -12,8 +12,8 @@ use super::factors::GainTables;
 use super::history::Paths;
 use super::order::CellOrder;
 use super::solver::{Fit, fit, is_orphan};
-use super::tiling::Tiling;
-use super::whole::{SEGMENT, Whole};
+use super::tiling::TileGrid;
+use super::whole::{SEGMENT, WholeSweeps};
 use crate::backward::belief::{Guide, Phases};
 use crate::backward::problem::{Site, in_order};
 use crate::{Budget, Result};
@@ -50,7 +50,7 @@ const WIDEST: usize = 1024;
 const TABLE_BYTES: u64 = 4 << 20;
 
 /// How a draw ended.
-pub(crate) enum Drawn {
+pub(crate) enum Draw {
     /// The live cells.
     Parent(Vec<Site>),
     /// A part of the board was proved to have no parent.
@@ -65,7 +65,7 @@ pub(super) fn bytes(area: usize) -> u64 {
 
 pub(crate) struct Drawer<'a> {
     phases: &'a Phases<'a>,
-    whole: Option<Whole<'a>>,
+    whole: Option<WholeSweeps<'a>>,
     /// How many draws fit in memory.
     pub(crate) at_once: usize,
     level: Level,
@@ -74,38 +74,45 @@ pub(crate) struct Drawer<'a> {
 impl<'a> Drawer<'a> {
     pub(crate) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Self> {
         let (graph, bytes) = (phases.graph(), bytes(phases.graph().problem.area()));
-        let whole = if graph.open_sites().count() <= SEGMENT { Whole::new(phases, level, budget)? } else { None };
+        let whole = if graph.open_sites().count() <= SEGMENT { WholeSweeps::new(phases, level, budget)? } else { None };
         budget.afford(phases.bytes() + bytes, "drawing a parent of this board")?;
         let at_once = ((budget.memory() - phases.bytes()) / bytes) as usize;
         let at_once = whole.as_ref().map_or(at_once, |whole| at_once.min(whole.traces_at_once(WHOLE_WIDTHS[2])));
         Ok(Self { phases, whole, at_once, level })
     }
 
-    pub(crate) fn draw(&self, random: &mut Rng, budget: &Budget) -> Result<Drawn> {
+    pub(crate) fn draw(&self, random: &mut Rng, budget: &Budget) -> Result<Draw> {
         let problem = self.phases.graph().problem;
         for (whole, width) in self.whole.iter().cycle().zip(WHOLE_WIDTHS) {
             if let Some(live) = whole.draw(width, random, budget)? {
                 let given = problem.sites().filter(|&site| problem.given(site) == Some(true));
-                return Ok(Drawn::Parent(in_order(given.chain(live))));
+                return Ok(Draw::Parent(in_order(given.chain(live))));
             }
         }
-        self.phases.with_random_guide(&mut random.fork(), |guide| draw_by_tiles(guide, TILE_WIDTH, self.level, random, budget))
+        self.phases
+            .with_random_guide(&mut random.fork(), |guide| draw_by_tiles(guide, TILE_WIDTH, self.level, random, budget))
     }
 }
 
 /// A parent that is partly drawn.
 struct PartialParent<'a> {
-    tiling: Tiling<'a>,
+    tiling: TileGrid<'a>,
     tables: GainTables<'a>,
     cells: Vec<Option<bool>>,
     level: Level,
 }
 
 /// `width` is that of the first beam at each tile, up to 1024.
-pub(super) fn draw_by_tiles(guide: Guide, width: usize, level: Level, random: &mut Rng, budget: &Budget) -> Result<Drawn> {
+pub(super) fn draw_by_tiles(
+    guide: Guide,
+    width: usize,
+    level: Level,
+    random: &mut Rng,
+    budget: &Budget,
+) -> Result<Draw> {
     let graph = guide.graph();
     let cells = graph.problem.sites().map(|site| graph.known(site)).collect();
-    let mut work = PartialParent { tiling: Tiling::new(graph), tables: GainTables::new(vec![guide]), cells, level };
+    let mut work = PartialParent { tiling: TileGrid::new(graph), tables: GainTables::new(vec![guide]), cells, level };
     'tiles: for tile in 0..work.tiling.len() {
         for way in ATTEMPTS {
             if work.fill(tile, TileAttempt { width: way.width.map(|least| least.max(width)), ..way }, random, budget)? {
@@ -113,12 +120,12 @@ pub(super) fn draw_by_tiles(guide: Guide, width: usize, level: Level, random: &m
             }
             let around = || work.tiling.around(tile, way.border).into_iter().map(|(_, site)| site);
             if way.width.is_none() && is_orphan(graph, &around().collect::<Vec<_>>(), budget)? {
-                return Ok(Drawn::Orphan);
+                return Ok(Draw::Orphan);
             }
         }
-        return Ok(Drawn::Stuck);
+        return Ok(Draw::Stuck);
     }
-    Ok(Drawn::Parent(graph.problem.sites().filter(|&site| work.cells[site as usize] == Some(true)).collect()))
+    Ok(Draw::Parent(graph.problem.sites().filter(|&site| work.cells[site as usize] == Some(true)).collect()))
 }
 
 impl PartialParent<'_> {
@@ -140,7 +147,13 @@ impl PartialParent<'_> {
         Ok(true)
     }
 
-    fn sweep(&mut self, order: &CellOrder, width: usize, random: &mut Rng, budget: &Budget) -> Result<Option<Vec<bool>>> {
+    fn sweep(
+        &mut self,
+        order: &CellOrder,
+        width: usize,
+        random: &mut Rng,
+        budget: &Budget,
+    ) -> Result<Option<Vec<bool>>> {
         if !order.fits_key() {
             return Ok(None);
         }

@@ -28,7 +28,7 @@ mod whole;
 
 pub use answer::{Estimate, EstimateStatus};
 pub use chances::Chances;
-pub(super) use draw::{Drawer, Drawn};
+pub(super) use draw::{Draw, Drawer};
 use rounds::{Estimator, Known};
 pub(super) use statistics::each;
 

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::factors::{BlockChoice, GainTables};
+use crate::backward::count::frontier_width;
 use crate::backward::problem::{Problem, Site, in_order};
 
 pub(super) type BeamKey = u128;
@@ -41,7 +42,7 @@ pub(super) struct Placement {
 pub(super) struct CellOrder {
     sites: Vec<Site>,
     /// For each step, the last that needs its cell.
-    needed_until: Vec<usize>,
+    needed_until: Vec<u32>,
     blocks: Vec<OrderedBlock>,
 }
 
@@ -60,12 +61,12 @@ impl CellOrder {
         let step_of: FxHashMap<Site, usize> = sites.iter().copied().zip(0..).collect();
         // On every grid, the blocks that hold a cell are centred on the cells of its own block.
         let centres = in_order(sites.iter().flat_map(|&site| problem.block(site)).flatten());
-        let mut needed_until: Vec<usize> = (0..sites.len()).collect();
+        let mut needed_until: Vec<u32> = (0..sites.len() as u32).collect();
         let blocks = centres.into_iter().map(|centre| {
             let cells = problem.block(centre);
             let steps = cells.map(|cell| step_of.get(&cell?).copied());
             let last = steps.into_iter().flatten().max().unwrap_or(0);
-            steps.into_iter().flatten().for_each(|step| needed_until[step] = needed_until[step].max(last));
+            steps.into_iter().flatten().for_each(|step| needed_until[step] = needed_until[step].max(last as u32));
             OrderedBlock { centre, cells, steps }
         });
         CellOrder { blocks: blocks.collect(), sites, needed_until }
@@ -91,9 +92,7 @@ impl CellOrder {
 
     /// The most cells on the frontier at once.
     pub(super) fn width(&self) -> u32 {
-        let mut leaving = vec![0; self.len()];
-        self.needed_until.iter().for_each(|&step| leaving[step] += 1);
-        leaving.iter().fold((0, 0), |(now, most), leaving| (now + 1 - leaving, most.max(now + 1))).1
+        frontier_width(&self.needed_until)
     }
 
     pub(super) fn fits_key(&self) -> bool {
@@ -134,7 +133,8 @@ impl CellOrder {
 
         let (mut frontier, mut bit_of) = (Vec::new(), vec![0; self.len()]);
         let steps = readings.into_iter().enumerate().map(|(now, readings)| {
-            let mut step = Placement { site: self.sites[now], lookups: Vec::new(), fields: Vec::new(), leaving: Vec::new() };
+            let mut step =
+                Placement { site: self.sites[now], lookups: Vec::new(), fields: Vec::new(), leaving: Vec::new() };
             for (start, cells) in readings {
                 let first = step.fields.len();
                 for (earlier, place) in cells {
@@ -151,8 +151,8 @@ impl CellOrder {
             let mut bit = frontier.len();
             frontier.retain(|&held| {
                 bit -= 1;
-                step.leaving.extend((self.needed_until[held] == now).then_some(bit as u8));
-                self.needed_until[held] > now
+                step.leaving.extend((self.needed_until[held] as usize == now).then_some(bit as u8));
+                self.needed_until[held] as usize > now
             });
             frontier.iter().rev().zip(0..).for_each(|(&held, bit)| bit_of[held] = bit);
             step

@@ -4,18 +4,17 @@
 //! of a particle, so the rounds are the same on every machine, and a deadline only decides how many are finished.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use fastrand::Rng;
 
 use super::EstimateOptions;
 use super::chances::correct;
-use super::draw::{Drawn, draw_by_tiles};
+use super::draw::{Draw, draw_by_tiles};
 use super::solver::is_orphan;
 use super::statistics::Interval;
-use super::tiled::Tiled;
-use super::tiling::Tiling;
-use super::whole::{SEGMENT, Whole};
+use super::tiled::TileSweeps;
+use super::tiling::TileGrid;
+use super::whole::{SEGMENT, WholeSweeps};
 use crate::backward::belief::{Graph, Phases};
 use crate::backward::count::choice::count_if_quick;
 use crate::backward::problem::{Problem, Site};
@@ -36,11 +35,11 @@ const FEWEST_TILES: usize = 6;
 /// Any parent will do to show that a large board has one, so the beam is as narrow as seldom dies.
 const WITNESS_WIDTH: usize = 8;
 
-/// The effort on a map, which is a quarter of the most on the count.
-const MAP_EFFORT: f64 = 3e7;
+/// A map has this share of the last round's effort, or if that is more, enough to make a board of 16 cells exact.
+const MAP_EFFORT: (f64, f64) = (0.25, 8e6);
 
-/// How long the solver may list the parents of a board on which sweeps have failed.
-const LISTING: Duration = Duration::from_secs(2);
+/// The ticks for the solver to list the parents of a board on which sweeps have failed: about as many as they took.
+const LISTING: u64 = 2_000_000;
 /// A larger board's formula would take longer than that to build.
 const MOST_LISTED_CELLS: usize = 1 << 14;
 
@@ -83,11 +82,6 @@ impl<'a> Estimator<'a> {
                 return Ok(());
             }
         }
-        self.run_sweeps(problem)
-    }
-
-    /// All of [`Estimator::run`] that needs no exact count.
-    pub(super) fn run_sweeps(&mut self, problem: &Problem) -> Result<()> {
         let graph = Graph::new(problem, self.budget)?;
         if graph.is_contradictory() {
             self.known = Known::NoParent;
@@ -110,12 +104,12 @@ impl<'a> Estimator<'a> {
 
     fn correct_beliefs(&mut self, phases: &Phases) -> Result<()> {
         let (graph, budget) = (phases.graph(), self.budget);
-        let whole = Whole::new(phases, simd::best(), budget)?;
+        let whole = WholeSweeps::new(phases, simd::best(), budget)?;
         if let Some(whole) = &whole {
             self.sweep_whole(whole, graph)?;
         }
-        if matches!(self.known, Known::Nothing) && (whole.is_none() || Tiling::new(graph).len() >= FEWEST_TILES) {
-            let tiled = Tiled::new(phases, simd::best(), budget)?;
+        if matches!(self.known, Known::Nothing) && (whole.is_none() || TileGrid::new(graph).len() >= FEWEST_TILES) {
+            let tiled = TileSweeps::new(phases, simd::best(), budget)?;
             if self.sweep_tiles(&tiled, phases)? {
                 return self.refine(&|effort, random| tiled.read(effort, random, budget));
             }
@@ -126,7 +120,7 @@ impl<'a> Estimator<'a> {
         whole.map_or(Ok(()), |whole| self.refine(&|effort, random| whole.read(effort, random, budget)))
     }
 
-    fn sweep_whole(&mut self, whole: &Whole, graph: &Graph) -> Result<()> {
+    fn sweep_whole(&mut self, whole: &WholeSweeps, graph: &Graph) -> Result<()> {
         let (sites, budget, segments) = (whole.sites().collect::<Vec<Site>>(), self.budget, whole.segments() as f64);
         let mut may_be_orphan = true;
         for (effort, enough) in ROUNDS {
@@ -144,13 +138,17 @@ impl<'a> Estimator<'a> {
         }
         let mut random = self.random.fork();
         if let (Some(chances), Known::Count(_), 1) = (&mut self.chances, self.known, whole.segments()) {
-            correct(chances, &sites, &whole.chances(MAP_EFFORT, &mut random, budget)?);
+            correct(
+                chances,
+                &sites,
+                &whole.chances((MAP_EFFORT.0 * self.effort).max(MAP_EFFORT.1), &mut random, budget)?,
+            );
         }
         Ok(())
     }
 
     /// Returns whether there is an interval.
-    fn sweep_tiles(&mut self, tiled: &Tiled, phases: &Phases) -> Result<bool> {
+    fn sweep_tiles(&mut self, tiled: &TileSweeps, phases: &Phases) -> Result<bool> {
         let (problem, budget) = (phases.graph().problem, self.budget);
         let [early, last] = TILED_EFFORTS.map(|effort| effort.max(tiled.least_effort()));
         let first = if early > TILED_EFFORTS[0] { last } else { early };
@@ -161,15 +159,15 @@ impl<'a> Estimator<'a> {
         let (drawn, interval) = rayon::join(witness, || self.round(first, read));
         let pending = std::mem::replace(&mut self.known, Known::Nothing);
         match drawn? {
-            Drawn::Parent(live) => {
+            Draw::Parent(live) => {
                 assert_eq!(problem.mismatches(&live), 0, "a drawn parent does not step to the target");
                 self.known = pending;
                 if interval.map(|_| first < last && !self.is_settled())? {
                     self.round(last, read)?;
                 }
             }
-            Drawn::Orphan => self.known = Known::NoParent,
-            Drawn::Stuck => {}
+            Draw::Orphan => self.known = Known::NoParent,
+            Draw::Stuck => {}
         }
         Ok(matches!(self.known, Known::Count(_)))
     }
@@ -177,7 +175,7 @@ impl<'a> Estimator<'a> {
     /// Has the solver list every parent, if there are so few that it can.
     fn list(&mut self, problem: &Problem) -> Result<()> {
         let (mut parents, mut live_in) = (0u32, vec![0u32; problem.area()]);
-        let listed = for_each_ancestor::<()>(problem, None, &self.budget.clone().with_timeout(LISTING), |live| {
+        let listed = for_each_ancestor::<()>(problem, None, &self.budget.with_work(LISTING), |live| {
             parents += 1;
             live.iter().for_each(|&site| live_in[site as usize] += 1);
             ControlFlow::Continue(())

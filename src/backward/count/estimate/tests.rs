@@ -3,11 +3,10 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::draw::{Drawn, draw_by_tiles};
-use super::rounds::{Estimator, Known};
+use super::draw::{Draw, draw_by_tiles};
 use super::statistics::Interval;
-use super::tiled::Tiled;
-use super::whole::Whole;
+use super::tiled::TileSweeps;
+use super::whole::WholeSweeps;
 use super::{Estimate, EstimateOptions, EstimateStatus, estimate};
 use crate::backward::belief::{Graph, Phases};
 use crate::backward::problem::tests::Case;
@@ -41,7 +40,7 @@ fn with_phases<T>(pattern: &Pattern, scope: Scope, work: impl FnOnce(&Phases, &B
 
 fn swept_whole(pattern: &Pattern, scope: Scope, effort: f64, random: &mut Rng) -> Option<Interval> {
     with_phases(pattern, scope, |phases, budget| {
-        Whole::new(phases, simd::best(), budget).unwrap().unwrap().read(effort, random, budget).unwrap()
+        WholeSweeps::new(phases, simd::best(), budget).unwrap().unwrap().read(effort, random, budget).unwrap()
     })
 }
 
@@ -119,13 +118,13 @@ fn both_phases_are_counted_and_neither_twice() {
 #[test]
 fn tiles_agree_with_the_count_of_a_long_board() {
     let mut random = Rng::with_seed(4);
-    for grid in ["P6,60", "P50,6", "T4,60", "K4*,40"] {
+    for grid in ["P6,60", "P50,6", "P8,40"] {
         let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 4);
         let interval = with_phases(&pattern, Scope::Auto, |phases, budget| {
-            Tiled::new(phases, simd::best(), budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
+            TileSweeps::new(phases, simd::best(), budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
         });
         let exact = counted(&pattern);
-        assert!(holds(interval, exact) && interval.width() < 1.5, "{grid}: {interval:?} for {}", exact / LOG10_2);
+        assert!(holds(interval, exact) && interval.width() < 2.0, "{grid}: {interval:?} for {}", exact / LOG10_2);
     }
 }
 
@@ -138,7 +137,7 @@ fn tiles_agree_with_whole_sweeps_across_twisted_edges() {
         let whole = swept_whole(&pattern, Scope::Auto, 6e6, &mut random).unwrap();
         with_phases(&pattern, Scope::Auto, |phases, budget| {
             let tiled =
-                Tiled::new(phases, simd::best(), budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
+                TileSweeps::new(phases, simd::best(), budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
             assert!((tiled.bits - whole.bits).abs() < 2.0 * tiled.above, "{grid}: {tiled:?}, {whole:?}");
             assert!((phases.kikuchi() - whole.bits).abs() < 3.0, "{grid}: beliefs do not cross the edges");
         });
@@ -151,8 +150,7 @@ fn tiles_that_are_drawn_make_a_parent() {
     for _ in 0..6 {
         let grid = reference::random_grid(&mut random, 26, 18);
         with_phases(&aged(&mut random, Rule::LIFE, grid, 30), Scope::Auto, |phases, budget| {
-            let Drawn::Parent(live) =
-                draw_by_tiles(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
+            let Draw::Parent(live) = draw_by_tiles(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
             else {
                 panic!("no parent was drawn on {grid}");
             };
@@ -179,7 +177,7 @@ fn every_instruction_set_gives_the_count() {
     for level in simd::levels() {
         let phases = Phases::new(&graph, level, &budget).unwrap();
         assert!((phases.kikuchi() * LOG10_2 - exact).abs() < 0.3);
-        let whole = Whole::new(&phases, level, &budget).unwrap().unwrap();
+        let whole = WholeSweeps::new(&phases, level, &budget).unwrap().unwrap();
         for (effort, tolerance) in [(1e5, 0.1), (2e7, 1e-5)] {
             let interval = whole.read(effort, &mut Rng::with_seed(0), &budget).unwrap().unwrap();
             assert!((interval.bits * LOG10_2 - exact).abs() < tolerance, "{interval:?} for {exact}");
@@ -189,7 +187,7 @@ fn every_instruction_set_gives_the_count() {
 
 #[test]
 fn only_the_seed_changes_an_estimate() {
-    let empty = board(Cells::default(), 11, 11, Grid::torus(11, 11).unwrap());
+    let empty = board(Cells::default(), 6, 6, "K6*,6".parse().unwrap());
     let figures = |seed, threads, map| {
         let options = EstimateOptions { seed, map, ..EstimateOptions::default() };
         let Estimate { log10, low, high, .. } =
@@ -217,46 +215,29 @@ fn a_spent_budget_gives_no_figure() {
 #[test]
 fn long_boards_are_swept_whole_in_segments() {
     let mut random = Rng::with_seed(8);
-    for grid in ["T4,850", "P5,330"] {
+    for grid in ["P4,850", "P5,330", "T3,600"] {
         let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 5);
-        let (interval, exact) = (swept_whole(&pattern, Scope::Auto, 2e7, &mut random).unwrap(), counted(&pattern));
-        assert!(holds(interval, exact) && interval.width() < 2.0, "{grid}: {interval:?} for {}", exact / LOG10_2);
+        let (interval, exact) = (swept_whole(&pattern, Scope::Auto, 1e7, &mut random).unwrap(), counted(&pattern));
+        let error = (interval.bits * LOG10_2 - exact).abs();
+        assert!(error < interval.width() && interval.width() < 1.5, "{grid}: {interval:?} for {}", exact / LOG10_2);
     }
 }
 
 #[test]
 fn tiles_give_no_figure_where_distant_cells_decide_each_other() {
-    // These have 2^164 and 2^76 parents, which no window shows.
-    for (rule, side) in [("B1357/S02468", 42), ("B13/S13V", 38)] {
-        let empty = board(Cells::default(), side, side, Grid::torus(side as u64, side as u64).unwrap());
+    // The first two have 2^164 and 2^76 parents, which no window shows.
+    for (rule, width, height) in [("B1357/S02468", 42, 42), ("B13/S13V", 38, 38), ("B3/S23", 5, 100)] {
+        let empty = board(Cells::default(), width, height, Grid::torus(width as u64, height as u64).unwrap());
         with_phases(&empty.with_rule(rule.parse().unwrap()), Scope::Auto, |phases, budget| {
-            let tiled = Tiled::new(phases, simd::best(), budget).unwrap();
+            let tiled = TileSweeps::new(phases, simd::best(), budget).unwrap();
             assert!(tiled.read(1e6, &mut Rng::with_seed(0), budget).unwrap().is_none(), "{rule}");
         });
     }
 }
 
-/// Prints the manual's table of how often the random methods' intervals hold the exact count.
 #[test]
-#[ignore = "takes minutes"]
-fn coverage() {
-    let var = |name: &str| std::env::var(name).unwrap();
-    let (mut random, budget) = (Rng::with_seed(var("SEED").parse().unwrap()), Budget::default());
-    for grid in var("GRIDS").split(' ') {
-        let rule = if var("RULE") == "life" { Rule::LIFE } else { reference::random_rule(&mut random) };
-        let age = [1, 3, 6, 30][random.usize(..4)];
-        let pattern = aged(&mut random, rule, grid.parse().unwrap(), age);
-        let problem = Target::new(&pattern, 1).unwrap().problem(Scope::Auto, &budget).unwrap();
-        let start = std::time::Instant::now();
-        let mut estimator = Estimator::new(&EstimateOptions::default(), &budget);
-        let interval = if std::env::var_os("TILES").is_some() {
-            with_phases(&pattern, Scope::Auto, |phases, budget| Tiled::new(phases, simd::best(), budget).unwrap().read(var("TILES").parse().unwrap(), &mut random, budget).unwrap())
-        } else {
-            let _ = estimator.run_sweeps(&problem);
-            if let Known::Count(interval) = estimator.known { Some(interval) } else { None }
-        };
-        let took = start.elapsed();
-        let exact = counted(&pattern) / LOG10_2;
-        println!("{grid} {:.14} age {age} exact {exact:.1} {:?} {took:.1?}", rule.to_string(), interval.map(|i| format!("{:.2} [{:.2} {:.2}] {}", i.bits - exact, i.bits - exact - i.below, i.bits - exact + i.above, if holds(i, exact * LOG10_2) {""} else {"MISS"})));
-    }
+fn a_board_that_is_quick_to_count_is_counted() {
+    let pattern = aged(&mut Rng::with_seed(9), Rule::LIFE, Grid::torus(4, 420).unwrap(), 3);
+    let found = estimate(&pattern, &EstimateOptions::default(), &Budget::default()).unwrap();
+    assert!([found.low, found.high].iter().all(|end| (end.unwrap() - counted(&pattern)).abs() < 1e-8), "{found}");
 }

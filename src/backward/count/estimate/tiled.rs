@@ -10,6 +10,8 @@
 //!   first, and the interval allows for as much again.
 //! - Parents must have some freedom everywhere. Where they have none, as under a rule that adds its cells modulo 2, one
 //!   cell decides others at any distance, and no window shows it.
+//!
+//! A narrow tube can pass both and still be wrong, so it gets no figure here.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -23,7 +25,7 @@ use super::draw;
 use super::factors::{BYTES_PER_BLOCK, GainTables, base};
 use super::order::{BYTES_PER_STEP, CellOrder};
 use super::statistics::{Interval, LogSum, Ratio, each};
-use super::tiling::{Patch, TILE, Tiling};
+use super::tiling::{PlacedCells, TILE, TileGrid};
 use crate::backward::belief::Phases;
 use crate::{Budget, Result};
 
@@ -45,9 +47,9 @@ const SLIGHT_DRIFT: f64 = 0.02;
 /// The fewest bits for each cell of a window that count as freedom. A busy board under Life has 0.3.
 const LEAST_ENTROPY: f64 = 0.03;
 
-pub(super) struct Tiled<'a> {
+pub(super) struct TileSweeps<'a> {
     phases: &'a Phases<'a>,
-    tiling: Tiling<'a>,
+    tiling: TileGrid<'a>,
     /// One tile of each kind, and how many there are.
     kinds: Vec<(usize, f64)>,
     base: f64,
@@ -55,15 +57,21 @@ pub(super) struct Tiled<'a> {
     level: Level,
 }
 
-impl<'a> Tiled<'a> {
+impl<'a> TileSweeps<'a> {
     pub(super) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Self> {
         let each_tile = (WINDOW * (BYTES_PER_BLOCK + BYTES_PER_STEP)) as u64 + WIDTHS.1 as u64 * BYTES_PER_PARTICLE;
         // There is room to draw a parent meanwhile.
         let taken = phases.bytes() + draw::bytes(phases.graph().problem.area());
         budget.afford(taken + each_tile, "sweeping the tiles of this board")?;
         let at_once = ((budget.memory() - taken) / each_tile) as usize;
-        let mut tiled =
-            Self { phases, tiling: Tiling::new(phases.graph()), kinds: Vec::new(), base: base(phases), at_once, level };
+        let mut tiled = Self {
+            phases,
+            tiling: TileGrid::new(phases.graph()),
+            kinds: Vec::new(),
+            base: base(phases),
+            at_once,
+            level,
+        };
         let keys = each(tiled.tiling.len(), usize::MAX, &mut Rng::with_seed(0), |tile, _| {
             budget.check().map(|()| tiled.key(tile))
         })?;
@@ -79,7 +87,7 @@ impl<'a> Tiled<'a> {
     }
 
     /// The cells within `reach` of a tile that come before it: with the tile, and without.
-    fn windows(&self, tile: usize, reach: i64) -> [Patch; 2] {
+    fn windows(&self, tile: usize, reach: i64) -> [PlacedCells; 2] {
         let around = self.tiling.around(tile, reach);
         [tile + 1, tile]
             .map(|end| around.iter().copied().filter(|&(_, site)| self.tiling.tile_of(site) < end).collect())
@@ -94,7 +102,7 @@ impl<'a> Tiled<'a> {
         FxBuildHasher.hash_one((cells.collect::<Vec<_>>(), without.len()))
     }
 
-    /// The effort below which [`Tiled::read`] gets no quicker.
+    /// The effort below which [`TileSweeps::read`] gets no quicker.
     pub(super) fn least_effort(&self) -> f64 {
         (self.kinds.len() * WINDOW * SWEEPS.0 * WIDTHS.0) as f64
     }
@@ -108,7 +116,7 @@ impl<'a> Tiled<'a> {
 
     /// Spends about `effort` steps of a particle. `None` if some window's sweeps died or disagreed, or a test failed.
     pub(super) fn read(&self, effort: f64, random: &mut Rng, budget: &Budget) -> Result<Option<Interval>> {
-        if self.kinds.iter().any(|&(tile, _)| self.is_rigid(tile)) {
+        if self.tiling.is_narrow_tube() || self.kinds.iter().any(|&(tile, _)| self.is_rigid(tile)) {
             return Ok(None);
         }
         // Each reach has about half of the effort. A common kind of tile is cut into several tasks, for the threads' sake.
@@ -120,8 +128,8 @@ impl<'a> Tiled<'a> {
         let corrections = each(tasks.len(), self.at_once, random, |task, random| {
             budget.progress("sweeping tiles", done.fetch_add(1, Ordering::Relaxed), Some(tasks.len() as u64));
             let (mut tables, (tile, copies)) = (GainTables::new(self.phases.guides()[..1].to_vec()), tasks[task]);
-            let [near, far] =
-                REACHES.map(|reach| self.correction(tile, reach, &mut tables, particles(copies) as usize, random, budget));
+            let [near, far] = REACHES
+                .map(|reach| self.correction(tile, reach, &mut tables, particles(copies) as usize, random, budget));
             Ok(near?.zip(far?))
         })?;
         let (mut sum, mut drift, mut near_size, mut drift_squares) = (LogSum::default(), LogSum::default(), 0.0, 0.0);
@@ -133,7 +141,6 @@ impl<'a> Tiled<'a> {
             drift_squares += (step.bits.powi(2) - step.variance) * copies;
         }
         let tiles = self.tiling.len() as f64;
-        if std::env::var_os("TILES").is_some() { eprintln!("  sum {:.2}+-{:.2} drift {:.2}+-{:.2} near {near_size:.2} rms {:.2} tiles {tiles}", sum.bits, sum.noise(), drift.bits, drift.noise(), drift_squares.max(0.0).sqrt()); }
         if drift.bits.abs() - drift.noise() > MOST_DRIFT * near_size + SLIGHT_DRIFT * tiles {
             return Ok(None);
         }
@@ -155,7 +162,8 @@ impl<'a> Tiled<'a> {
         random: &mut Rng,
         budget: &Budget,
     ) -> Result<Option<LogSum>> {
-        let (orders, mut correction) = (self.windows(tile, reach).map(|patch| self.tiling.order(&patch)), LogSum::default());
+        let (orders, mut correction) =
+            (self.windows(tile, reach).map(|patch| self.tiling.order(&patch)), LogSum::default());
         // The total for the cells that both start with cancels, and so does its noise if it is never added.
         let prefix = orders[0].common_prefix(&orders[1]);
         for (order, sign) in orders.iter().zip([1.0, -1.0]).filter(|(order, _)| order.len() > prefix) {
@@ -182,8 +190,10 @@ impl<'a> Tiled<'a> {
         let mut width = (particles / SWEEPS.1).clamp(WIDTHS.0, WIDTHS.1);
         let mut sweeps = (particles / width).max(SWEEPS.0);
         loop {
-            let sweep = BeamSweep { is_tempered, marks: &[prefix], ..BeamSweep::new(&steps, &tables.gains, width, self.level) };
-            let weights = (0..sweeps).map(|_| sweep.run(random, None, budget).map(|sweep| [sweep.bits[0], sweep.bits[1]]));
+            let sweep =
+                BeamSweep { is_tempered, marks: &[prefix], ..BeamSweep::new(&steps, &tables.gains, width, self.level) };
+            let weights =
+                (0..sweeps).map(|_| sweep.run(random, None, budget).map(|sweep| [sweep.bits[0], sweep.bits[1]]));
             let ratio = Ratio::of(&weights.collect::<Result<Vec<_>>>()?).filter(|ratio| ratio.error <= MOST_ERROR);
             if ratio.is_some() || width == WIDTHS.1 {
                 return Ok(ratio);

@@ -12,16 +12,19 @@ use crate::backward::problem::{Edges, Site};
 const UNCUT: i64 = 14;
 pub(super) const TILE: i64 = 12;
 
+/// Round a ring of fewer cells than this, messages meet themselves so soon that beliefs rule out real parents.
+pub(super) const NARROW: i64 = 10;
+
 /// Cells with their places on a flat map, which may reach across joined edges.
-pub(super) type Patch = Vec<((i64, i64), Site)>;
+pub(super) type PlacedCells = Vec<((i64, i64), Site)>;
 
 /// By rows or by columns, whichever has the narrower frontier.
-pub(super) fn narrowest(graph: &Graph, patch: &Patch) -> CellOrder {
+pub(super) fn narrowest(graph: &Graph, patch: &PlacedCells) -> CellOrder {
     let orders = [false, true].map(|by_columns| in_lines(graph, patch, by_columns));
     orders.into_iter().min_by_key(CellOrder::width).expect("there are two orders")
 }
 
-fn in_lines(graph: &Graph, patch: &Patch, by_columns: bool) -> CellOrder {
+fn in_lines(graph: &Graph, patch: &PlacedCells, by_columns: bool) -> CellOrder {
     let mut patch = patch.clone();
     patch.sort_unstable_by_key(|&((x, y), _)| if by_columns { (x, y) } else { (y, x) });
     CellOrder::new(graph.problem, patch.into_iter().map(|(_, site)| site).collect())
@@ -29,7 +32,7 @@ fn in_lines(graph: &Graph, patch: &Patch, by_columns: bool) -> CellOrder {
 
 /// All of a board's open cells. A torus is cut where its parents vary most, since the end of a sweep is then
 /// likeliest to fit its start.
-pub(super) fn whole_board(phases: &Phases) -> Patch {
+pub(super) fn whole_board(phases: &Phases) -> PlacedCells {
     let (graph, problem) = (phases.graph(), phases.graph().problem);
     let board = problem.board();
     let mut entropies = [vec![0.0; board.width as usize], vec![0.0; board.height as usize]];
@@ -49,13 +52,13 @@ pub(super) fn whole_board(phases: &Phases) -> Patch {
 }
 
 /// A board cut into tiles, which are numbered in reading order.
-pub(super) struct Tiling<'a> {
+pub(super) struct TileGrid<'a> {
     graph: &'a Graph<'a>,
     sides: [i64; 2],
     parts: [i64; 2],
 }
 
-impl<'a> Tiling<'a> {
+impl<'a> TileGrid<'a> {
     pub(super) fn new(graph: &'a Graph<'a>) -> Self {
         let sides = [graph.problem.board().width, graph.problem.board().height];
         Self { graph, sides, parts: sides.map(|side| if side <= UNCUT { 1 } else { (side + TILE - 1) / TILE }) }
@@ -65,8 +68,14 @@ impl<'a> Tiling<'a> {
         (self.parts[0] * self.parts[1]) as usize
     }
 
+    /// Whether the board is a tube that is too narrow for beliefs to be trusted.
+    pub(super) fn is_narrow_tube(&self) -> bool {
+        let is_joined = |axis: usize| !matches!(self.graph.problem.edges(), Edges::Plain { wraps } if !wraps[axis]);
+        (0..2).any(|axis| self.sides[axis] < NARROW && is_joined(axis))
+    }
+
     /// By rows, as the tiles are, so that earlier tiles come first; by columns if the board is one tile high.
-    pub(super) fn order(&self, patch: &Patch) -> CellOrder {
+    pub(super) fn order(&self, patch: &PlacedCells) -> CellOrder {
         in_lines(self.graph, patch, self.parts[1] == 1)
     }
 
@@ -77,7 +86,7 @@ impl<'a> Tiling<'a> {
     }
 
     /// The open cells that are within `reach` of a tile, each once.
-    pub(super) fn around(&self, tile: usize, reach: i64) -> Patch {
+    pub(super) fn around(&self, tile: usize, reach: i64) -> PlacedCells {
         let span = |axis: usize, part: i64| -> Range<i64> {
             let start = |part: i64| part * self.sides[axis] / self.parts[axis];
             start(part) - reach..start(part + 1) + reach

@@ -12,7 +12,7 @@ use super::factors::{BYTES_PER_BLOCK, GainTables, base};
 use super::history::Paths;
 use super::order::{BYTES_PER_STEP, Placement};
 use super::statistics::{Interval, LogSum, Ratio, each};
-use super::tiling::{narrowest, whole_board};
+use super::tiling::{NARROW, narrowest, whole_board};
 use crate::backward::belief::Phases;
 use crate::backward::problem::Site;
 use crate::{Budget, Result};
@@ -38,8 +38,8 @@ const MOST_ERROR: f64 = 0.55;
 /// The second guide's share of the beam if its phase seems hopeless. It has half if the two seem equal.
 const LEAST_SHARE: f64 = 0.1;
 
-/// On a tight board whose other phase has less than this share of parents, the second guide is blurred. It then
-/// keeps alive parents that the first has wrongly ruled out, and has the given share of the beam.
+/// The second guide is blurred on a narrow board, and on a tight one whose other phase has less than this share of
+/// parents. It then keeps alive parents that the first has wrongly ruled out, and has the given share of the beam.
 const SLIGHT_MINORITY: f64 = 0.01;
 const BLURRED_SHARE: f64 = 0.3;
 
@@ -49,7 +49,7 @@ const UNSEEN: f64 = 4.0;
 /// The error in bits, for each cell, that comes from keeping the tables in single precision.
 const ROUNDING: f64 = 1e-7;
 
-pub(super) struct Whole<'a> {
+pub(super) struct WholeSweeps<'a> {
     tables: GainTables<'a>,
     steps: Vec<Placement>,
     share: f64,
@@ -61,7 +61,7 @@ pub(super) struct Whole<'a> {
     level: Level,
 }
 
-impl<'a> Whole<'a> {
+impl<'a> WholeSweeps<'a> {
     /// `None` if the board is too wide to sweep whole, or too long for the memory.
     pub(super) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Option<Self>> {
         let (graph, free) = (phases.graph(), phases.graph().problem.free());
@@ -85,7 +85,7 @@ impl<'a> Whole<'a> {
         let (is_tempered, base, mut guides) = (phases.is_tight(order.sites()), base(phases), phases.guides());
         let minority = phases.minorities().fold(0.0, f64::max);
         let mut share = if guides.len() > 1 { (minority.powf(0.25) * 0.6).clamp(LEAST_SHARE, 0.5) } else { 0.0 };
-        if is_tempered && minority < SLIGHT_MINORITY {
+        if free.width.min(free.height) < NARROW || is_tempered && minority < SLIGHT_MINORITY {
             (guides, share) = (vec![guides[0], guides[guides.len() - 1].blurred()], BLURRED_SHARE);
         }
         let mut tables = GainTables::new(guides);
@@ -113,7 +113,8 @@ impl<'a> Whole<'a> {
         let (mut sum, mut worst_error) = (LogSum::default(), 0.0f64);
         for segment in 0..segments {
             let weights = sweeps.iter().filter_map(|sweep| {
-                let [start, before, after] = [2, 1, 0].map(|back| segment.checked_sub(back).map_or(0.0, |mark| sweep.bits[mark]));
+                let [start, before, after] =
+                    [2, 1, 0].map(|back| segment.checked_sub(back).map_or(0.0, |mark| sweep.bits[mark]));
                 before.is_finite().then_some([before - start, after - start])
             });
             let ratio = Ratio::of(&weights.collect::<Vec<_>>());
@@ -122,7 +123,8 @@ impl<'a> Whole<'a> {
             };
             (sum, worst_error) = (sum.plus(1.0, LogSum::of(ratio)), worst_error.max(ratio.error));
         }
-        let (is_final, rounding) = (sweeps.iter().all(|sweep| sweep.is_exact), ROUNDING * (self.steps.len() + 9) as f64);
+        let (is_final, rounding) =
+            (sweeps.iter().all(|sweep| sweep.is_exact), ROUNDING * (self.steps.len() + 9) as f64);
         let unseen = if is_final { 0.0 } else { segments as f64 * UNSEEN / width as f64 };
         // Weights are skewed: the sweeps that are missed are the heavy ones.
         let (below, above) = (sum.noise() * 1.25 + rounding, sum.noise() * (1.25 + worst_error) + unseen + rounding);

@@ -2,12 +2,12 @@
 //!
 //! A state that would pass a limit is never made, so a tight limit leaves few.
 
-use super::states::Key;
-use crate::backward::count::counting::Counting;
+use super::states::StateKey;
+use crate::backward::count::job::CountJob;
 use crate::backward::problem::{Site, in_order};
 
 /// Counts the chosen live cells of one kind.
-struct Counter {
+struct CellCounter {
     shift: u32,
     /// How many are given as live.
     given: u64,
@@ -17,41 +17,41 @@ struct Counter {
     gains: Vec<u8>,
 }
 
-impl Counter {
+impl CellCounter {
     fn bits(&self) -> u32 {
         u64::BITS - self.most.leading_zeros()
     }
 
-    fn read(&self, key: Key) -> u64 {
+    fn read(&self, key: StateKey) -> u64 {
         self.given + ((key as u64) >> self.shift & ((1 << self.bits()) - 1))
     }
 }
 
-pub(super) struct Counters {
+pub(super) struct CellCounters {
     /// Of the population first, if it is counted at all.
-    counters: Vec<Counter>,
+    counters: Vec<CellCounter>,
     by_population: bool,
     has_limits: bool,
 }
 
-impl Counters {
+impl CellCounters {
     /// Step `n` chooses `leaders[n]`.
-    pub(super) fn new(job: &Counting, leaders: &[Site]) -> Self {
-        let (problem, mut counters) = (job.problem, Vec::<Counter>::new());
+    pub(super) fn new(job: &CountJob, leaders: &[Site]) -> Self {
+        let (problem, mut counters) = (job.problem, Vec::<CellCounter>::new());
         let population = problem.max_population().or(job.by_population.then_some(job.cells as u64));
         for (most, only_overlap) in [(population, false), (problem.max_overlap(), true)] {
             let Some(most) = most else { continue };
             let counts = |&site: &Site| !only_overlap || problem.overlaps(site);
             let given = problem.sites().filter(|&site| problem.given(site) == Some(true)).filter(counts).count() as u64;
             let gains = leaders.iter().map(|&site| in_order(problem.orbit(site).filter(counts)).len() as u8).collect();
-            counters.push(Counter { shift: counters.iter().map(Counter::bits).sum(), given, most, gains });
+            counters.push(CellCounter { shift: counters.iter().map(CellCounter::bits).sum(), given, most, gains });
         }
         let has_limits = problem.max_population().or(problem.max_overlap()).is_some();
         Self { counters, by_population: job.by_population, has_limits }
     }
 
     pub(super) fn bits(&self) -> u32 {
-        self.counters.iter().map(Counter::bits).sum()
+        self.counters.iter().map(CellCounter::bits).sum()
     }
 
     /// Whether the given cells alone pass a limit.
@@ -60,12 +60,12 @@ impl Counters {
     }
 
     /// What a live cell at `step` adds to a key.
-    pub(super) fn bonus(&self, step: u32) -> Key {
-        self.counters.iter().map(|counter| Key::from(counter.gains[step as usize]) << counter.shift).sum()
+    pub(super) fn increment(&self, step: u32) -> StateKey {
+        self.counters.iter().map(|counter| StateKey::from(counter.gains[step as usize]) << counter.shift).sum()
     }
 
     /// Leaves only a dead cell as the choice of each key that has no room for the cells of `step`.
-    pub(super) fn bar(&self, step: u32, keys: &[Key], choices: &mut [u8]) {
+    pub(super) fn bar(&self, step: u32, keys: &[StateKey], choices: &mut [u8]) {
         for counter in self.counters.iter().filter(|_| self.has_limits) {
             let gain = u64::from(counter.gains[step as usize]);
             for (&key, choice) in keys.iter().zip(choices.iter_mut()) {
@@ -74,8 +74,8 @@ impl Counters {
         }
     }
 
-    /// The entry of the tally for a key at the end of a walk.
-    pub(super) fn entry(&self, key: Key) -> usize {
+    /// The entry of the tally for a key at the end of a sweep.
+    pub(super) fn entry(&self, key: StateKey) -> usize {
         if self.by_population { self.counters[0].read(key) as usize } else { 0 }
     }
 }

@@ -8,19 +8,19 @@
 //! little memory and on a thread of its own. A part is split again whenever it grows too large.
 
 mod counters;
-mod route;
-mod sieve;
+mod filter;
+mod order;
 mod states;
-mod walk;
+mod sweep;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::route::Route;
-pub(super) use self::walk::WALK;
-use self::walk::{Limits, Walk};
-use super::answer::SavedTally;
-use super::counting::{Counting, Tally};
+use self::order::EliminationOrder;
+pub(super) use self::sweep::WHOLE_SWEEP;
+use self::sweep::{FrontierResult, SweepLimits};
+use super::answer::SavedCounts;
+use super::job::{CountJob, Counts};
 use crate::Result;
 
 /// The name in a checkpoint of the parts still to count.
@@ -41,60 +41,60 @@ const SAMPLES: usize = 64;
 const SAMPLING_SECONDS: f64 = 1.0;
 
 pub(super) struct Frontier<'a> {
-    job: &'a Counting<'a>,
-    route: Route<'a>,
+    job: &'a CountJob<'a>,
+    order: EliminationOrder<'a>,
 }
 
 /// What a trial of the frontier showed.
-pub(super) enum Trial {
-    Counted(Tally),
+pub(super) enum Probe {
+    Counted(Counts),
     /// The parts would take about this many seconds.
     Estimated(f64),
     TooLarge,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Progress {
+struct PartsDone {
     /// For each part still to count, the states of its fixed cells.
     parts: Vec<Vec<bool>>,
-    tally: SavedTally,
+    tally: SavedCounts,
 }
 
 impl<'a> Frontier<'a> {
     /// `None` if the frontier is too wide, or the board too large for the budget's memory.
-    pub(super) fn new(job: &'a Counting<'a>) -> Result<Option<Self>> {
-        if Route::bytes(job) > job.budget.memory() {
+    pub(super) fn new(job: &'a CountJob<'a>) -> Result<Option<Self>> {
+        if EliminationOrder::bytes(job) > job.budget.memory() {
             return Ok(None);
         }
-        Ok(Route::new(job)?.map(|route| Self { job, route }))
+        Ok(EliminationOrder::new(job)?.map(|order| Self { job, order }))
     }
 
     /// Counts the board in one piece, unless that seems to take more than `seconds`.
-    pub(super) fn count_whole(&self, seconds: f64) -> Result<Option<Tally>> {
-        if self.route.is_blocked() {
+    pub(super) fn count_whole(&self, seconds: f64) -> Result<Option<Counts>> {
+        if self.order.is_blocked() {
             return Ok(Some(self.job.no_parents()));
         }
-        Ok(self.route.walk(&[], self.limits(1, false, seconds))?.tally)
+        Ok(self.order.sweep(&[], self.limits(1, false, seconds))?.tally)
     }
 
     /// Counts the board if it is one part, and otherwise estimates its cost from random parts (Knuth's method).
-    pub(super) fn try_out(&self, seconds: f64) -> Result<Trial> {
-        if self.route.lasting.is_empty() {
-            return Ok(self.count_whole(seconds)?.map_or(Trial::TooLarge, Trial::Counted));
+    pub(super) fn try_out(&self, seconds: f64) -> Result<Probe> {
+        if self.order.long_lived.is_empty() {
+            return Ok(self.count_whole(seconds)?.map_or(Probe::TooLarge, Probe::Counted));
         }
         let (mut random, mut spent, mut estimates) = (fastrand::Rng::with_seed(0), 0.0, Vec::new());
         while estimates.len() < SAMPLES && spent < SAMPLING_SECONDS {
             let (mut fixed, mut estimate) = (Vec::new(), 0.0);
             loop {
                 let parts = 2f64.powi(fixed.len() as i32);
-                let walk = self.walk(&fixed, seconds * self.job.budget.threads() as f64 / parts);
-                let walk = walk.map_err(|error| error.knowing("the count's cost was still being estimated"))?;
-                spent += walk.seconds;
-                estimate += walk.seconds * parts;
-                match walk.tally {
-                    Some(tally) if fixed.is_empty() => return Ok(Trial::Counted(tally)),
+                let sweep = self.sweep(&fixed, seconds * self.job.budget.threads() as f64 / parts);
+                let sweep = sweep.map_err(|error| error.knowing("the count's cost was still being estimated"))?;
+                spent += sweep.seconds;
+                estimate += sweep.seconds * parts;
+                match sweep.tally {
+                    Some(tally) if fixed.is_empty() => return Ok(Probe::Counted(tally)),
                     Some(_) => break,
-                    None if !self.can_split(&fixed) => return Ok(Trial::TooLarge),
+                    None if !self.can_split(&fixed) => return Ok(Probe::TooLarge),
                     None => fixed.push(random.bool()),
                 }
             }
@@ -104,27 +104,27 @@ impl<'a> Frontier<'a> {
             }
         }
         let mean = estimates.iter().sum::<f64>() / estimates.len() as f64;
-        Ok(Trial::Estimated(mean / self.job.budget.threads() as f64))
+        Ok(Probe::Estimated(mean / self.job.budget.threads() as f64))
     }
 
     /// Counts the board part by part. `None` if a part is too large and cannot be split.
-    pub(super) fn count_parts(&self) -> Result<Option<Tally>> {
+    pub(super) fn count_parts(&self) -> Result<Option<Counts>> {
         const WHOLE: f64 = (1u64 << 50) as f64;
-        let Counting { budget, checkpoint, .. } = self.job;
-        let fresh = || Progress { parts: vec![Vec::new()], tally: SavedTally::new(&self.job.no_parents()) };
+        let CountJob { budget, checkpoint, .. } = self.job;
+        let fresh = || PartsDone { parts: vec![Vec::new()], tally: SavedCounts::new(&self.job.no_parents()) };
         let mut progress = checkpoint.load(PARTS)?.unwrap_or_else(fresh);
         while !progress.parts.is_empty() {
             let done = 1.0 - progress.parts.iter().map(|fixed| 0.5f64.powi(fixed.len() as i32)).sum::<f64>();
             budget.progress("sweeping a frontier in parts", (done * WHOLE) as u64, Some(WHOLE as u64));
             let first = progress.parts.len().saturating_sub(8 * budget.threads());
-            let walks: Result<Vec<_>> =
-                progress.parts[first..].par_iter().map(|fixed| self.walk(fixed, f64::INFINITY)).collect();
-            let walks = match walks {
-                Ok(walks) => walks,
+            let sweeps: Result<Vec<_>> =
+                progress.parts[first..].par_iter().map(|fixed| self.sweep(fixed, f64::INFINITY)).collect();
+            let sweeps = match sweeps {
+                Ok(sweeps) => sweeps,
                 Err(error) => return checkpoint.save(PARTS, &progress).and(Err(checkpoint.stopped(error, done))),
             };
-            for (fixed, walk) in progress.parts.split_off(first).into_iter().zip(walks) {
-                match walk.tally {
+            for (fixed, sweep) in progress.parts.split_off(first).into_iter().zip(sweeps) {
+                match sweep.tally {
                     Some(tally) => progress.tally.add(tally),
                     None if !self.can_split(&fixed) => return Ok(None),
                     None => progress.parts.extend([false, true].map(|live| [&fixed[..], &[live]].concat())),
@@ -136,14 +136,14 @@ impl<'a> Frontier<'a> {
     }
 
     fn can_split(&self, fixed: &[bool]) -> bool {
-        fixed.len() < self.route.lasting.len()
+        fixed.len() < self.order.long_lived.len()
     }
 
-    fn walk(&self, fixed: &[bool], seconds: f64) -> Result<Walk> {
-        self.route.walk(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed), seconds))
+    fn sweep(&self, fixed: &[bool], seconds: f64) -> Result<FrontierResult> {
+        self.order.sweep(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed), seconds))
     }
 
-    fn limits(&self, walks_at_once: usize, can_split: bool, seconds: f64) -> Limits {
+    fn limits(&self, at_once: usize, can_split: bool, seconds: f64) -> SweepLimits {
         let (problem, free) = (self.job.problem, self.job.problem.free());
         let is_narrow_and_symmetric = problem.symmetry().is_some() && free.width.min(free.height) <= NARROW;
         let states = match (can_split, self.job.budget.remaining()) {
@@ -151,7 +151,7 @@ impl<'a> Frontier<'a> {
             (false, None) if !is_narrow_and_symmetric => STATES_WITHOUT_TIMEOUT,
             (false, _) => usize::MAX,
         };
-        let bytes = (self.job.budget.memory() - Route::bytes(self.job)) / walks_at_once as u64;
-        Limits { states, bytes, seconds, foresees: states == STATES_WITHOUT_TIMEOUT }
+        let bytes = (self.job.budget.memory() - EliminationOrder::bytes(self.job)) / at_once as u64;
+        SweepLimits { states, bytes, seconds, extrapolates: states == STATES_WITHOUT_TIMEOUT }
     }
 }

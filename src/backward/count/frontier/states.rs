@@ -8,25 +8,28 @@ use std::io::{self, Read, Write};
 
 use num_bigint::BigUint;
 
-pub(super) type Key = u128;
+use crate::backward::count::grow;
+use crate::backward::count::residues::read_number;
+
+pub(super) type StateKey = u128;
 
 #[derive(Default)]
-pub(super) struct States {
+pub(super) struct StateList {
     /// The buffers only grow, so that they can be written without a branch; this much is in use.
     length: usize,
-    keys: Vec<Key>,
+    keys: Vec<StateKey>,
     /// `limbs` words for each key, lowest first. The highest bit is clear, so that two can be added.
     ways: Vec<u64>,
     limbs: usize,
 }
 
-impl States {
+impl StateList {
     /// One way to reach the empty frontier.
     pub(super) fn start() -> Self {
         Self { length: 1, keys: vec![0], ways: vec![1], limbs: 1 }
     }
 
-    pub(super) fn keys(&self) -> &[Key] {
+    pub(super) fn keys(&self) -> &[StateKey] {
         &self.keys[..self.length]
     }
 
@@ -35,19 +38,19 @@ impl States {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        (self.length * (size_of::<Key>() + 8 * self.limbs)) as u64
+        (self.length * (size_of::<StateKey>() + 8 * self.limbs)) as u64
     }
 
     /// The memory for each state in two lists and a list of choices, when the ways next grow.
     pub(super) fn bytes_each(&self) -> u64 {
-        (2 * (size_of::<Key>() + 8 * (self.limbs + 1)) + 1) as u64
+        (2 * (size_of::<StateKey>() + 8 * (self.limbs + 1)) + 1) as u64
     }
 
     /// Inserts a cell at bit `position`, which makes `length` states. Bits 0 and 1 of a state's choice
-    /// allow the cell to be dead and live. A live cell also adds `bonus` to the key.
-    pub(super) fn add_cell(&self, position: u32, choices: &[u8], length: usize, bonus: Key, into: &mut Self) {
+    /// allow the cell to be dead and live. A live cell also adds `increment` to the key.
+    pub(super) fn add_cell(&self, position: u32, choices: &[u8], length: usize, increment: StateKey, into: &mut Self) {
         into.resize(length, self.limbs);
-        let (low, live) = ((1 << position) - 1, (1 << position) + bonus);
+        let (low, live) = ((1 << position) - 1, (1 << position) + increment);
         let (keys, ways, mut made) = (&mut into.keys[..], &mut into.ways[..], 0);
         let mut offer = |index: usize, is_live: bool| {
             let key = self.keys[index];
@@ -106,7 +109,7 @@ impl States {
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, BigUint)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (StateKey, BigUint)> {
         let halves = |limbs: &[u64]| limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect();
         self.keys().iter().copied().zip(self.ways.chunks(self.limbs).map(halves).map(BigUint::new))
     }
@@ -121,12 +124,11 @@ impl States {
     }
 
     pub(super) fn read(source: &mut impl Read) -> io::Result<Self> {
-        let mut word = || {
-            let mut bytes = [0; 8];
-            source.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
-        };
+        let mut word = || read_number(source, 8);
         let (length, limbs) = (word()? as usize, word()? as usize);
-        let keys = (0..length).map(|_| Ok(Key::from(word()?) | Key::from(word()?) << 64)).collect::<io::Result<_>>()?;
+        let keys = (0..length)
+            .map(|_| Ok(StateKey::from(word()?) | StateKey::from(word()?) << 64))
+            .collect::<io::Result<_>>()?;
         let ways = (0..length * limbs).map(|_| word()).collect::<io::Result<_>>()?;
         Ok(Self { length, keys, ways, limbs })
     }
@@ -138,10 +140,6 @@ impl States {
 
     /// Leaves room for one state more, where one that is not allowed may be written.
     fn resize(&mut self, length: usize, limbs: usize) {
-        fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
-            buffer.reserve_exact(length.saturating_sub(buffer.len()));
-            buffer.resize(buffer.len().max(length), T::default());
-        }
         grow(&mut self.keys, length + 1);
         grow(&mut self.ways, (length + 1) * limbs);
         (self.length, self.limbs) = (length, limbs);

@@ -9,7 +9,7 @@
 
 use fearless_simd::{Simd, SimdBase, SimdFrom, u64x4};
 
-use crate::backward::count::strip::{Strip, Wanted};
+use crate::backward::count::strip::{TargetRows, Wanted};
 
 pub(super) const LANES: usize = 4;
 
@@ -29,7 +29,7 @@ pub(super) struct Masks(Vec<Allowed>);
 impl Masks {
     pub(super) const BYTES: u64 = (3 * (UNIFORM + 1) * 8 * size_of::<Allowed>()) as u64;
 
-    pub(super) fn new(strip: &Strip) -> Self {
+    pub(super) fn new(strip: &TargetRows) -> Self {
         let mut masks = Vec::new();
         for wanted in [Some(false), Some(true), None] {
             for (position, middle) in (0..=UNIFORM).flat_map(|position| (0..8).map(move |middle| (position, middle))) {
@@ -58,7 +58,7 @@ fn around(row: usize, position: usize) -> usize {
 }
 
 /// One step for the middle rows `middle..middle + LANES`.
-pub(super) struct Step<'a> {
+pub(super) struct RowKernel<'a> {
     pub(super) masks: &'a Masks,
     pub(super) wanted: Wanted,
     /// The given cells of the row below. Most rows that break them are skipped.
@@ -66,7 +66,7 @@ pub(super) struct Step<'a> {
     pub(super) middle: usize,
 }
 
-impl Step<'_> {
+impl RowKernel<'_> {
     /// Fills `belows`, which may stop short of the last row, from `aboves`. `scratch` is twice as long
     /// as `aboves`: once column `x` is chosen, the vector over columns `0..x + 2` above is its entries
     /// `4 << x..8 << x`.

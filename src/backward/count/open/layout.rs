@@ -16,12 +16,12 @@ pub(super) const MIN_WIDTH: usize = SIDE.ilog2() as usize;
 pub(super) const MIN_MIRRORED_WIDTH: usize = MIN_WIDTH + 2;
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct RowLayout {
     pub(super) width: usize,
     pub(super) is_mirrored: bool,
 }
 
-impl Layout {
+impl RowLayout {
     /// The tiles along a side of the matrix.
     pub(super) fn side(self) -> usize {
         (1 << self.width.max(MIN_WIDTH)) / SIDE

@@ -12,9 +12,9 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::entry::Entry;
-use super::kernel::{LANES, Lanes, Masks, Step};
-use super::layout::{Layout, SIDE, place};
+use super::entry::EntryEncoding;
+use super::kernel::{LANES, Lanes, Masks, RowKernel};
+use super::layout::{RowLayout, SIDE, place};
 use crate::backward::count::grading::Grading;
 use crate::backward::count::residues::{Multiplier, Scale, read_number};
 use crate::backward::count::strip::{ParentRow, Wanted};
@@ -24,13 +24,19 @@ use crate::{Budget, Result};
 /// Fewer pairs than this are not worth a thread.
 const PAIRS_PER_TASK: usize = 1 << 16;
 
-/// Indexed by lower row / `LANES`, upper row, and lower row % `LANES`, as the kernel reads it.
-type Tile<T> = Option<Box<[[[T; LANES]; SIDE]; SIDE / LANES]>>;
+/// The entries of a tile, by lower row / `LANES`, upper row, and lower row % `LANES`, as the kernel reads them.
+const ENTRIES: usize = SIDE * SIDE;
+type MatrixTile = Option<Box<[u64]>>;
 
-pub(super) struct Matrix<T> {
-    layout: Layout,
+fn entry(upper: usize, lower: usize) -> usize {
+    (lower / LANES * SIDE + upper) * LANES + lower % LANES
+}
+
+pub(super) struct Matrix {
+    layout: RowLayout,
+    encoding: EntryEncoding,
     /// By lower rows, then upper rows.
-    tiles: Vec<Tile<T>>,
+    tiles: Vec<MatrixTile>,
 }
 
 /// What one step does.
@@ -49,48 +55,39 @@ pub(super) struct Advance<'a> {
 }
 
 /// One thread's memory.
-struct Workspace {
-    layout: Layout,
+struct BandBuffers {
+    layout: RowLayout,
+    encoding: EntryEncoding,
     aboves: Vec<Lanes>,
     scratch: Vec<Lanes>,
     belows: [Vec<Lanes>; SIDE / LANES],
 }
 
 /// The memory for a matrix that is stepped by `threads` threads.
-pub(super) fn bytes(layout: Layout, entry_bytes: usize, threads: usize) -> u64 {
+pub(super) fn bytes(layout: RowLayout, entry_bytes: usize, threads: usize) -> u64 {
     const ALLOCATION_OVERHEAD: u64 = 16;
     let (side, tile) = (layout.side() as u64, (SIDE * SIDE * entry_bytes) as u64 + ALLOCATION_OVERHEAD);
     let workspaces = (threads * 7 * SIDE * size_of::<Lanes>()) as u64;
-    side * (side * size_of::<Tile<u8>>() as u64 + layout.bands_kept() as u64 * tile + workspaces)
+    side * (side * size_of::<MatrixTile>() as u64 + layout.bands_kept() as u64 * tile + workspaces)
 }
 
-impl<T: Entry> Matrix<T> {
-    /// One way to reach two dead rows.
-    pub(super) fn new(layout: Layout) -> Self {
-        let side = layout.side();
-        let mut tiles: Vec<Tile<T>> = vec![None; side * side];
-        tiles[0].insert(Box::new(bytemuck::Zeroable::zeroed()))[0][0][0] = T::narrow(1);
-        Self { layout, tiles }
-    }
+fn blank(encoding: EntryEncoding) -> Box<[u64]> {
+    vec![0; ENTRIES * encoding.bytes / 8].into()
+}
 
-    /// The ways to reach two dead rows.
-    pub(super) fn dead_rows(&self) -> T {
-        self.tiles[0].as_ref().map_or(T::zeroed(), |tile| tile[0][0][0])
+impl Matrix {
+    /// One way to reach two dead rows.
+    pub(super) fn new(layout: RowLayout, encoding: EntryEncoding) -> Self {
+        let mut tiles = vec![None; layout.side().pow(2)];
+        tiles[0].insert(blank(encoding))[0] = 1;
+        Self { layout, encoding, tiles }
     }
 
     /// Steps one row on, and returns the union of the results' bits, before they are rounded or reduced.
     pub(super) fn advance(&mut self, advance: &Advance, budget: &Budget) -> Result<u64> {
         let unions = self.for_each_band(budget, |band, number, space| {
-            for group in 0..SIDE / LANES {
-                space.step(band, number, group, advance);
-            }
-            match advance.weights {
-                None => space.store(band, |_| T::round_up),
-                Some(weights) => space.store(band, |below| {
-                    let weight = weights[advance.grading.degree(below, advance.below.overlap)];
-                    move |ways| T::narrow(weight.times(ways))
-                }),
-            }
+            (0..SIDE / LANES).for_each(|group| space.step(band, number, group, advance));
+            space.store(band, advance)
         })?;
         self.regroup();
         Ok(unions.into_iter().fold(0, |all, union| all | union))
@@ -112,10 +109,12 @@ impl<T: Entry> Matrix<T> {
         for &band in kept.iter().filter(|&&band| layout.is_mirrored && layout.weight(band) == 1) {
             for &column in kept.iter().filter(|&&column| layout.weight(column) == 2) {
                 let image = self.tiles[band * side + column].as_ref().map(|tile| {
-                    let ways = |lower: usize, upper| tile[lower / LANES][place(upper, true)][lower % LANES];
-                    Box::new(from_fn(|high| {
-                        from_fn(|upper| from_fn(|low| ways(place(high * LANES + low, true), upper)))
-                    }))
+                    let (mut image, [mut from, mut to]) = (blank(self.encoding), [[0; ENTRIES]; 2]);
+                    let ways = self.encoding.decode(tile, &mut from);
+                    self.encoding.encode(&mut image, &mut to, |values| {
+                        pairs().for_each(|(a, b)| values[entry(a, b)] = ways[entry(place(a, true), place(b, true))]);
+                    });
+                    image
                 });
                 self.tiles[band * side + layout.image(column)] = image;
             }
@@ -136,39 +135,35 @@ impl<T: Entry> Matrix<T> {
         Ok(sums.into_iter().sum())
     }
 
-    /// Joins the half swept so far to one swept up from the other end. `value` reads an entry.
-    pub(super) fn join(&self, other: &Self, value: impl Fn(T) -> u64 + Sync) -> BigUint {
+    /// Joins the half swept so far to one swept up from the other end.
+    pub(super) fn join(&self, other: &Self, budget: &Budget) -> Result<BigUint> {
         let (layout, side) = (self.layout, self.layout.side());
-        let join_tiles = |index: usize| {
-            let (band, column) = (index / side, index % side);
-            let (tile, by_image) = (self.tiles[index].as_ref()?, layout.weight(column) == 0);
+        self.sum_tiles(budget, &|band, column, ways| {
+            let (by_image, mut buffer) = (layout.weight(column) == 0, [0; ENTRIES]);
             let facing = if by_image { layout.image(column) * side + layout.image(band) } else { column * side + band };
-            let facing = other.tiles[facing].as_ref()?;
-            let pair = |a: usize, b: usize| {
-                let (lower, upper) = (place(a, by_image), place(b, by_image));
-                (value(tile[b / LANES][a][b % LANES]), value(facing[lower / LANES][upper][lower % LANES]))
-            };
-            Some(sum_of_products((0..SIDE * SIDE).map(|at| pair(at / SIDE, at % SIDE))) * layout.weight(band))
-        };
-        (0..self.tiles.len()).into_par_iter().filter_map(join_tiles).sum()
+            let Some(facing) = &other.tiles[facing] else { return BigUint::ZERO };
+            let facing = self.encoding.decode(facing, &mut buffer);
+            sum_of_products(
+                pairs().map(|(a, b)| (ways[entry(a, b)], facing[entry(place(b, by_image), place(a, by_image))])),
+            )
+        })
     }
 
-    /// The ways to reach the pairs, upper row first, that pass `test`. `value` reads an entry.
-    pub(super) fn sum_where(
-        &self,
-        test: impl Fn(usize, usize) -> bool + Sync,
-        value: impl Fn(T) -> u64 + Sync,
-        budget: &Budget,
-    ) -> Result<BigUint> {
-        let sum_band = |(number, band): (usize, &[Tile<T>])| {
-            let mut sum = 0u128;
-            for (tile, column) in band.iter().zip(0..).filter_map(|(tile, at)| Some((tile.as_ref()?, at))) {
-                let pairs = (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE));
-                for (a, b) in pairs.filter(|&(a, b)| test(self.layout.row(column, a), self.layout.row(number, b))) {
-                    sum += u128::from(value(tile[b / LANES][a][b % LANES]));
-                }
-            }
-            budget.check().map(|()| BigUint::from(sum) * self.layout.weight(number))
+    /// The ways to reach the pairs, upper row first, that pass `test`.
+    pub(super) fn sum_where(&self, test: &(dyn Fn(usize, usize) -> bool + Sync), budget: &Budget) -> Result<BigUint> {
+        self.sum_tiles(budget, &|band, column, ways| {
+            let passing = pairs().filter(|&(a, b)| test(self.layout.row(column, a), self.layout.row(band, b)));
+            passing.map(|(a, b)| u128::from(ways[entry(a, b)])).sum::<u128>().into()
+        })
+    }
+
+    /// Adds up `term(band, column, entries)` over all tiles, those of the images included.
+    fn sum_tiles(&self, budget: &Budget, term: &(dyn Fn(usize, usize, &[u64]) -> BigUint + Sync)) -> Result<BigUint> {
+        let sum_band = |(number, band): (usize, &[MatrixTile])| {
+            let (tiles, mut buffer) =
+                (band.iter().zip(0..).filter_map(|(tile, at)| Some((tile.as_ref()?, at))), [0; ENTRIES]);
+            let terms = tiles.map(|(tile, column)| term(number, column, self.encoding.decode(tile, &mut buffer)));
+            budget.check().map(|()| terms.sum::<BigUint>() * self.layout.weight(number))
         };
         self.tiles.par_chunks(self.layout.side()).enumerate().map(sum_band).sum()
     }
@@ -177,14 +172,19 @@ impl<T: Entry> Matrix<T> {
     fn for_each_band<R: Send>(
         &mut self,
         budget: &Budget,
-        work: impl Fn(&mut [Tile<T>], usize, &mut Workspace) -> R + Sync,
+        work: impl Fn(&mut [MatrixTile], usize, &mut BandBuffers) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let (layout, rows) = (self.layout, self.layout.side() * SIDE);
+        let (layout, encoding, rows) = (self.layout, self.encoding, self.layout.side() * SIDE);
         let bands =
             self.tiles.par_chunks_mut(layout.side()).enumerate().with_min_len(PAIRS_PER_TASK.div_ceil(SIDE * rows));
         let lanes = |count| vec![Lanes::default(); count];
-        let workspace =
-            || Workspace { layout, aboves: lanes(rows), scratch: lanes(2 * rows), belows: from_fn(|_| lanes(rows)) };
+        let workspace = || BandBuffers {
+            layout,
+            encoding,
+            aboves: lanes(rows),
+            scratch: lanes(2 * rows),
+            belows: from_fn(|_| lanes(rows)),
+        };
         bands
             .filter(|(_, band)| band.iter().any(Option::is_some))
             .map_init(workspace, |space, (number, band)| budget.check().map(|()| work(band, number, space)))
@@ -197,47 +197,42 @@ impl<T: Entry> Matrix<T> {
         for tile in &self.tiles {
             bytes.clear();
             bytes.push(u8::from(tile.is_some()));
-            for &entry in tile.iter().flat_map(|tile| tile.as_flattened().as_flattened()) {
-                bytes.extend_from_slice(&entry.into().to_le_bytes()[..size_of::<T>()]);
-            }
+            bytes.extend(tile.iter().flatten().flat_map(|word| word.to_le_bytes()));
             sink.write_all(&bytes)?;
         }
         Ok(())
     }
 
     pub(super) fn read(&mut self, source: &mut impl Read) -> io::Result<()> {
-        let mut number = |length| read_number(source, length);
         for tile in &mut self.tiles {
-            *tile = (number(1)? != 0).then(|| Box::new(bytemuck::Zeroable::zeroed()));
-            for entry in tile.iter_mut().flat_map(|tile| tile.as_flattened_mut().as_flattened_mut()) {
-                *entry = T::narrow(number(size_of::<T>())?);
+            *tile = (read_number(source, 1)? != 0).then(|| blank(self.encoding));
+            for word in tile.iter_mut().flatten() {
+                *word = read_number(source, 8)?;
             }
         }
         Ok(())
     }
 }
 
-impl Workspace {
+/// Each upper and lower place in a tile.
+fn pairs() -> impl Iterator<Item = (usize, usize)> {
+    (0..ENTRIES).map(|at| (at % SIDE, at / SIDE))
+}
+
+impl BandBuffers {
     /// Fills `aboves` and `belows[group]` for one group of the band's middle rows.
-    fn step<T: Entry>(&mut self, band: &[Tile<T>], number: usize, group: usize, advance: &Advance) {
+    fn step(&mut self, band: &[MatrixTile], number: usize, group: usize, advance: &Advance) {
+        let (words, mut buffer) = (SIDE * LANES * self.encoding.bytes / 8, [0; SIDE * LANES]);
         for (column, tile) in band.iter().enumerate() {
-            for first in (0..SIDE).step_by(4) {
-                let aboves = &mut self.aboves[self.layout.row(column, first)..][..4];
-                let Some(tile) = tile else {
-                    aboves.fill(Lanes::default());
-                    continue;
-                };
-                for (to, from) in aboves.iter_mut().zip(&tile[group][first..]) {
-                    to.0 = if advance.weights.is_some() { from.map(Into::into) } else { from.map(T::bound) };
-                }
+            let ways = tile.as_ref().map_or(&[0; SIDE * LANES][..], |tile| {
+                self.encoding.decode(&tile[group * words..][..words], &mut buffer)
+            });
+            for (first, ways) in (0..SIDE).step_by(4).zip(ways.as_chunks::<LANES>().0.as_chunks::<4>().0) {
+                self.aboves[self.layout.row(column, first)..][..4].copy_from_slice(&ways.map(Lanes));
             }
         }
-        self.run_kernel(self.layout.row(number, group * LANES), group, advance);
-    }
-
-    /// Apart from [`Workspace::step`], so that the kernel is not compiled again for each kind of entry.
-    fn run_kernel(&mut self, middle: usize, group: usize, advance: &Advance) {
-        let step = Step { masks: advance.masks, wanted: advance.wanted, given: advance.below.given, middle };
+        let middle = self.layout.row(number, group * LANES);
+        let step = RowKernel { masks: advance.masks, wanted: advance.wanted, given: advance.below.given, middle };
         let belows = &mut self.belows[group][..advance.belows];
         dispatch!(advance.level, simd => {
             if advance.halvings > 0 {
@@ -253,9 +248,9 @@ impl Workspace {
         }
     }
 
-    /// Overwrites `band` with `belows`, each passed through `reducer(row below)`. Returns the union of their bits.
-    fn store<T: Entry, F: Fn(u64) -> T>(&self, band: &mut [Tile<T>], reducer: impl Fn(usize) -> F) -> u64 {
-        let mut all = 0;
+    /// Overwrites `band` with `belows`, weighted if they are residues. Returns the union of their bits.
+    fn store(&self, band: &mut [MatrixTile], advance: &Advance) -> u64 {
+        let (mut all, mut buffer) = (0, [0; ENTRIES]);
         for (column, tile) in band.iter_mut().enumerate() {
             let rows: [usize; SIDE] = from_fn(|below| self.layout.row(column, below));
             let results = |row: usize| from_fn::<_, { SIDE / LANES }, _>(|group| self.belows[group][row].0);
@@ -265,15 +260,21 @@ impl Workspace {
                 *tile = None;
                 continue;
             }
-            let tile = tile.get_or_insert_with(|| Box::new(bytemuck::Zeroable::zeroed()));
             let by_image = self.layout.weight(column) == 0;
             let middles: [usize; SIDE] = from_fn(|middle| place(middle, by_image));
-            for (below, &row) in rows.iter().enumerate() {
-                let (reduce, below) = (reducer(row), place(below, by_image));
-                for (&middle, &ways) in middles.iter().zip(results(row).as_flattened()) {
-                    tile[below / LANES][middle % SIDE][below % LANES] = reduce(ways);
+            self.encoding.encode(tile.get_or_insert_with(|| blank(self.encoding)), &mut buffer, |values| {
+                let values = &mut values[..ENTRIES];
+                for (below, &row) in rows.iter().enumerate() {
+                    let (mut ways, below) = (results(row), place(below, by_image));
+                    if let Some(weights) = advance.weights {
+                        let weight = weights[advance.grading.degree(row, advance.below.overlap)];
+                        ways.as_flattened_mut().iter_mut().for_each(|ways| *ways = weight.times(*ways));
+                    }
+                    for (&middle, &ways) in middles.iter().zip(ways.as_flattened()) {
+                        values[entry(middle, below) % ENTRIES] = ways;
+                    }
                 }
-            }
+            });
         }
         all
     }

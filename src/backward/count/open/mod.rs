@@ -23,10 +23,10 @@ use num_traits::{One, Zero};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::pass::Pass;
+use self::pass::OpenPass;
 use self::plan::WIDEST_SOLO;
-pub(super) use self::plan::{MAX_WIDTH, Plan, widest};
-use super::counting::{Counting, Tally};
+pub(super) use self::plan::{MAX_WIDTH, OpenPlan, widest};
+use super::job::{CountJob, Counts};
 use super::residues;
 use crate::{Error, Limit, Result};
 
@@ -34,22 +34,22 @@ use crate::{Error, Limit, Result};
 pub(super) const STATE: &str = "passes";
 
 #[derive(Default, Serialize, Deserialize)]
-struct Progress {
+struct PassesDone {
     /// The count is below 2^bits.
     bits: Option<u64>,
     /// Each finished pass's prime and residue.
     residues: Vec<(u64, u64)>,
 }
 
-impl Plan {
-    pub(super) fn run(&self, job: &Counting) -> Result<Tally> {
-        let mut progress: Progress = job.checkpoint.load(STATE)?.unwrap_or_default();
+impl OpenPlan {
+    pub(super) fn run(&self, job: &CountJob) -> Result<Counts> {
+        let mut progress: PassesDone = job.checkpoint.load(STATE)?.unwrap_or_default();
         job.checkpoint.save(STATE, &progress)?;
         let bits = match progress.bits {
             Some(bits) => bits,
             None => {
                 let of = self.likely_passes(job);
-                let pass = Pass { plan: self, job, prime: None, degree_bits: 0, number: 0, of };
+                let pass = OpenPass { plan: self, job, prime: None, degree_bits: 0, number: 0, of };
                 let (bound, is_exact) = pass.run()?;
                 if bound.is_zero() {
                     return Ok(job.no_parents());
@@ -65,7 +65,7 @@ impl Plan {
         Ok(job.grading.add_up((0..).map(|degree: u64| &sum >> (degree * bits) & &digit), job.no_parents()))
     }
 
-    fn weighted_sum(&self, bits: u64, progress: &mut Progress, job: &Counting) -> Result<BigUint> {
+    fn weighted_sum(&self, bits: u64, progress: &mut PassesDone, job: &CountJob) -> Result<BigUint> {
         // An earlier run may have had other memory, and so other primes.
         let used: Vec<_> = progress.residues.iter().map(|&(prime, _)| prime).collect();
         let unused = residues::primes_below(self.prime_bits()).filter(|prime| !used.contains(prime));
@@ -78,7 +78,7 @@ impl Plan {
         for wave in primes[used.len().min(primes.len())..].chunks(at_once) {
             let (number, of) = (progress.residues.len(), primes.len());
             let residue = |&prime: &u64| {
-                let (sum, _) = Pass { plan: self, job, prime: Some(prime), degree_bits, number, of }.run()?;
+                let (sum, _) = OpenPass { plan: self, job, prime: Some(prime), degree_bits, number, of }.run()?;
                 Ok((prime, residues::remainder(&sum, prime)))
             };
             if self.strip.width > WIDEST_SOLO {

@@ -4,19 +4,19 @@ use num_bigint::BigUint;
 use num_modular::ModularPow;
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use super::entry::{EntryEncoding, exact_bits};
 use super::kernel::Masks;
 use super::layout::MIN_WIDTH;
 use super::matrix::{self, Advance, Matrix};
-use super::plan::{LEGS, Meeting, Plan, WIDEST_SOLO};
-use crate::backward::count::counting::Counting;
+use super::plan::{HALVES, Meeting, OpenPlan, WIDEST_SOLO};
+use crate::backward::count::job::CountJob;
 use crate::backward::count::residues::{Multiplier, Scale};
-use crate::backward::count::strip::Strip;
+use crate::backward::count::strip::TargetRows;
 use crate::{Error, Result};
 
-pub(super) struct Pass<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) job: &'a Counting<'a>,
+pub(super) struct OpenPass<'a> {
+    pub(super) plan: &'a OpenPlan,
+    pub(super) job: &'a CountJob<'a>,
     /// Without one, the ways are halved and rounded up as needed.
     pub(super) prime: Option<u64>,
     /// Each unit of degree weighs `2^degree_bits`.
@@ -26,10 +26,10 @@ pub(super) struct Pass<'a> {
     pub(super) of: usize,
 }
 
-/// A matrix's way through the rectangle.
-struct Leg<'a> {
+/// The rows that one matrix sweeps: half of the rectangle, or all of it.
+struct Half<'a> {
     name: &'a str,
-    strip: &'a Strip,
+    strip: &'a TargetRows,
     masks: &'a Masks,
     weights: Option<&'a [Multiplier]>,
     rows: usize,
@@ -39,9 +39,10 @@ struct Leg<'a> {
 
 /// How far a matrix has come.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Position {
-    /// The prime, the bytes in an entry and the rows in the leg, which all depend on the memory allowed.
-    leg: (Option<u64>, usize, usize),
+struct RowsDone {
+    /// The prime, the bytes in an entry and the rows in the half, which all depend on the memory allowed.
+    #[serde(rename = "leg")]
+    half: (Option<u64>, usize, usize),
     rows_done: usize,
     scale: Scale,
     /// No entry has a higher bit than this has.
@@ -49,37 +50,26 @@ struct Position {
     is_rounded: bool,
 }
 
-impl Position {
+impl RowsDone {
     fn is_exact(self) -> bool {
         self.scale.total == 0 && !self.is_rounded
     }
 }
 
-impl Pass<'_> {
+impl OpenPass<'_> {
     /// A number congruent to the weighted sum; or a bound on it, and whether that is exact.
     pub(super) fn run(&self) -> Result<(BigUint, bool)> {
-        let sum = match self.plan.entry_bytes {
-            1 => self.run_in::<u8>(),
-            2 => self.run_in::<u16>(),
-            4 => self.run_in::<u32>(),
-            _ => self.run_in::<u64>(),
-        }?;
-        LEGS.as_flattened().iter().for_each(|leg| self.job.checkpoint.discard(leg));
-        Ok(sum)
-    }
-
-    fn run_in<T: Entry>(&self) -> Result<(BigUint, bool)> {
-        let (Plan { strip, masks, meeting, .. }, weights) = (self.plan, self.weights());
+        let (OpenPlan { strip, masks, meeting, .. }, weights) = (self.plan, self.weights());
         let rows = strip.rows.len() / if *meeting == Meeting::Bottom { 1 } else { 2 };
-        let [downward, upward] = LEGS[usize::from(self.plan.layout.is_mirrored)];
-        let down = Leg { name: downward, strip, masks, weights: weights.as_deref(), rows, rows_before: 0 };
-        let (mut upper, mut at) = self.sweep::<T>(&down)?;
-        let value = |entry: T| if self.prime.is_some() { entry.into() } else { entry.bound() };
+        let [downward, upward] = HALVES[usize::from(self.plan.layout.is_mirrored)];
+        let down = Half { name: downward, strip, masks, weights: weights.as_deref(), rows, rows_before: 0 };
+        let (mut upper, mut at) = self.sweep(&down)?;
+        let budget = self.job.budget;
         let (sum, other_end) = match meeting {
-            Meeting::Bottom => (value(upper.dead_rows()).into(), Position::default()),
-            Meeting::Mirror if strip.rows.len() == 2 * rows => (upper.join(&upper, value), at),
+            Meeting::Bottom => (upper.sum_where(&|upper, lower| upper | lower == 0, budget)?, RowsDone::default()),
+            Meeting::Mirror if strip.rows.len() == 2 * rows => (upper.join(&upper, budget)?, at),
             Meeting::Mirror => {
-                let sum = upper.join_across(&self.next_row::<T>(&down, &mut at), self.job.budget);
+                let sum = upper.join_across(&self.next_row(&down, &mut at), budget);
                 (sum.map_err(|error| self.stopped(error, rows))?, at)
             }
             Meeting::Fold(fold) => {
@@ -88,60 +78,62 @@ impl Pass<'_> {
                     0 => lower == image(upper),
                     _ => lower == image(lower) && strip.gives(strip.rows[rows], [upper, lower, image(upper)]),
                 };
-                (upper.sum_where(closes, value, self.job.budget)?, Position::default())
+                (upper.sum_where(&closes, budget)?, RowsDone::default())
             }
             Meeting::Middle => {
                 let strip = &strip.upside_down();
                 let (masks, rows_left) = (&Masks::new(strip), strip.rows.len() - rows);
-                let up = Leg { name: upward, strip, masks, rows: rows_left, rows_before: rows, ..down };
-                let (lower, other_end) = self.sweep::<T>(&up)?;
-                (upper.join(&lower, value), other_end)
+                let up = Half { name: upward, strip, masks, rows: rows_left, rows_before: rows, ..down };
+                let (lower, other_end) = self.sweep(&up)?;
+                (upper.join(&lower, budget)?, other_end)
             }
         };
+        HALVES.as_flattened().iter().for_each(|half| self.job.checkpoint.discard(half));
         Ok((sum << (at.scale.total + other_end.scale.total), at.is_exact() && other_end.is_exact()))
     }
 
-    fn sweep<T: Entry>(&self, leg: &Leg) -> Result<(Matrix<T>, Position)> {
-        let Counting { budget, checkpoint, .. } = self.job;
-        let mut matrix = Matrix::<T>::new(self.plan.layout);
-        let mut at = Position { leg: (self.prime, size_of::<T>(), leg.rows), ..Position::default() };
-        if let Some((saved, mut source)) = checkpoint.load_with::<Position>(leg.name)?
-            && saved.leg == at.leg
+    fn sweep(&self, half: &Half) -> Result<(Matrix, RowsDone)> {
+        let CountJob { budget, checkpoint, .. } = self.job;
+        let bytes = self.plan.entry_bytes;
+        let mut matrix = Matrix::new(self.plan.layout, EntryEncoding { bytes, is_bound: self.prime.is_none() });
+        let mut at = RowsDone { half: (self.prime, bytes, half.rows), ..RowsDone::default() };
+        if let Some((saved, mut source)) = checkpoint.load_with::<RowsDone>(half.name)?
+            && saved.half == at.half
         {
             matrix.read(&mut source)?;
             at = saved;
         }
-        while at.rows_done < leg.rows {
+        while at.rows_done < half.rows {
             let task = if self.prime.is_some() { "sweeping modulo primes" } else { "sweeping" };
-            let (done, total) = self.progress(leg.rows_before + at.rows_done);
+            let (done, total) = self.progress(half.rows_before + at.rows_done);
             budget.progress(task, done, Some(total));
-            let union = matrix.advance(&self.next_row::<T>(leg, &mut at), budget);
-            let union = union.map_err(|error| self.stopped(error, leg.rows_before + at.rows_done))?;
-            let rounds = self.prime.is_none() && union.checked_shr(T::EXACT_BITS).is_some_and(|high| high != 0);
+            let union = matrix.advance(&self.next_row(half, &mut at), budget);
+            let union = union.map_err(|error| self.stopped(error, half.rows_before + at.rows_done))?;
+            let rounds = self.prime.is_none() && union.checked_shr(exact_bits(bytes)).is_some_and(|high| high != 0);
             (at.largest, at.is_rounded) = (union << u32::from(rounds), at.is_rounded || rounds);
             at.rows_done += 1;
             // Passes that run side by side have no turn to save a matrix, and are short.
-            let is_alone = leg.strip.width > WIDEST_SOLO || self.prime.is_none();
-            if is_alone && checkpoint.is_due(matrix::bytes(self.plan.layout, size_of::<T>(), 0)) {
-                checkpoint.save_with(leg.name, &at, |sink| matrix.write(sink))?;
+            let is_alone = half.strip.width > WIDEST_SOLO || self.prime.is_none();
+            if is_alone && checkpoint.is_due(matrix::bytes(self.plan.layout, bytes, 0)) {
+                checkpoint.save_with(half.name, &at, |sink| matrix.write(sink))?;
             }
         }
         Ok((matrix, at))
     }
 
-    fn next_row<'a, T: Entry>(&self, leg: &Leg<'a>, at: &mut Position) -> Advance<'a> {
-        let Strip { width, rows, parents, .. } = leg.strip;
+    fn next_row<'a>(&self, half: &Half<'a>, at: &mut RowsDone) -> Advance<'a> {
+        let TargetRows { width, rows, parents, .. } = half.strip;
         // Rounding up takes one more bit.
-        let growth = width + usize::from(T::EXACT_BITS < 64);
+        let growth = width + usize::from(self.plan.entry_bytes < 8);
         Advance {
-            masks: leg.masks,
+            masks: half.masks,
             wanted: rows[at.rows_done],
             // The two rows past the rectangle are dead.
             belows: if at.rows_done + 2 < rows.len() { 1 << width } else { 1 },
             below: parents.get(at.rows_done + 1).copied().unwrap_or_default(),
             grading: self.job.grading,
             halvings: if self.prime.is_some() { 0 } else { at.scale.make_room(at.largest, growth) },
-            weights: leg.weights,
+            weights: half.weights,
             level: self.job.level,
         }
     }

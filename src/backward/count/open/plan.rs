@@ -2,17 +2,17 @@
 
 use super::entry;
 use super::kernel::Masks;
-use super::layout::{Layout, MIN_MIRRORED_WIDTH, MIN_WIDTH, SIDE};
+use super::layout::{MIN_MIRRORED_WIDTH, MIN_WIDTH, RowLayout, SIDE};
 use super::matrix;
-use crate::backward::count::counting::Counting;
-use crate::backward::count::strip::{Fold, Strip};
+use crate::backward::count::job::CountJob;
+use crate::backward::count::strip::{Fold, TargetRows};
 use crate::{Budget, Result};
 
 /// Wider than this, a matrix of bytes passes a terabyte.
 pub(crate) const MAX_WIDTH: usize = 20;
 
 /// The names in a checkpoint of the matrices that come from the top and from the bottom, plain and mirrored.
-pub(super) const LEGS: [[&str; 2]; 2] = [["downward", "upward"], ["mirrored-downward", "mirrored-upward"]];
+pub(super) const HALVES: [[&str; 2]; 2] = [["downward", "upward"], ["mirrored-downward", "mirrored-upward"]];
 
 /// A column's work on one pair of rows, on a 3 GHz core with AVX2.
 const SECONDS_PER_PAIR_AND_COLUMN: f64 = 0.5e-9;
@@ -26,10 +26,10 @@ const OVERHEAD_COLUMNS: usize = 5;
 /// Up to this width a row is too little work to share, so each thread makes a pass of its own.
 pub(super) const WIDEST_SOLO: usize = 9;
 
-pub(crate) struct Plan {
-    pub(super) strip: Strip,
+pub(crate) struct OpenPlan {
+    pub(super) strip: TargetRows,
     pub(super) masks: Masks,
-    pub(super) layout: Layout,
+    pub(super) layout: RowLayout,
     pub(super) entry_bytes: usize,
     pub(super) meeting: Meeting,
 }
@@ -49,18 +49,19 @@ pub(super) enum Meeting {
 /// The widest rectangle whose sweep fits in the budget's memory.
 pub(crate) fn widest(budget: &Budget) -> usize {
     (1..=MAX_WIDTH)
-        .take_while(|&width| bytes(Layout { width, is_mirrored: false }, 1, budget) <= budget.memory())
+        .take_while(|&width| bytes(RowLayout { width, is_mirrored: false }, 1, budget) <= budget.memory())
         .count()
 }
 
-fn bytes(layout: Layout, entry_bytes: usize, budget: &Budget) -> u64 {
+fn bytes(layout: RowLayout, entry_bytes: usize, budget: &Budget) -> u64 {
     Masks::BYTES + matrix::bytes(layout, entry_bytes, budget.threads())
 }
 
-impl Plan {
-    pub(crate) fn new(strip: Strip, job: &Counting) -> Result<Self> {
-        let may_mirror = strip.width >= MIN_MIRRORED_WIDTH && job.grading.is_idle() && !job.checkpoint.has(LEGS[0][0]);
-        let layout = Layout { width: strip.width, is_mirrored: may_mirror && strip.is_mirrored() };
+impl OpenPlan {
+    pub(crate) fn new(strip: TargetRows, job: &CountJob) -> Result<Self> {
+        let may_mirror =
+            strip.width >= MIN_MIRRORED_WIDTH && job.grading.is_idle() && !job.checkpoint.has(HALVES[0][0]);
+        let layout = RowLayout { width: strip.width, is_mirrored: may_mirror && strip.is_mirrored() };
         let fits = |&entry_bytes: &usize| bytes(layout, entry_bytes, job.budget) <= job.budget.memory();
         let entry_bytes = [8, 4, 2].into_iter().find(fits).unwrap_or(1);
         let what = format_args!("a sweep {} cells wide", strip.width);
@@ -80,7 +81,7 @@ impl Plan {
         Ok(plan)
     }
 
-    pub(super) fn bytes(&self, job: &Counting) -> u64 {
+    pub(super) fn bytes(&self, job: &CountJob) -> u64 {
         bytes(self.layout, self.entry_bytes, job.budget) * if self.meeting == Meeting::Middle { 2 } else { 1 }
     }
 
@@ -101,14 +102,14 @@ impl Plan {
         self.strip.likely_bits()
     }
 
-    pub(super) fn likely_passes(&self, job: &Counting) -> usize {
+    pub(super) fn likely_passes(&self, job: &CountJob) -> usize {
         let halves = if self.meeting == Meeting::Bottom { 1 } else { 2 };
         let exact_bits = halves * entry::exact_bits(self.entry_bytes).min(self.prime_bits());
         let bits = self.likely_bits().max(1.0) * (job.grading.highest + 1) as f64;
         if bits < exact_bits.into() { 1 } else { 1 + (bits / f64::from(self.prime_bits())).ceil() as usize }
     }
 
-    pub(crate) fn seconds(&self, job: &Counting) -> f64 {
+    pub(crate) fn seconds(&self, job: &CountJob) -> f64 {
         let width = self.strip.width.max(MIN_WIDTH);
         let pairs = (self.layout.bands_kept() * self.layout.side() * SIDE * SIDE) as f64;
         let row = (width + OVERHEAD_COLUMNS) as f64 * pairs * SECONDS_PER_PAIR_AND_COLUMN;

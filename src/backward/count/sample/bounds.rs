@@ -14,7 +14,7 @@ use fastrand::Rng;
 use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use rayon::prelude::*;
 
-use super::strip::{Line, Strip};
+use super::relaxation::{LineState, Relaxation};
 use crate::backward::problem::{Site, Want};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
@@ -28,7 +28,7 @@ const FAINTEST: f32 = 1.0 / (1u128 << 100) as f32;
 const WIDEST_IN_FULL: usize = 9;
 
 /// The bounds for a line and the one above it, at `line << width | above`.
-struct Table {
+struct BoundTable {
     /// Each entry's halves of a float, the upper first.
     halves: Vec<u16>,
     /// What the next table's entries were multiplied by.
@@ -36,16 +36,16 @@ struct Table {
 }
 
 pub(super) struct UpperBounds<'a> {
-    strip: Strip<'a>,
+    strip: Relaxation<'a>,
     /// For the lines from `height + 1` down to -1.
-    tables: Vec<Table>,
+    tables: Vec<BoundTable>,
     /// The halves in an entry.
     length: usize,
 }
 
 impl<'a> UpperBounds<'a> {
     /// `None` if the tables do not fit in memory.
-    pub(super) fn new(strip: Strip<'a>, level: Level, budget: &Budget) -> Result<Option<Self>> {
+    pub(super) fn new(strip: Relaxation<'a>, level: Level, budget: &Budget) -> Result<Option<Self>> {
         let (width, height) = (strip.width, strip.height as i64);
         let length = if width <= WIDEST_IN_FULL { 2 } else { 1 };
         let (halves, scratch) = (length << (2 * width), (5 * size_of::<[f32; LANES]>()) << width);
@@ -55,10 +55,10 @@ impl<'a> UpperBounds<'a> {
         let mut bounds = Self { strip, tables: Vec::new(), length };
         let (mut last, mut greatest) = (vec![0; halves], 1.0f32);
         bounds.store(&mut last, 0, 1.0);
-        bounds.tables.push(Table { halves: last, scale: 1.0 });
+        bounds.tables.push(BoundTable { halves: last, scale: 1.0 });
         for line in (-1..=height).rev() {
             budget.progress("bounding the parents of each line", (height - line) as u64, Some(height as u64 + 2));
-            let mut table = Table { halves: vec![0; halves], scale: (-greatest.log2().floor()).exp2() };
+            let mut table = BoundTable { halves: vec![0; halves], scale: (-greatest.log2().floor()).exp2() };
             let batches = table.halves.par_chunks_mut((LANES * length) << width).enumerate();
             let fill = |scratch: &mut _, (batch, halves)| {
                 budget.check()?;
@@ -86,7 +86,7 @@ impl<'a> UpperBounds<'a> {
         let (width, mut lines) = (self.strip.width, Vec::with_capacity(self.tables.len()));
         let (mut above, mut middle) = (0, 0);
         for (tables, line) in self.tables.windows(2).rev().zip(-1..) {
-            let index = |line: Line, above: Line| (line as usize) << width | above as usize;
+            let index = |line: LineState, above: LineState| (line as usize) << width | above as usize;
             let mut left =
                 random.f64() * f64::from(self.bound(&tables[1], index(middle, above))) / f64::from(tables[1].scale);
             let below = self.successors(line, above, middle).find(|&below| {
@@ -100,7 +100,7 @@ impl<'a> UpperBounds<'a> {
     }
 
     /// The lines that can lie below two others.
-    fn successors(&self, line: i64, above: Line, middle: Line) -> impl Iterator<Item = Line> {
+    fn successors(&self, line: i64, above: LineState, middle: LineState) -> impl Iterator<Item = LineState> {
         let (strip, wants) = (&self.strip, self.strip.wants(line));
         let (above, middle, mut below) = (strip.padded(above), strip.padded(middle), 0);
         std::iter::from_fn(move || {
@@ -122,7 +122,7 @@ impl<'a> UpperBounds<'a> {
     }
 
     #[inline(always)]
-    fn bound(&self, table: &Table, index: usize) -> f32 {
+    fn bound(&self, table: &BoundTable, index: usize) -> f32 {
         let lower = if self.length == 2 { table.halves[2 * index + 1] } else { 0 };
         f32::from_bits(u32::from(table.halves[self.length * index]) << 16 | u32::from(lower))
     }
@@ -148,7 +148,7 @@ impl<'a> UpperBounds<'a> {
     ) -> f32 {
         let (strip, next) = (&self.strip, &self.tables[self.tables.len() - 1]);
         let (width, states) = (strip.width, 1 << strip.width);
-        let agrees = |(known, live): (Line, Line), state: usize| state as Line & known == live;
+        let agrees = |(known, live): (LineState, LineState), state: usize| state as LineState & known == live;
         let (known, known_above, lanes) = (strip.known(line), strip.known(line - 1), LANES.min(states));
         if !(first..first + lanes).any(|middle| agrees(known, middle)) {
             return 0.0;
@@ -175,9 +175,9 @@ impl<'a> UpperBounds<'a> {
                 exchange(simd, vector, at, if ends.contains(&at) { &all } else { mask });
             }
             for (last, vector) in vector.chunks(states).enumerate() {
-                let below = strip.padded((last << width >> 2 | pass) as Line);
+                let below = strip.padded((last << width >> 2 | pass) as LineState);
                 for (state, (sum, weight)) in sums.iter_mut().zip(vector).enumerate() {
-                    let above = strip.padded(state as Line);
+                    let above = strip.padded(state as LineState);
                     let [one, other] = ends.map(
                         #[inline(always)]
                         |at| f32x8::load_array(simd, masks[at][(above >> at & 7 | (below >> at & 7) << 3) as usize]),
@@ -203,7 +203,7 @@ impl<'a> UpperBounds<'a> {
     fn mask(&self, want: Want, first: usize, at: usize) -> [[f32; LANES]; 64] {
         let states = 1 << self.strip.width;
         let middles: [usize; LANES] =
-            from_fn(|lane| (self.strip.padded(((first + lane) % states) as Line) >> at & 7) as usize);
+            from_fn(|lane| (self.strip.padded(((first + lane) % states) as LineState) >> at & 7) as usize);
         from_fn(|outer| {
             middles.map(|middle| want.allows(self.strip.fates[outer & 7 | middle << 3 | (outer >> 3) << 6]).into())
         })

@@ -6,9 +6,9 @@ use fastrand::Rng;
 use serde::Serialize;
 
 use super::bounds::UpperBounds;
-use super::strip::Strip;
+use super::relaxation::Relaxation;
 use crate::backward::belief::{Graph, Phases};
-use crate::backward::count::estimate::{Drawer, Drawn, each};
+use crate::backward::count::estimate::{Draw, Drawer, each};
 use crate::backward::problem::{Problem, Site};
 use crate::backward::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result, simd};
@@ -48,7 +48,7 @@ pub(crate) fn draw_each(
     found: &mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
 ) -> Result<()> {
     let mut draws = Draws { problem, count, done: 0, random: Rng::with_seed(seed), budget, found };
-    let mut strip = Strip::best(problem, PATIENCE);
+    let mut strip = Relaxation::best(problem, PATIENCE);
     if draws.try_strip(strip.take_if(|strip| strip.seconds() <= QUICK))? {
         return Ok(());
     }
@@ -62,9 +62,9 @@ pub(crate) fn draw_each(
     }
     let drawer = Drawer::new(&phases, simd::best(), budget)?;
     draws.hand_over(Uniformity::Approximate, drawer.at_once, |random| match drawer.draw(random, budget)? {
-        Drawn::Parent(live) => Ok(Some(live)),
-        Drawn::Orphan => Ok(None),
-        Drawn::Stuck => Err(Error::gave_up(Limit::Reach, "random sweeps find no parent here; a search may find one")),
+        Draw::Parent(live) => Ok(Some(live)),
+        Draw::Orphan => Ok(None),
+        Draw::Stuck => Err(Error::gave_up(Limit::Reach, "random sweeps find no parent here; a search may find one")),
     })
 }
 
@@ -79,7 +79,7 @@ struct Draws<'a> {
 
 impl Draws<'_> {
     /// Returns whether the strip served.
-    fn try_strip(&mut self, strip: Option<Strip>) -> Result<bool> {
+    fn try_strip(&mut self, strip: Option<Relaxation>) -> Result<bool> {
         let budget = self.budget;
         let bounds = strip.map(|strip| UpperBounds::new(strip, simd::best(), budget)).transpose()?;
         let Some(bounds) = bounds.flatten() else { return Ok(false) };

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::bounds::UpperBounds;
-use super::strip::Strip;
+use super::relaxation::Relaxation;
 use super::{Uniformity, draw_each};
 use crate::backward::problem::tests::Case;
 use crate::backward::problem::{Problem, Scope, Site, Target};
@@ -85,8 +85,9 @@ fn strips_are_uniform_on_every_instruction_set_and_with_coarse_bounds() {
         (0..problem.area().saturating_sub(36) as Site).for_each(|site| problem.pin(site, parent.contains(&site)));
         let parents = listed(&problem);
         for level in simd::levels() {
-            let bounds =
-                UpperBounds::new(Strip::best(&problem, 10.0).unwrap(), level, &Budget::default()).unwrap().unwrap();
+            let bounds = UpperBounds::new(Relaxation::best(&problem, 10.0).unwrap(), level, &Budget::default())
+                .unwrap()
+                .unwrap();
             let draws: Vec<_> = (0..).filter_map(|_| bounds.attempt(&mut random)).take(500).collect();
             assert!(unevenness(&draws, &parents) < 5.0, "{grid}");
         }

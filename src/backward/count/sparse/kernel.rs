@@ -6,8 +6,9 @@
 //! that still matter. Only suffixes that occur have a place, and a prefix is dropped once it has no ways, or once no
 //! row further down could give the next wanted row.
 
-use super::outlook::{Outlook, Verdicts};
-use crate::backward::count::strip::{Strip, Wanted};
+use super::lookahead::{Lookahead, RuleTables};
+use crate::backward::count::grow;
+use crate::backward::count::strip::{TargetRows, Wanted};
 
 /// A row, and the ways to reach it. It is packed, since lists of these are all of a sweep's memory.
 #[derive(Clone, Copy)]
@@ -20,12 +21,12 @@ pub(super) struct Reached {
 #[derive(Clone, Copy, Default)]
 struct Prefix {
     cells: u32,
-    outlook: Outlook,
+    lookahead: Lookahead,
 }
 
 /// One thread's memory.
 #[derive(Default)]
-pub(super) struct Kernel {
+pub(super) struct ListKernel {
     /// For each row above, whether it is listed, and its ways.
     is_listed: Vec<u64>,
     by_row: Vec<u64>,
@@ -42,7 +43,7 @@ pub(super) struct Kernel {
     next: Vec<u64>,
 }
 
-impl Kernel {
+impl ListKernel {
     /// The most memory that one takes.
     pub(super) fn bytes(width: usize) -> u64 {
         200 << width
@@ -51,7 +52,7 @@ impl Kernel {
     /// Steps `aboves` through row `y` of the strip. Their ways must add up within a word.
     pub(super) fn step(
         &mut self,
-        (strip, verdicts): (&Strip, &Verdicts),
+        (strip, tables): (&TargetRows, &RuleTables),
         (y, middle): (usize, usize),
         aboves: &[Reached],
     ) -> impl Iterator<Item = Reached> {
@@ -60,10 +61,11 @@ impl Kernel {
         let (below, further) = (strip.known_cells(y + 1), strip.known_cells(y + 2));
         for bit in (0..strip.width + 2).rev() {
             let middle = middle << 2 >> bit & 7;
-            let (onward, further) = (verdicts.onward(later, bit, middle), Outlook::allowed(further, bit));
-            let count = self.extend(choices(below, bit), |cells, outlook| onward[cells][outlook.index()].and(further));
+            let (onward, further) = (tables.onward(later, bit, middle), Lookahead::allowed(further, bit));
+            let count =
+                self.extend(choices(below, bit), |cells, lookahead| onward[cells][lookahead.index()].and(further));
             let (before, ends) = (self.suffixes.len() + 1, self.shorten(bit));
-            self.sum(count, before, ends, verdicts.masks(wanted, bit, middle));
+            self.sum(count, before, ends, tables.masks(wanted, bit, middle));
         }
         // Only dead cells are left in the suffix, so a line has one place after its zero.
         let lines = self.prefixes.iter().zip(self.table.chunks_exact(2));
@@ -87,19 +89,19 @@ impl Kernel {
             *ways = self.by_row[suffix as usize >> 2];
         }
         self.prefixes.clear();
-        self.prefixes.push(Prefix { cells: 0, outlook: Outlook::START });
+        self.prefixes.push(Prefix { cells: 0, lookahead: Lookahead::START });
     }
 
-    /// Fills `longer` with each prefix and each of `choices` for its next cell that has an outlook. Returns how many.
+    /// Fills `longer` with each prefix and each of `choices` for its next cell that has a lookahead. Returns how many.
     #[inline(always)]
-    fn extend(&mut self, choices: &[u32], onward: impl Fn(usize, Outlook) -> Outlook) -> usize {
+    fn extend(&mut self, choices: &[u32], onward: impl Fn(usize, Lookahead) -> Lookahead) -> usize {
         grow(&mut self.longer, 2 * self.prefixes.len());
         let mut count = 0;
         for (prefix, line) in self.prefixes.iter().zip(0..) {
             for cells in choices.iter().map(|cell| 2 * prefix.cells + cell) {
-                let outlook = onward(cells as usize % 8, prefix.outlook);
-                self.longer[count] = (Prefix { cells, outlook }, line);
-                count += usize::from(outlook.is_open());
+                let lookahead = onward(cells as usize % 8, prefix.lookahead);
+                self.longer[count] = (Prefix { cells, lookahead }, line);
+                count += usize::from(lookahead.is_open());
             }
         }
         count
@@ -156,8 +158,4 @@ fn choices(known: Wanted, bit: usize) -> &'static [u32] {
         (_, 0) => &[0],
         _ => &[1],
     }
-}
-
-fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
-    buffer.resize(buffer.len().max(length), T::default());
 }

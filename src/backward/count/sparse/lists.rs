@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::kernel::{Kernel, Reached};
-use super::outlook::Verdicts;
+use super::kernel::{ListKernel, Reached};
+use super::lookahead::RuleTables;
 use crate::backward::count::residues::read_number;
-use crate::backward::count::strip::{Strip, mirrored};
+use crate::backward::count::strip::{TargetRows, mirrored};
 use crate::{Budget, Error, Limit, Result};
 
 /// A list that is full grows by this share of its length, which wastes less than doubling.
@@ -38,7 +38,13 @@ impl Lists {
     }
 
     /// The pairs one row on, through row `y`. `held` is the memory in use, these lists included.
-    pub(super) fn advance(&self, rules: (&Strip, &Verdicts), y: usize, held: u64, budget: &Budget) -> Result<Lists> {
+    pub(super) fn advance(
+        &self,
+        rules: (&TargetRows, &RuleTables),
+        y: usize,
+        held: u64,
+        budget: &Budget,
+    ) -> Result<Lists> {
         let lists: Vec<Mutex<Vec<Reached>>> = self.lists.iter().map(|_| Mutex::default()).collect();
         let held = AtomicU64::new(held + size_of_val(&lists[..]) as u64);
         let add = |lower: usize, upper: usize, ways: u64| {
@@ -50,7 +56,7 @@ impl Lists {
             }
             list.push(Reached { row: upper as u32, ways });
         };
-        self.middles().try_for_each_init(Kernel::default, |kernel, (middle, aboves)| {
+        self.middles().try_for_each_init(ListKernel::default, |kernel, (middle, aboves)| {
             check(aboves, budget)?;
             let image = mirrored(middle, self.width);
             for Reached { row, ways } in kernel.step(rules, (y, middle), aboves) {
@@ -71,8 +77,14 @@ impl Lists {
     }
 
     /// Joins these pairs to those swept up from the other end, with row `y` between them.
-    pub(super) fn join(&self, other: &Lists, rules: (&Strip, &Verdicts), y: usize, budget: &Budget) -> Result<BigUint> {
-        let tools = || (Kernel::default(), vec![0; 1 << self.width]);
+    pub(super) fn join(
+        &self,
+        other: &Lists,
+        rules: (&TargetRows, &RuleTables),
+        y: usize,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        let tools = || (ListKernel::default(), vec![0; 1 << self.width]);
         let joined = self.middles().map_init(tools, |(kernel, by_row), (middle, aboves)| {
             check(aboves, budget)?;
             check(&other.lists[middle], budget)?;

@@ -87,8 +87,8 @@ fn constraints_alone_and_combined_count_what_a_filter_keeps() {
         let kept: BigUint = expected.iter().sum();
         narrowed += usize::from(kept > BigUint::ZERO && kept < parents.len().into());
         assert_eq!(by_frontier(&job), expected, "{target:?} {constraints:?}");
-        assert_eq!(Listing::default().attempt(&job, "listing", 1e6).unwrap().unwrap(), expected);
-        if let Ok(sweep) = Sweep::plan(&job) {
+        assert_eq!(SolverCount::default().attempt(&job, "listing", 1e6).unwrap().unwrap(), expected);
+        if let Ok(sweep) = DenseSweep::plan(&job) {
             assert_eq!(sweep.run(&job).unwrap(), expected, "{target:?} {constraints:?}");
             swept += 1;
         }
@@ -96,7 +96,7 @@ fn constraints_alone_and_combined_count_what_a_filter_keeps() {
             && job.grading.is_idle()
             && problem.symmetry().is_none()
         {
-            assert_eq!(sparse::Plan::new(Strip::orientations(&problem, 1).remove(0)).run(&job).unwrap(), expected);
+            assert_eq!(ListPlan::new(TargetRows::orientations(&problem, 1).remove(0)).run(&job).unwrap(), expected);
         }
         let options = CountOptions { scope, constraints, ..Default::default() };
         assert_eq!(count(&target, &options, &budget).unwrap().count, kept);
@@ -116,7 +116,7 @@ fn sweeps_keep_constraints_on_boards_with_many_parents() {
         let (target, constraints) = question(&mut random, (width as i64, height as i64), grid, kinds);
         let problem = pose(&target, Scope::Auto, &constraints);
         let job = job_for(&problem, false, &budget);
-        if let Ok(sweep) = Sweep::plan(&job) {
+        if let Ok(sweep) = DenseSweep::plan(&job) {
             assert_eq!(sweep.run(&job).unwrap(), by_frontier(&job), "{target:?} {constraints:?}");
             swept += 1;
         }
@@ -146,8 +146,8 @@ fn a_band_shares_sweeps_and_keeps_the_count() {
         }
         let problem = pose(&target, Scope::Auto, &constraints);
         let job = job_for(&problem, round % 8 == 3, &budget);
-        let sweep = Sweep::plan(&job).unwrap();
-        shared += usize::from(matches!(&sweep, Sweep::Ring(plan) if plan.shares_lanes()));
+        let sweep = DenseSweep::plan(&job).unwrap();
+        shared += usize::from(matches!(&sweep, DenseSweep::Torus(plan) if plan.shares_lanes()));
         assert_eq!(sweep.run(&job).unwrap(), by_frontier(&job), "{target:?} {constraints:?}");
     }
     assert!(shared > 8, "{shared}");

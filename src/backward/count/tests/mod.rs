@@ -7,11 +7,12 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::choice::Sweep;
-use super::counting::Tally;
+use super::choice::DenseSweep;
 use super::frontier::Frontier;
-use super::listing::Listing;
-use super::strip::Strip;
+use super::job::Counts;
+use super::listing::SolverCount;
+use super::sparse::ListPlan;
+use super::strip::TargetRows;
 use super::*;
 use crate::backward::problem::Problem;
 use crate::backward::problem::tests::Case;
@@ -22,16 +23,16 @@ fn problem_of(pattern: &Pattern, scope: Scope) -> Problem {
     Target::new(pattern, 1).unwrap().problem(scope, &Budget::default()).unwrap()
 }
 
-fn job_for<'a>(problem: &'a Problem, by_population: bool, budget: &'a Budget) -> Counting<'a> {
-    Counting::new(problem, by_population, Shard::WHOLE, None, budget).unwrap()
+fn job_for<'a>(problem: &'a Problem, by_population: bool, budget: &'a Budget) -> CountJob<'a> {
+    CountJob::new(problem, by_population, Shard::WHOLE, None, budget).unwrap()
 }
 
-fn by_frontier(job: &Counting) -> Tally {
+fn by_frontier(job: &CountJob) -> Counts {
     Frontier::new(job).unwrap().unwrap().count_whole(f64::INFINITY).unwrap().unwrap()
 }
 
-fn by_sweep(job: &Counting) -> Tally {
-    Sweep::plan(job).unwrap().run(job).unwrap()
+fn by_sweep(job: &CountJob) -> Counts {
+    DenseSweep::plan(job).unwrap().run(job).unwrap()
 }
 
 fn total(pattern: &Pattern, scope: Scope, budget: &Budget) -> BigUint {
@@ -83,8 +84,8 @@ fn every_engine_agrees_with_brute_force() {
             expected[parent.iter().count()] += 1u32;
         }
         assert_eq!(by_frontier(&job), expected, "{case:?}");
-        assert_eq!(Listing::default().attempt(&job, "listing", 1e6).unwrap().unwrap(), expected, "{case:?}");
-        if let Ok(sweep) = Sweep::plan(&job) {
+        assert_eq!(SolverCount::default().attempt(&job, "listing", 1e6).unwrap().unwrap(), expected, "{case:?}");
+        if let Ok(sweep) = DenseSweep::plan(&job) {
             assert_eq!(sweep.run(&job).unwrap(), expected, "{case:?}");
             swept += 1;
         }
@@ -135,10 +136,10 @@ fn mirrored_matrices_and_lists_agree_with_the_frontier() {
         let grid = if round % 4 < 2 { Grid::walled(width as u64, height as u64).unwrap() } else { Grid::PLANE };
         let scope = if grid.is_plane() { Scope::Margin(0) } else { Scope::Auto };
         let problem = problem_of(&child(&mut random, width, height, rule, grid), scope);
-        let (job, strip) = (job_for(&problem, false, &budget), Strip::orientations(&problem, 1).remove(0));
+        let (job, strip) = (job_for(&problem, false, &budget), TargetRows::orientations(&problem, 1).remove(0));
         mirrored += usize::from(strip.is_mirrored() && width >= 6);
         let expected = by_frontier(&job);
-        assert_eq!(sparse::Plan::new(strip).run(&job).unwrap(), expected, "{problem:?}");
+        assert_eq!(ListPlan::new(strip).run(&job).unwrap(), expected, "{problem:?}");
         assert_eq!(by_sweep(&job), expected, "{problem:?}");
     }
     assert!(mirrored > 6, "{mirrored}");
@@ -147,7 +148,7 @@ fn mirrored_matrices_and_lists_agree_with_the_frontier() {
 #[test]
 fn lists_whose_ways_would_overflow_give_no_count() {
     let (problem, budget) = (problem_of(&empty(6, 60), Scope::Margin(0)), Budget::default());
-    let plan = sparse::Plan::new(Strip::orientations(&problem, 1).remove(0));
+    let plan = ListPlan::new(TargetRows::orientations(&problem, 1).remove(0));
     assert_eq!(plan.run(&job_for(&problem, false, &budget)).unwrap_err().limit(), Some(Limit::Reach));
 }
 
@@ -162,7 +163,7 @@ fn wide_busy_tori_agree_with_the_solver() {
         let pattern = Pattern::new(cells, &Point::default(), Rect::sized(side, side)).with_rule(rule);
         let problem = problem_of(&on_torus(pattern), Scope::Auto);
         let job = job_for(&problem, side < 9, &budget);
-        assert_eq!(by_sweep(&job), Listing::default().attempt(&job, "listing", 1e6).unwrap().unwrap());
+        assert_eq!(by_sweep(&job), SolverCount::default().attempt(&job, "listing", 1e6).unwrap().unwrap());
     }
 }
 
@@ -297,16 +298,16 @@ fn a_count_that_is_interrupted_again_and_again_finishes() {
         let (folder, problem) = (tempfile::tempdir().unwrap(), problem_of(&pattern, scope));
         let attempt = |_| {
             let budget = interrupted_at(task, reports, memory);
-            let mut job = Counting::new(&problem, false, Shard::WHOLE, Some(folder.path()), &budget).unwrap();
+            let mut job = CountJob::new(&problem, false, Shard::WHOLE, Some(folder.path()), &budget).unwrap();
             if task == "sweeping" || task == "sweeping lists" {
                 job.checkpoint.interval = None;
             }
             budget.install(|| match task.contains("frontier") {
                 true => Frontier::new(&job).unwrap().unwrap().count_parts().map(Option::unwrap),
                 false if task == "sweeping lists" => {
-                    sparse::Plan::new(Strip::orientations(&problem, 1).remove(0)).run(&job)
+                    ListPlan::new(TargetRows::orientations(&problem, 1).remove(0)).run(&job)
                 }
-                false => Sweep::plan(&job)?.run(&job),
+                false => DenseSweep::plan(&job)?.run(&job),
             })
         };
         assert_eq!(attempt(0).unwrap_err().limit(), Some(Limit::Interrupted));
@@ -340,13 +341,13 @@ fn the_suspects_of_a_vast_board_hold_its_contradiction() {
     // needs all three neighbours, so none of them can be born too.
     let square = Pattern::from_fn(90, 90, |x, y| Some((x / 6, y / 6) == (7, 9) || x * y % 401 == 7)).unwrap();
     let corner = Pattern::from_fn(90, 90, |x, y| Some(y == 0 && x < 2)).unwrap();
-    let (budget, listing) = (Budget::default(), Listing::default());
+    let (budget, listing) = (Budget::default(), SolverCount::default());
     for (pattern, scope, is_refuted) in
         [(&square, Scope::Window, true), (&corner, Scope::Margin(0), true), (&empty(90, 90), Scope::Window, false)]
     {
         let problem = problem_of(&pattern.clone().with_rule("B3/S".parse().unwrap()), scope);
-        assert!(prospect::seems_vast(&problem));
+        assert!(suspects::seems_vast(&problem));
         let job = job_for(&problem, false, &budget);
-        assert_eq!(listing.refutes(&prospect::suspects(&problem), &job, 1e6).unwrap(), is_refuted);
+        assert_eq!(listing.refutes(&suspects::suspects(&problem), &job, 1e6).unwrap(), is_refuted);
     }
 }

@@ -1,12 +1,12 @@
 //! How long a board takes to enter a cycle, and that cycle's period.
 //!
 //! Most boards soon reach a period of 1 or 2, which is seen at once; Brent's method finds the others. Long walks would
-//! repeat each other, so they leave and look for notes at *landmarks*, boards whose hash ends in zeros. The longer a walk
-//! is, the more zeros it asks for, so it makes few look-ups and still meets the landmarks of all shorter walks.
+//! repeat each other, so they leave and look for notes at *distinguished points*, boards whose hash ends in zeros. The longer a walk
+//! is, the more zeros it asks for, so it makes few look-ups and still meets the distinguished points of all shorter walks.
 
 use rustc_hash::FxHashMap;
 
-use super::stepper::{Bits, Stepper};
+use super::stepper::{Bits, WordStepper};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -20,35 +20,35 @@ const STEPS_A_CHECK: u64 = 1 << 16;
 const MARK_BYTES: u64 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Fate {
+pub(super) struct BoardFate {
     /// The generations before the cycle.
     pub transient: u64,
     pub period: u64,
     pub ends_empty: bool,
 }
 
-pub(super) struct Fates<'a> {
-    stepper: &'a Stepper,
+pub(super) struct CycleCache<'a> {
+    stepper: &'a WordStepper,
     budget: Budget,
-    /// A landmark, its transient, and its period doubled with `ends_empty` added, or zeros. A later note replaces it.
+    /// A distinguished point, its transient, and its period doubled with `ends_empty` added, or zeros. A later note replaces it.
     notes: Vec<[u64; 3]>,
-    /// The landmarks of this walk, and when each was passed.
+    /// The distinguished points of this walk, and when each was passed.
     passed: Vec<(Bits, u64)>,
     /// The boards on long cycles, 64 to an entry.
     marks: FxHashMap<u64, u64>,
     steps: u64,
 }
 
-impl<'a> Fates<'a> {
+impl<'a> CycleCache<'a> {
     /// Takes a quarter of the budget's memory for notes, and at most another for marks.
-    pub fn new(stepper: &'a Stepper, budget: Budget) -> Self {
+    pub fn new(stepper: &'a WordStepper, budget: Budget) -> Self {
         let boards = stepper.first_lines(stepper.lines) + 1;
         let notes = (budget.memory() / 4 / size_of::<[u64; 3]>() as u64).min(boards >> 8).clamp(2, MOST_NOTES);
         let (notes, budget) = (vec![[0; 3]; 1 << notes.ilog2()], budget.clone().with_memory(budget.memory() / 4));
         Self { stepper, budget, notes, passed: Vec::new(), marks: FxHashMap::default(), steps: 0 }
     }
 
-    pub fn of(&mut self, start: Bits) -> Result<Fate> {
+    pub fn of(&mut self, start: Bits) -> Result<BoardFate> {
         self.passed.clear();
         let fate = self.walk(start)?;
         for &(board, age) in &self.passed {
@@ -59,13 +59,14 @@ impl<'a> Fates<'a> {
         Ok(fate)
     }
 
-    fn walk(&mut self, start: Bits) -> Result<Fate> {
+    fn walk(&mut self, start: Bits) -> Result<BoardFate> {
         let (mut board, mut before, mut kept, mut age) = (start, start, (start, 0), 0u64);
         loop {
             if age >= FIRST_LOOK && (hash(board) >> 24).trailing_zeros() >= (age / FIRST_LOOK).ilog2() + 3 {
                 match self.notes[self.slot(board)] {
                     [noted, transient, cycle] if noted == board && cycle != 0 => {
-                        let fate = Fate { transient: age + transient, period: cycle / 2, ends_empty: cycle % 2 == 1 };
+                        let fate =
+                            BoardFate { transient: age + transient, period: cycle / 2, ends_empty: cycle % 2 == 1 };
                         return if transient > 0 { Ok(fate) } else { self.entry(start, fate) };
                     }
                     _ => self.passed.push((board, age)),
@@ -73,15 +74,15 @@ impl<'a> Fates<'a> {
             }
             let next = self.step(board)?;
             if next == board {
-                return Ok(Fate { transient: age, period: 1, ends_empty: board == 0 });
+                return Ok(BoardFate { transient: age, period: 1, ends_empty: board == 0 });
             } else if next == before {
-                return Ok(Fate { transient: age - 1, period: 2, ends_empty: false });
+                return Ok(BoardFate { transient: age - 1, period: 2, ends_empty: false });
             }
             (before, board, age) = (board, next, age + 1);
             if board == kept.0 {
                 let period = age - kept.1;
                 self.mark(board, period)?;
-                return self.entry(start, Fate { transient: age, period, ends_empty: false });
+                return self.entry(start, BoardFate { transient: age, period, ends_empty: false });
             } else if age.is_power_of_two() {
                 kept = (board, age);
             }
@@ -89,7 +90,7 @@ impl<'a> Fates<'a> {
     }
 
     /// `fate` with its true transient, for a board that is known to reach its cycle.
-    fn entry(&mut self, start: Bits, fate: Fate) -> Result<Fate> {
+    fn entry(&mut self, start: Bits, fate: BoardFate) -> Result<BoardFate> {
         let (mut board, mut transient) = (start, 0);
         if fate.period > LONGEST_UNMARKED {
             while !self.is_marked(board) {
@@ -101,7 +102,7 @@ impl<'a> Fates<'a> {
                 (board, ahead, transient) = (self.step(board)?, self.stepper.step(ahead), transient + 1);
             }
         }
-        Ok(Fate { transient, ..fate })
+        Ok(BoardFate { transient, ..fate })
     }
 
     fn mark(&mut self, mut board: Bits, period: u64) -> Result<()> {

@@ -1,18 +1,18 @@
-//! One walk along a route, from an empty frontier to an empty one.
+//! One sweep in an elimination order, from an empty frontier to an empty one.
 
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::route::{DEAD, LIVE, Route};
-use super::sieve::{EITHER, Origin, Sieve};
-use super::states::States;
+use super::filter::{EITHER, Filter, Origin};
+use super::order::{DEAD, EliminationOrder, LIVE};
+use super::states::StateList;
 use crate::Result;
-use crate::backward::count::counting::{Counting, Tally};
+use crate::backward::count::job::{CountJob, Counts, ticks};
 use crate::backward::problem::Want;
 
-/// The name in a checkpoint of a walk over the whole board.
-pub(crate) const WALK: &str = "walk";
+/// The name in a checkpoint of a sweep over the whole board.
+pub(crate) const WHOLE_SWEEP: &str = "walk";
 
 /// Choosing a cell and summing one out, on a 3 GHz core: for the step's tables, for each state, and for
 /// each word of its ways.
@@ -23,27 +23,27 @@ const SECONDS_PER_LIMB: f64 = 2e-9;
 /// The present number of states is taken to last this many steps, and the average so far thereafter.
 const PERSISTENCE: usize = 32;
 
-/// When a walk stops early.
+/// When a sweep stops early.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct SweepLimits {
     pub(super) states: usize,
     pub(super) bytes: u64,
     /// For the time so far and the time that seems to remain.
     pub(super) seconds: f64,
     /// Whether to stop as soon as the states are on course to pass their limit.
-    pub(super) foresees: bool,
+    pub(super) extrapolates: bool,
 }
 
-pub(super) struct Walk {
+pub(super) struct FrontierResult {
     /// `None` if a limit was passed.
-    pub(super) tally: Option<Tally>,
+    pub(super) tally: Option<Counts>,
     /// Estimated from the work done.
     pub(super) seconds: f64,
 }
 
-/// How far a walk has come.
+/// How far a sweep has come.
 #[derive(Default, Serialize, Deserialize)]
-struct Position {
+struct StepsDone {
     /// The next step.
     step: u32,
     /// The steps whose cells are on the frontier, from the lowest bit up.
@@ -53,8 +53,8 @@ struct Position {
     seconds: f64,
 }
 
-impl Position {
-    /// Accounts for a step that makes `length` states, and guesses how long the whole walk takes.
+impl StepsDone {
+    /// Accounts for a step that makes `length` states, and guesses how long the whole sweep takes.
     fn project(&mut self, length: usize, limbs: usize, steps: usize) -> f64 {
         let cost = |states: f64, limbs: f64| SECONDS_PER_STEP + states * (SECONDS_PER_STATE + limbs * SECONDS_PER_LIMB);
         self.made += length;
@@ -68,7 +68,7 @@ impl Position {
 }
 
 /// A low guess at the states once `lacking` more cells are on the frontier, from the states of each step so far.
-fn foresee(lengths: &[usize], lacking: usize) -> usize {
+fn extrapolate(lengths: &[usize], lacking: usize) -> usize {
     /// With fewer states, going on costs little and tells more.
     const LEAST_STATES: usize = 1 << 20;
     const STEPS: usize = 8;
@@ -82,17 +82,17 @@ fn foresee(lengths: &[usize], lacking: usize) -> usize {
     }
 }
 
-impl Route<'_> {
-    /// Counts the parents in which the first lasting cells are as `fixed` says.
-    pub(super) fn walk(&self, fixed: &[bool], limits: Limits) -> Result<Walk> {
-        let Counting { problem, budget, checkpoint, .. } = self.job;
-        let (mut at, mut states) = (Position::default(), States::start());
+impl EliminationOrder<'_> {
+    /// Counts the parents in which the first long-lived cells are as `fixed` says.
+    pub(super) fn sweep(&self, fixed: &[bool], limits: SweepLimits) -> Result<FrontierResult> {
+        let CountJob { problem, budget, checkpoint, .. } = self.job;
+        let (mut at, mut states) = (StepsDone::default(), StateList::start());
         if fixed.is_empty()
-            && let Some((saved, mut source)) = checkpoint.load_with(WALK)?
+            && let Some((saved, mut source)) = checkpoint.load_with(WHOLE_SWEEP)?
         {
-            (at, states) = (saved, States::read(&mut source)?);
+            (at, states) = (saved, StateList::read(&mut source)?);
         }
-        let (mut sieve, mut spare, mut choices) = (Sieve::new(problem.fates()), States::default(), Vec::new());
+        let (mut filter, mut spare, mut choices) = (Filter::new(problem.fates()), StateList::default(), Vec::new());
         let (mut lengths, width) = (Vec::new(), self.width() as usize);
         while (at.step as usize) < self.len() {
             if fixed.is_empty() {
@@ -100,26 +100,29 @@ impl Route<'_> {
             } else {
                 budget.check()?
             }
-            let state = self.lasting.binary_search(&at.step).ok().and_then(|index| fixed.get(index));
+            let state = self.long_lived.binary_search(&at.step).ok().and_then(|index| fixed.get(index));
             let allowed = state.map_or(EITHER, |&live| 1 << u8::from(live));
-            sieve.choose(&self.blocks(&at), allowed, states.keys(), &mut choices);
+            filter.choose(&self.blocks(&at), allowed, states.keys(), &mut choices);
             self.counters.bar(at.step, states.keys(), &mut choices);
             let length: usize = choices.iter().map(|choice| usize::from(choice - choice / 2)).sum();
             lengths.push(length);
-            let foreseen = if limits.foresees && fixed.is_empty() {
-                foresee(&lengths, width.saturating_sub(at.frontier.len() + 1))
+            let extrapolated = if limits.extrapolates && fixed.is_empty() {
+                extrapolate(&lengths, width.saturating_sub(at.frontier.len() + 1))
             } else {
                 0
             };
-            let is_large = length.max(foreseen) > limits.states || length as u64 * states.bytes_each() > limits.bytes;
-            if at.project(length, states.limbs(), self.len()) > limits.seconds || is_large || length == 0 {
-                return Ok(Walk { tally: (length == 0).then(|| self.job.no_parents()), seconds: at.seconds });
+            let is_large =
+                length.max(extrapolated) > limits.states || length as u64 * states.bytes_each() > limits.bytes;
+            let (before, projected) = (at.seconds, at.project(length, states.limbs(), self.len()));
+            budget.spend(ticks(at.seconds - before));
+            if projected > limits.seconds || is_large || length == 0 {
+                return Ok(FrontierResult { tally: (length == 0).then(|| self.job.no_parents()), seconds: at.seconds });
             }
 
             let rank = |&step: &u32| Reverse(self.needed_until[step as usize]);
             let index = at.frontier.partition_point(|other| rank(other) < rank(&at.step));
             at.frontier.insert(index, at.step);
-            states.add_cell(self.bit(index), &choices, length, self.counters.bonus(at.step), &mut spare);
+            states.add_cell(self.bit(index), &choices, length, self.counters.increment(at.step), &mut spare);
             std::mem::swap(&mut states, &mut spare);
             while at.frontier.pop_if(|other| self.needed_until[*other as usize] == at.step).is_some() {
                 states.drop_cell(self.bit(at.frontier.len()), &mut spare);
@@ -129,16 +132,16 @@ impl Route<'_> {
         }
         let mut tally = self.job.no_parents();
         states.iter().for_each(|(key, ways)| tally[self.counters.entry(key)] += ways);
-        Ok(Walk { tally: Some(tally), seconds: at.seconds })
+        Ok(FrontierResult { tally: Some(tally), seconds: at.seconds })
     }
 
-    /// Shows progress, checks the budget, and saves the walk if that is due or the budget is spent.
-    fn report(&self, at: &Position, states: &States) -> Result<()> {
-        let Counting { budget, checkpoint, .. } = self.job;
+    /// Shows progress, checks the budget, and saves the sweep if that is due or the budget is spent.
+    fn report(&self, at: &StepsDone, states: &StateList) -> Result<()> {
+        let CountJob { budget, checkpoint, .. } = self.job;
         budget.progress("sweeping a frontier", at.step.into(), Some(self.len() as u64));
         let outcome = budget.check();
         if outcome.is_err() || checkpoint.is_due(states.bytes()) {
-            checkpoint.save_with(WALK, at, |sink| states.write(sink))?;
+            checkpoint.save_with(WHOLE_SWEEP, at, |sink| states.write(sink))?;
         }
         outcome.map_err(|error| checkpoint.stopped(error, f64::from(at.step) / self.len() as f64))
     }
@@ -149,9 +152,9 @@ impl Route<'_> {
     }
 
     /// The wanted cells that see the next step's cell.
-    fn blocks(&self, at: &Position) -> Vec<(Want, [Origin; 9])> {
+    fn blocks(&self, at: &StepsDone) -> Vec<(Want, [Origin; 9])> {
         let source = |step: u32| match at.frontier.iter().position(|&kept| kept == step) {
-            Some(index) => Origin::Key(self.bit(index)),
+            Some(index) => Origin::StateKey(self.bit(index)),
             None if step == DEAD || step == LIVE => Origin::Fixed(step == LIVE),
             None if step == at.step => Origin::New,
             None => Origin::Later,

@@ -12,7 +12,7 @@ const MOST_WIDTH: i64 = 15;
 const MOST_LOOSENESS: f64 = 24.0;
 
 /// A state of a line, with a bit for each cell.
-pub(super) type Line = u32;
+pub(super) type LineState = u32;
 
 /// A wanted cell that the strip leaves out. Each free cell of its block is a line and a place in it.
 struct Loose {
@@ -20,7 +20,7 @@ struct Loose {
     cells: [Option<(usize, usize)>; 9],
 }
 
-pub(super) struct Strip<'a> {
+pub(super) struct Relaxation<'a> {
     problem: &'a Problem,
     pub(super) width: usize,
     pub(super) height: usize,
@@ -37,14 +37,14 @@ pub(super) struct Strip<'a> {
     looseness: f64,
 }
 
-impl<'a> Strip<'a> {
+impl<'a> Relaxation<'a> {
     /// The tightest strip whose tables take at most `seconds` to fill.
     pub(super) fn best(problem: &'a Problem, seconds: f64) -> Option<Self> {
         let ways = [(false, false), (true, false), (false, true), (true, true)];
         let strips =
             ways.into_iter().filter_map(|(by_columns, is_ring)| Self::new(problem, by_columns, is_ring, seconds));
         // Filling the tables is paid once, and a candidate takes some microseconds.
-        let cost = |strip: &Strip| strip.seconds() + 1e-3 * strip.looseness.exp2();
+        let cost = |strip: &Relaxation| strip.seconds() + 1e-3 * strip.looseness.exp2();
         strips.min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
@@ -109,24 +109,24 @@ impl<'a> Strip<'a> {
     }
 
     /// The cells of a line whose states are known, and those of them that are live. Lines outside are dead.
-    pub(super) fn known(&self, line: i64) -> (Line, Line) {
+    pub(super) fn known(&self, line: i64) -> (LineState, LineState) {
         if !(0..self.height as i64).contains(&line) {
-            return (Line::MAX, 0);
+            return (LineState::MAX, 0);
         }
         let given =
             (0..self.width).filter_map(|place| Some((place, self.problem.given(self.site(line as usize, place))?)));
-        given.fold((0, 0), |(known, live), (place, state)| (known | 1 << place, live | Line::from(state) << place))
+        given.fold((0, 0), |(known, live), (place, state)| (known | 1 << place, live | LineState::from(state) << place))
     }
 
     /// A line moved up two bits, with what lies beyond each end. Bits `i` to `i + 2` are seen from place `i - 1`.
     #[inline(always)]
-    pub(super) fn padded(&self, line: Line) -> Line {
+    pub(super) fn padded(&self, line: LineState) -> LineState {
         let ends = if self.is_ring { (line >> (self.width - 1)) << 1 | (line & 1) << (self.width + 2) } else { 0 };
         line << 2 | ends
     }
 
     /// The live cells of a candidate, in order, if it suits the loose cells too.
-    pub(super) fn parent(&self, lines: &[Line]) -> Option<Vec<Site>> {
+    pub(super) fn parent(&self, lines: &[LineState]) -> Option<Vec<Site>> {
         let is_live = |(line, place): (usize, usize)| lines[line] >> place & 1 == 1;
         let suits = |loose: &Loose| {
             let block = loose.cells.iter().rfold(0, |block, cell| 2 * block + usize::from(cell.is_some_and(is_live)));

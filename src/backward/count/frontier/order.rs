@@ -1,9 +1,10 @@
 //! An order in which to choose a problem's free cells.
 
-use super::counters::Counters;
-use super::states::Key;
+use super::counters::CellCounters;
+use super::states::StateKey;
 use crate::Result;
-use crate::backward::count::counting::{Counting, is_torus};
+use crate::backward::count::frontier_width;
+use crate::backward::count::job::{CountJob, is_torus};
 use crate::backward::count::strip::live_share;
 use crate::backward::problem::{Problem, Site, Want};
 
@@ -12,57 +13,57 @@ pub(super) const DEAD: u32 = u32::MAX;
 pub(super) const LIVE: u32 = u32::MAX - 1;
 
 /// Steps count from 0. Each chooses one cell, and with it the cells that the symmetry makes equal to it.
-pub(super) struct Route<'a> {
-    pub(super) job: &'a Counting<'a>,
+pub(super) struct EliminationOrder<'a> {
+    pub(super) job: &'a CountJob<'a>,
     /// For each cell of the board, the step that chooses it.
     steps: Vec<u32>,
     /// For each step, the last step that needs its cell.
     pub(super) needed_until: Vec<u32>,
     /// Each step with each wanted cell whose block holds the step's cell, in order.
     pub(super) touches: Vec<(u32, Site)>,
-    /// The steps whose cells stay on the frontier for half of the route, as where edges are joined.
-    pub(super) lasting: Vec<u32>,
+    /// The steps whose cells stay on the frontier for half of the order, as where edges are joined.
+    pub(super) long_lived: Vec<u32>,
     /// The lowest bits of a key.
-    pub(super) counters: Counters,
+    pub(super) counters: CellCounters,
 }
 
-impl<'a> Route<'a> {
+impl<'a> EliminationOrder<'a> {
     /// By rows or by columns, whichever has the narrower frontier. `None` if that does not fit a key.
-    pub(super) fn new(job: &'a Counting<'a>) -> Result<Option<Self>> {
+    pub(super) fn new(job: &'a CountJob<'a>) -> Result<Option<Self>> {
         let free = job.problem.free();
         if !job.problem.has_constraints()
-            && free.width.min(free.height) > Key::BITS.into()
+            && free.width.min(free.height) > StateKey::BITS.into()
             && wanted(job).count() >= job.cells
         {
             return Ok(None);
         }
         let (by_rows, by_columns) = (Self::ordered(job, false)?, Self::ordered(job, true)?);
         let widths = [by_rows.width(), by_columns.width()];
-        let costs = [false, true].map(|by_columns| opening(job.problem, by_columns).1);
-        let mut route = if (widths[0], costs[0]) <= (widths[1], costs[1]) { by_rows } else { by_columns };
-        if widths[0].min(widths[1]) + route.counters.bits() >= Key::BITS {
+        let costs = [false, true].map(|by_columns| first_line(job.problem, by_columns).1);
+        let mut order = if (widths[0], costs[0]) <= (widths[1], costs[1]) { by_rows } else { by_columns };
+        if widths[0].min(widths[1]) + order.counters.bits() >= StateKey::BITS {
             return Ok(None);
         }
         for site in wanted(job) {
-            let steps = route.block(site).into_iter().filter(|&step| step < LIVE);
-            route.touches.extend(steps.map(|step| (step, site)));
+            let steps = order.block(site).into_iter().filter(|&step| step < LIVE);
+            order.touches.extend(steps.map(|step| (step, site)));
         }
-        route.touches.sort_unstable();
-        route.touches.dedup();
-        let lasts = |&step: &u32| 2 * (route.needed_until[step as usize] - step) as usize >= route.len();
-        route.lasting = (0..route.len() as u32).filter(lasts).collect();
-        Ok(Some(route))
+        order.touches.sort_unstable();
+        order.touches.dedup();
+        let lasts = |&step: &u32| 2 * (order.needed_until[step as usize] - step) as usize >= order.len();
+        order.long_lived = (0..order.len() as u32).filter(lasts).collect();
+        Ok(Some(order))
     }
 
-    /// The most memory that [`Route::new`] takes.
-    pub(super) fn bytes(job: &Counting) -> u64 {
+    /// The most memory that [`EliminationOrder::new`] takes.
+    pub(super) fn bytes(job: &CountJob) -> u64 {
         (job.problem.area() * (32 + 18 * size_of::<(u32, Site)>())) as u64
     }
 
-    fn ordered(job: &'a Counting<'a>, by_columns: bool) -> Result<Self> {
+    fn ordered(job: &'a CountJob<'a>, by_columns: bool) -> Result<Self> {
         let (problem, free) = (job.problem, job.problem.free());
         let (lines, length) = if by_columns { (free.width, free.height) } else { (free.height, free.width) };
-        let first = opening(problem, by_columns).0;
+        let first = first_line(problem, by_columns).0;
         let (mut steps, mut leaders) = (vec![DEAD; problem.area()], Vec::new());
         for (line, along) in (0..lines).flat_map(|line| (0..length).map(move |along| ((line + first) % lines, along))) {
             let (x, y) = if by_columns { (line, along) } else { (along, line) };
@@ -74,21 +75,21 @@ impl<'a> Route<'a> {
                 leaders.push(site);
             }
         }
-        let mut route = Self {
+        let mut order = Self {
             job,
             steps,
             needed_until: (0..leaders.len() as u32).collect(),
             touches: Vec::new(),
-            lasting: Vec::new(),
-            counters: Counters::new(job, &leaders),
+            long_lived: Vec::new(),
+            counters: CellCounters::new(job, &leaders),
         };
         for site in wanted(job) {
             job.budget.check()?;
-            let steps = route.block(site).into_iter().filter(|&step| step < LIVE);
+            let steps = order.block(site).into_iter().filter(|&step| step < LIVE);
             let last = steps.clone().max().unwrap_or(0);
-            steps.for_each(|step| route.needed_until[step as usize] = route.needed_until[step as usize].max(last));
+            steps.for_each(|step| order.needed_until[step as usize] = order.needed_until[step as usize].max(last));
         }
-        Ok(route)
+        Ok(order)
     }
 
     /// The number of steps.
@@ -103,9 +104,7 @@ impl<'a> Route<'a> {
 
     /// The most cells on the frontier at once.
     pub(super) fn width(&self) -> u32 {
-        let mut leaving = vec![0; self.needed_until.len()];
-        self.needed_until.iter().for_each(|&step| leaving[step as usize] += 1);
-        leaving.iter().fold((0, 0), |(now, most), leaving| (now + 1 - leaving, most.max(now + 1))).1
+        frontier_width(&self.needed_until)
     }
 
     /// Whether the cells that no step chooses already break a limit, or give some wanted cell the wrong state.
@@ -120,13 +119,13 @@ impl<'a> Route<'a> {
     }
 }
 
-fn wanted<'a>(job: &'a Counting) -> impl Iterator<Item = Site> + 'a {
+fn wanted<'a>(job: &'a CountJob) -> impl Iterator<Item = Site> + 'a {
     job.problem.sites().filter(|&site| job.problem.want(site) != Want::Any)
 }
 
-/// On a torus, the row (or column) to start from, and a guess at the states that follow. States that
+/// On a torus, the row (or column) to start from, and a guess at the states that follow. StateList that
 /// are let through early multiply later, so the most demanding lines should come first.
-fn opening(problem: &Problem, by_columns: bool) -> (i64, f64) {
+fn first_line(problem: &Problem, by_columns: bool) -> (i64, f64) {
     /// Later lines matter little, since the states that they add soon merge.
     const HORIZON: usize = 12;
     // A symmetry folds the torus at its first line.
@@ -147,6 +146,6 @@ fn opening(problem: &Problem, by_columns: bool) -> (i64, f64) {
         let lines = (1..growth.len().min(HORIZON)).map(|line| growth[(first + line) % growth.len()]);
         lines.rfold(0.0, |later, growth| growth * (1.0 + later))
     };
-    let openings = (0..growth.len()).map(|first| (first as i64, states(first)));
-    openings.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a torus has cells")
+    let first_lines = (0..growth.len()).map(|first| (first as i64, states(first)));
+    first_lines.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a torus has cells")
 }

@@ -8,7 +8,7 @@
 
 use super::prune::Pruned;
 use crate::Symmetry;
-use crate::backward::count::strip::{ParentRow, Strip, Wanted, mirrored};
+use crate::backward::count::strip::{ParentRow, TargetRows, Wanted, mirrored};
 
 /// The cheapest cuts are also searched for symmetries, which takes a pass over the board each.
 const SHORTLIST: usize = 12;
@@ -49,7 +49,7 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    pub(super) fn choose(strip: &Strip, pruned: &Pruned) -> Self {
+    pub(super) fn choose(strip: &TargetRows, pruned: &Pruned) -> Self {
         let (height, costs) = (strip.rows.len(), Costs::new(strip, pruned));
         let work = |y: usize| u128::from(costs.pairs[y]) * u128::from(costs.sweep(y, 2));
         let mut shortlist: Vec<_> = (0..height).collect();
@@ -63,7 +63,7 @@ impl Cut {
     }
 
     /// The cut above row `y`, with a lane for each start.
-    pub(super) fn at(strip: &Strip, pruned: &Pruned, y: usize) -> Self {
+    pub(super) fn at(strip: &TargetRows, pruned: &Pruned, y: usize) -> Self {
         let group = symmetries(strip, y);
         let lane = |(upper, lower): (usize, usize)| {
             let (pair, mut fixing) = ([upper as u16, lower as u16], 0);
@@ -96,7 +96,7 @@ impl Cut {
 }
 
 /// About how many additions one sweep takes from a cut above row `y`, below a band of `rows` rows.
-pub(super) fn sweep_cost(strip: &Strip, pruned: &Pruned, y: usize, rows: usize) -> u64 {
+pub(super) fn sweep_cost(strip: &TargetRows, pruned: &Pruned, y: usize, rows: usize) -> u64 {
     Costs::new(strip, pruned).sweep(y, rows)
 }
 
@@ -108,7 +108,7 @@ struct Costs {
 }
 
 impl Costs {
-    fn new(strip: &Strip, pruned: &Pruned) -> Self {
+    fn new(strip: &TargetRows, pruned: &Pruned) -> Self {
         let pairs: Vec<_> = pruned.pairs.iter().map(|pairs| pairs.len()).collect();
         let row = |y: usize| {
             let (before, after) = (pairs[y], pairs[(y + 1) % pairs.len()]);
@@ -141,7 +141,7 @@ impl RowMap {
 }
 
 /// The maps that keep the rule, with the board upside down if it `flips`. Any identity comes first.
-pub(super) fn row_maps(strip: &Strip, flips: bool) -> Vec<RowMap> {
+pub(super) fn row_maps(strip: &TargetRows, flips: bool) -> Vec<RowMap> {
     let width = strip.width;
     let map = |mirrors: bool, turn: usize| {
         let image = |row: usize| {
@@ -157,7 +157,7 @@ pub(super) fn row_maps(strip: &Strip, flips: bool) -> Vec<RowMap> {
 
 /// The group of symmetries of the rule and the board that keep the cut above row `cut`, each with whether it turns the
 /// board upside down about the cut.
-fn symmetries(strip: &Strip, cut: usize) -> Vec<(RowMap, bool)> {
+fn symmetries(strip: &TargetRows, cut: usize) -> Vec<(RowMap, bool)> {
     let height = strip.rows.len();
     let keeps = |(map, flips): &(RowMap, bool)| {
         (0..height).all(|y| {

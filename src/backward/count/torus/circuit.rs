@@ -8,14 +8,14 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::prune::{Link, Pairs, ROWS_PER_TASK, for_each_below};
+use super::prune::{Pairs, ROWS_PER_TASK, Transfer, for_each_below};
 use super::relation::{Relation, members};
 
 /// A place in a block's scratch space. Slot 0 holds zero, the inputs follow, and then the sums.
 pub(super) type Slot = u16;
 
 /// The sums for one middle row.
-pub(super) struct Block {
+pub(super) struct SumBlock {
     /// Where the previous row left each input.
     pub(super) inputs: Vec<u32>,
     /// The degree of each input's row above.
@@ -25,7 +25,7 @@ pub(super) struct Block {
     pub(super) outputs: Vec<Slot>,
 }
 
-impl Block {
+impl SumBlock {
     pub(super) fn slots(&self) -> usize {
         1 + self.inputs.len() + self.sums.len()
     }
@@ -59,16 +59,16 @@ impl Places {
     }
 }
 
-pub(super) struct Circuit {
-    pub(super) blocks: Vec<Block>,
+pub(super) struct RowCircuit {
+    pub(super) blocks: Vec<SumBlock>,
     pub(super) outputs: usize,
     /// The most that a row above adds to the degree.
     pub(super) growth: usize,
 }
 
-impl Circuit {
+impl RowCircuit {
     /// `None` if a block needs more slots than can be numbered. `degree` is that of a row above.
-    pub(super) fn compile(link: &Link, upward: &Relation, degree: impl Fn(usize) -> usize + Sync) -> Option<Self> {
+    pub(super) fn compile(link: &Transfer, upward: &Relation, degree: impl Fn(usize) -> usize + Sync) -> Option<Self> {
         let places = Places::new(&link.before, upward.width);
         let middles = (0..1 << upward.width).into_par_iter().with_min_len(ROWS_PER_TASK);
         let blocks: Option<Vec<_>> =
@@ -79,18 +79,18 @@ impl Circuit {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let block = |b: &Block| size_of::<Block>() + 8 * b.inputs.len() + 4 * b.sums.len() + 2 * b.outputs.len();
+        let block = |b: &SumBlock| size_of::<SumBlock>() + 8 * b.inputs.len() + 4 * b.sums.len() + 2 * b.outputs.len();
         self.blocks.iter().map(block).sum::<usize>() as u64
     }
 }
 
 fn compile_block(
-    link: &Link,
+    link: &Transfer,
     upward: &Relation,
     places: &Places,
     middle: usize,
     degree: &dyn Fn(usize) -> usize,
-) -> Option<Block> {
+) -> Option<SumBlock> {
     let rows = 1 << upward.width;
     let aboves: Vec<_> = members(link.before.uppers(middle)).collect();
     let belows: Vec<_> = (0..rows).filter(|&below| link.after.contains(middle, below)).collect();
@@ -100,12 +100,12 @@ fn compile_block(
         let output = belows.partition_point(|&row| row < below);
         sets.iter_mut().zip(fitting).for_each(|(words, &word)| words[output] = word);
     });
-    let mut builder = Builder { input_slots: vec![0; rows], inputs: aboves.len(), sums: Vec::new() };
+    let mut builder = SumBuilder { input_slots: vec![0; rows], inputs: aboves.len(), sums: Vec::new() };
     aboves.iter().zip(1..).for_each(|(&above, slot)| builder.input_slots[above] = slot);
     let outputs = builder.sum_words(&sets, 0);
     Slot::try_from(builder.inputs + builder.sums.len()).ok()?;
     builder.sums.shrink_to_fit();
-    Some(Block {
+    Some(SumBlock {
         inputs: aboves.iter().filter_map(|&above| places.get(above, middle)).map(|place| place as u32).collect(),
         degrees: aboves.iter().map(|&above| degree(above) as u32).collect(),
         sums: builder.sums,
@@ -114,13 +114,13 @@ fn compile_block(
 }
 
 /// Emits the sums of one half of the rows before those of the other, which keeps operands in cache.
-struct Builder {
+struct SumBuilder {
     input_slots: Vec<Slot>,
     inputs: usize,
     sums: Vec<[Slot; 2]>,
 }
 
-impl Builder {
+impl SumBuilder {
     /// The slot of each set's sum, where `sets` holds the sets' words from row `first` on.
     fn sum_words(&mut self, sets: &[Vec<u64>], first: usize) -> Vec<Slot> {
         if let [words] = sets {

@@ -10,15 +10,15 @@ use sha2::{Digest, Sha256};
 use super::grading::Grading;
 use crate::backward::problem::{Edges, Problem};
 use crate::job::{Checkpoint, Question};
-use crate::{Budget, Result, Shard, simd};
+use crate::{Budget, Error, Limit, Result, Shard, simd};
 
 /// Of checkpoints and shards. It must change with their layout, and with how a torus is pruned, cut or batched.
 pub(super) const VERSION: u32 = 1;
 
 /// The number of parents with each population, or one entry for them all.
-pub(super) type Tally = Vec<BigUint>;
+pub(super) type Counts = Vec<BigUint>;
 
-pub(super) struct Counting<'a> {
+pub(super) struct CountJob<'a> {
     pub problem: &'a Problem,
     /// The number of free cells.
     pub cells: usize,
@@ -30,7 +30,7 @@ pub(super) struct Counting<'a> {
     pub level: Level,
 }
 
-impl<'a> Counting<'a> {
+impl<'a> CountJob<'a> {
     pub fn new(
         problem: &'a Problem,
         by_population: bool,
@@ -50,9 +50,19 @@ impl<'a> Counting<'a> {
         if self.by_population { self.cells + 1 } else { 1 }
     }
 
-    pub fn no_parents(&self) -> Tally {
+    pub fn no_parents(&self) -> Counts {
         vec![BigUint::ZERO; self.entries()]
     }
+}
+
+/// Engines reckon their costs in seconds of a 3 GHz core, from the work alone. This is as much in a budget's ticks.
+pub(super) fn ticks(seconds: f64) -> u64 {
+    (seconds * 1e6) as u64
+}
+
+/// Whether an engine failed for want of memory or work of its own, so that another may go on within `budget`.
+pub(super) fn is_too_large(error: &Error, budget: &Budget) -> bool {
+    matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) && budget.check().is_ok()
 }
 
 pub(super) fn is_torus(problem: &Problem) -> bool {

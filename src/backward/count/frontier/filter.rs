@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::states::Key;
+use super::states::StateKey;
 use crate::backward::problem::{Fates, Want};
 
 /// The 3x3 blocks that fit side by side in 128 bits.
@@ -22,7 +22,7 @@ pub(super) enum Origin {
     /// It is given, or is not free and so is dead.
     Fixed(bool),
     /// It is this bit of the key.
-    Key(u32),
+    StateKey(u32),
     /// It is the new cell.
     New,
     /// It is still to be chosen.
@@ -30,30 +30,36 @@ pub(super) enum Origin {
 }
 
 /// For each state of a block's known cells, the allowed states of the new cell.
-type Verdicts = Rc<[u8; 512]>;
+type Choices = Rc<[u8; 512]>;
 
-pub(super) struct Sieve<'a> {
+pub(super) struct Filter<'a> {
     fates: &'a Fates,
     /// By the wanted state and by which cells are new, later and always live; `None` if anything goes.
-    verdicts: FxHashMap<(bool, [usize; 3]), Option<Verdicts>>,
+    table: FxHashMap<(bool, [usize; 3]), Option<Choices>>,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> Filter<'a> {
     pub(super) fn new(fates: &'a Fates) -> Self {
-        Self { fates, verdicts: FxHashMap::default() }
+        Self { fates, table: FxHashMap::default() }
     }
 
     /// Sets a choice for each key: the states of the new cell, among `allowed`, that no block rules out.
-    pub(super) fn choose(&mut self, blocks: &[(Want, [Origin; 9])], allowed: u8, keys: &[Key], choices: &mut Vec<u8>) {
+    pub(super) fn choose(
+        &mut self,
+        blocks: &[(Want, [Origin; 9])],
+        allowed: u8,
+        keys: &[StateKey],
+        choices: &mut Vec<u8>,
+    ) {
         choices.clear();
         choices.resize(keys.len(), allowed);
         let tests: Vec<_> =
-            blocks.iter().filter_map(|(want, block)| Some((block, self.verdicts(*want, block)?))).collect();
+            blocks.iter().filter_map(|(want, block)| Some((block, self.table(*want, block)?))).collect();
         for tests in tests.chunks(BLOCKS_AT_ONCE) {
             // For each bit of the key, the places where it occurs in the blocks.
-            let mut places = [0u128; Key::BITS as usize];
+            let mut places = [0u128; StateKey::BITS as usize];
             for (place, source) in tests.iter().flat_map(|(block, _)| block.iter()).enumerate() {
-                if let Origin::Key(bit) = source {
+                if let Origin::StateKey(bit) = source {
                     places[*bit as usize] |= 1 << place;
                 }
             }
@@ -63,28 +69,28 @@ impl<'a> Sieve<'a> {
                 let bytes = key.to_le_bytes();
                 let mut cells =
                     spreads.iter().fold(0, |cells, (byte, spread)| cells | spread[usize::from(bytes[*byte])]);
-                for (_, verdicts) in tests {
-                    *choice &= verdicts[cells as usize % 512];
+                for (_, table) in tests {
+                    *choice &= table[cells as usize % 512];
                     cells >>= 9;
                 }
             }
         }
     }
 
-    fn verdicts(&mut self, want: Want, block: &[Origin; 9]) -> Option<Verdicts> {
+    fn table(&mut self, want: Want, block: &[Origin; 9]) -> Option<Choices> {
         let cells = |kind| block.iter().rfold(0, |bits, &source| 2 * bits + usize::from(source == kind));
         let [new, later, live] = [Origin::New, Origin::Later, Origin::Fixed(true)].map(cells);
         let tabulate = || {
             let mut possible = [false; 512];
             (0..512).filter(|&cells| want.allows(self.fates[cells])).for_each(|cells| possible[cells & !later] = true);
-            let verdict = |cells: usize| {
+            let entry = |cells: usize| {
                 let known = cells & !(new | later) | live;
                 u8::from(possible[known]) | u8::from(possible[known | new]) << 1
             };
-            let verdicts: [u8; 512] = std::array::from_fn(verdict);
-            verdicts.iter().any(|&verdict| verdict != EITHER).then(|| Rc::new(verdicts))
+            let table: [u8; 512] = std::array::from_fn(entry);
+            table.iter().any(|&entry| entry != EITHER).then(|| Rc::new(table))
         };
-        self.verdicts.entry((want == Want::Live, [new, later, live])).or_insert_with(tabulate).clone()
+        self.table.entry((want == Want::Live, [new, later, live])).or_insert_with(tabulate).clone()
     }
 }
 

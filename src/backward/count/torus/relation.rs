@@ -1,6 +1,6 @@
 //! Which three rows of a torus give a wanted row, as sets of rows.
 
-use crate::backward::count::strip::{Strip, Wanted};
+use crate::backward::count::strip::{TargetRows, Wanted};
 
 /// The widest ring. Its 4^10 pairs of rows take 64 MB a batch.
 pub(crate) const MAX_WIDTH: usize = 10;
@@ -32,12 +32,12 @@ pub(super) struct Relation {
 
 impl Relation {
     /// Finds the rows above.
-    pub(super) fn upward(strip: &Strip) -> Self {
+    pub(super) fn upward(strip: &TargetRows) -> Self {
         Self::new(strip.width, |free, middle, known| strip.next(free, middle, known))
     }
 
     /// Finds the rows below.
-    pub(super) fn downward(strip: &Strip) -> Self {
+    pub(super) fn downward(strip: &TargetRows) -> Self {
         Self::new(strip.width, |free, middle, known| strip.next(known, middle, free))
     }
 

@@ -20,14 +20,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::batch::{Arithmetic, BandRow, Bound, CutTorus, WORDS, residue_bits};
-use self::circuit::{Circuit, Places};
+use self::circuit::{Places, RowCircuit};
 use self::cut::{Cut, Lane, PATH_COST};
 use self::prune::Pruned;
 pub(super) use self::relation::MAX_WIDTH;
 use self::relation::Relation;
-use super::counting::{Counting, Tally};
+use super::job::{CountJob, Counts};
 use super::residues;
-use super::strip::Strip;
+use super::strip::TargetRows;
 use crate::job::in_order;
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -42,8 +42,8 @@ pub(super) const BAND_STATE: &str = "band";
 const SECONDS_PER_ADDITION: f64 = 1.8e-9;
 
 /// A torus that is pruned and cut, so that its cost is known.
-pub(super) struct Plan {
-    strip: Strip,
+pub(super) struct TorusPlan {
+    strip: TargetRows,
     upward: Relation,
     pruned: Pruned,
     cut: Cut,
@@ -53,15 +53,15 @@ pub(super) struct Plan {
 
 /// The batches are numbered by arithmetic, and then by lane.
 #[derive(Serialize, Deserialize)]
-struct Progress {
+struct BatchesDone {
     batches_done: usize,
     /// For each arithmetic, the tally so far.
     totals: Vec<Vec<u128>>,
 }
 
-impl Plan {
+impl TorusPlan {
     /// Plans the cheapest of `strips`, which are one torus seen in different ways. `None` if there is no parent.
-    pub(super) fn new(strips: Vec<Strip>, job: &Counting) -> Result<Option<Self>> {
+    pub(super) fn new(strips: Vec<TargetRows>, job: &CountJob) -> Result<Option<Self>> {
         let mut plans = Vec::new();
         for strip in strips {
             job.budget.afford(prune::bytes(&strip), "the table of this torus's rows")?;
@@ -109,7 +109,7 @@ impl Plan {
         self.growth(0..self.strip.rows.len())
     }
 
-    pub(super) fn seconds(&self, job: &Counting) -> f64 {
+    pub(super) fn seconds(&self, job: &CountJob) -> f64 {
         let (height, bits) = (self.strip.rows.len(), self.growth(self.swept_rows()).max(1.0));
         let lines = self.cut.lanes.len().div_ceil(WORDS) as f64;
         let batches = if bits < 64.0 {
@@ -122,7 +122,7 @@ impl Plan {
         (batches * self.cut.cost as f64 + listing) * layers as f64 * SECONDS_PER_ADDITION / job.budget.threads() as f64
     }
 
-    pub(super) fn run(mut self, job: &Counting) -> Result<Tally> {
+    pub(super) fn run(mut self, job: &CountJob) -> Result<Counts> {
         let (lanes, state) =
             (std::mem::take(&mut self.cut.lanes), if self.loose.is_some() { BAND_STATE } else { STATE });
         let (torus, held) = self.compile(job)?;
@@ -151,7 +151,7 @@ impl Plan {
     }
 
     /// The torus, and the memory that it takes.
-    fn compile(self, job: &Counting) -> Result<(CutTorus, u64)> {
+    fn compile(self, job: &CountJob) -> Result<(CutTorus, u64)> {
         let (width, height, cut) = (self.strip.width, self.strip.rows.len(), self.cut.y);
         let swept = self.loose.as_ref().unwrap_or(&self.pruned);
         let overlap = |y: usize| self.strip.parents[y % height].overlap;
@@ -164,7 +164,7 @@ impl Plan {
             job.budget.progress("preparing rows", circuits.len() as u64, Some(self.swept_rows().len() as u64));
             let circuit =
                 compiled.entry((swept.link(&self.strip, y), overlap(y - 1))).or_insert_with_key(|(link, overlap)| {
-                    Circuit::compile(link, &self.upward, |row| job.grading.degree(row, *overlap))
+                    RowCircuit::compile(link, &self.upward, |row| job.grading.degree(row, *overlap))
                         .inspect(|circuit| held += circuit.bytes())
                         .map(Arc::new)
                 });
@@ -199,7 +199,7 @@ struct Batches<'a> {
     torus: &'a CutTorus,
     arithmetics: &'a [Arithmetic],
     batches: Vec<&'a [Lane]>,
-    job: &'a Counting<'a>,
+    job: &'a CountJob<'a>,
 }
 
 impl Batches<'_> {
@@ -207,7 +207,7 @@ impl Batches<'_> {
     fn sweep_all(&self, state: &str, workers: usize) -> Result<Vec<Vec<u128>>> {
         let (job, total) = (self.job, self.arithmetics.len() * self.batches.len());
         let fresh =
-            || Progress { batches_done: 0, totals: vec![vec![0; job.grading.degrees()]; self.arithmetics.len()] };
+            || BatchesDone { batches_done: 0, totals: vec![vec![0; job.grading.degrees()]; self.arithmetics.len()] };
         let mut progress = job.checkpoint.load(state)?.unwrap_or_else(fresh);
         let first = progress.batches_done;
         let start = |budget: Budget| {

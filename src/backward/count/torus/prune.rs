@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::relation::{Relation, RowSet, members};
-use crate::backward::count::strip::{ParentRow, Strip, Wanted};
+use crate::backward::count::strip::{ParentRow, TargetRows, Wanted};
 use crate::{Budget, Result};
 
 /// Further rounds drop too little to pay for themselves.
@@ -55,7 +55,7 @@ impl Pairs {
 
 /// One wanted row, between the pairs (above, middle) and (middle, below).
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Link {
+pub(super) struct Transfer {
     pub(super) wanted: Wanted,
     pub(super) before: Pairs,
     pub(super) after: Pairs,
@@ -71,9 +71,9 @@ pub(super) struct Pruned {
 }
 
 impl Pruned {
-    pub(super) fn link(&self, strip: &Strip, y: usize) -> Link {
+    pub(super) fn link(&self, strip: &TargetRows, y: usize) -> Transfer {
         let height = self.pairs.len();
-        Link {
+        Transfer {
             wanted: strip.rows[y % height],
             before: self.pairs[y % height].clone(),
             after: self.pairs[(y + 1) % height].clone(),
@@ -82,13 +82,13 @@ impl Pruned {
 }
 
 /// The most memory that [`prune`] takes.
-pub(super) fn bytes(strip: &Strip) -> u64 {
+pub(super) fn bytes(strip: &TargetRows) -> u64 {
     let set = 8 * (1u64 << strip.width) * (1u64 << strip.width).div_ceil(64);
     5 * (set + 64) * strip.rows.len() as u64
 }
 
 /// `None` if some place is left with no pair, so that there is no parent.
-pub(super) fn prune(strip: &Strip, upward: &Relation, budget: &Budget) -> Result<Option<Pruned>> {
+pub(super) fn prune(strip: &TargetRows, upward: &Relation, budget: &Budget) -> Result<Option<Pruned>> {
     let height = strip.rows.len();
     let mut allowed = FxHashMap::default();
     let pairs = (0..height).map(|y| {
@@ -118,7 +118,7 @@ pub(super) fn prune(strip: &Strip, upward: &Relation, budget: &Budget) -> Result
 }
 
 /// Keeps the pairs on each side that some pair on the other side continues, and counts the triples.
-fn tighten(link: &Link, upward: &Relation) -> (Link, u64) {
+fn tighten(link: &Transfer, upward: &Relation) -> (Transfer, u64) {
     let (rows, words) = (1 << upward.width, upward.words);
     let tighten_middle = |middle| {
         let (mut aboves, mut belows, mut triples) = (RowSet::default(), RowSet::default(), 0);
@@ -139,11 +139,11 @@ fn tighten(link: &Link, upward: &Relation) -> (Link, u64) {
         total += triples;
     }
     let pairs = |bits: Vec<u64>| Pairs { words, bits: bits.into() };
-    (Link { wanted: link.wanted, before: pairs(before), after: pairs(after) }, total)
+    (Transfer { wanted: link.wanted, before: pairs(before), after: pairs(after) }, total)
 }
 
 /// Calls `visit` with each row that can follow `middle`, and the rows that can then precede it.
-pub(super) fn for_each_below(link: &Link, upward: &Relation, middle: usize, mut visit: impl FnMut(usize, &[u64])) {
+pub(super) fn for_each_below(link: &Transfer, upward: &Relation, middle: usize, mut visit: impl FnMut(usize, &[u64])) {
     let mut aboves = RowSet::default();
     aboves[..upward.words].copy_from_slice(link.before.uppers(middle));
     if aboves == RowSet::default() {

@@ -1,6 +1,6 @@
 //! Guesses about a board that no sweep reaches, which decide how long the solver is worth waiting for.
 //!
-//! Each wanted cell is taken as an independent condition. Where that promises a vast count, the solver could only
+//! Each wanted cell is taken as an independent condition. Where that suggests a vast count, the solver could only
 //! finish by showing that there is no parent at all, and an orphan would lie where the board is most demanding.
 
 use super::strip::live_share;
@@ -14,7 +14,7 @@ const VAST_BITS: f64 = 48.0;
 const SQUARE: i64 = 8;
 const PADDING: i64 = 2;
 
-/// Squares that promise more bits a cell than this are no suspects. Under Life they are less than a quarter live.
+/// Squares that seem to add more bits a cell than this are no suspects. Under Life they are less than a quarter live.
 const MOST_SUSPECT_BITS: f32 = 0.2;
 
 /// More cells than any published orphan has, with its padding.
@@ -24,7 +24,7 @@ const SUSPECT_CELLS: usize = 500;
 const MOST_CRAMPED: usize = 32;
 
 /// The bits that each cell seems to add to the count.
-fn promise(problem: &Problem) -> impl Fn(Site) -> f32 {
+fn guessed_bits(problem: &Problem) -> impl Fn(Site) -> f32 {
     let share = live_share(problem.fates()) as f32;
     let (live, dead) = (share.log2(), (1.0 - share).max(1e-3).log2());
     move |site| {
@@ -40,15 +40,15 @@ fn promise(problem: &Problem) -> impl Fn(Site) -> f32 {
 /// Whether there seem to be either no parents or far too many to list.
 pub(super) fn seems_vast(problem: &Problem) -> bool {
     let images = problem.symmetry().map_or(1, |group| group.members().len());
-    let bits: f64 = problem.sites().map(promise(problem)).map(f64::from).sum();
+    let bits: f64 = problem.sites().map(guessed_bits(problem)).map(f64::from).sum();
     problem.max_population().or(problem.max_overlap()).is_none() && bits / images as f64 > VAST_BITS
 }
 
 /// The cells in and around the most demanding squares, and the squares in which a parent may lack room.
 pub(super) fn suspects(problem: &Problem) -> Vec<Site> {
-    let (board, promise) = (problem.board(), promise(problem));
+    let (board, guessed_bits) = (problem.board(), guessed_bits(problem));
     // An orphan may have `?` cells, which must not hide it.
-    let demand = |site| if problem.want(site) == Want::Any { MOST_SUSPECT_BITS } else { promise(site) };
+    let demand = |site| if problem.want(site) == Want::Any { MOST_SUSPECT_BITS } else { guessed_bits(site) };
     let corners = |start, end| (start..end).step_by(SQUARE as usize / 2);
     let squares = corners(board.y, board.bottom())
         .flat_map(|y| corners(board.x, board.right()).map(move |x| Rect { x, y, width: SQUARE, height: SQUARE }));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::cut::{self, Cut, Lane, RowMap};
 use super::prune::{Pruned, prune};
 use super::relation::Relation;
-use crate::backward::count::strip::{ParentRow, Strip, Wanted};
+use crate::backward::count::strip::{ParentRow, TargetRows, Wanted};
 use crate::{Budget, Result};
 
 /// A taller band has too many paths to list.
@@ -17,7 +17,7 @@ const MOST_ROWS: usize = 4;
 
 /// A cut with a band above it, and the pairs for its sweep, which are as symmetric as the other rows.
 pub(super) fn choose(
-    strip: &Strip,
+    strip: &TargetRows,
     upward: &Relation,
     pruned: &Pruned,
     budget: &Budget,
@@ -54,7 +54,7 @@ pub(super) fn choose(
 }
 
 /// The torus with no demands on the `rows` rows above the cut.
-fn without_band(strip: &Strip, cut: usize, rows: usize) -> Strip {
+fn without_band(strip: &TargetRows, cut: usize, rows: usize) -> TargetRows {
     let (mut loose, height) = (strip.clone(), strip.rows.len());
     (1..=rows).for_each(|back| loose.rows[(cut + height - back) % height] = Wanted::default());
     (2..rows).for_each(|back| loose.parents[(cut + height - back) % height] = ParentRow::default());

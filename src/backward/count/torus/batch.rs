@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, SimdBase, SimdFrom, u64x8};
 
-use super::circuit::{Block, Circuit, Places};
+use super::circuit::{Places, RowCircuit, SumBlock};
 use super::cut::{Lane, RowMap};
 use super::prune::Pairs;
 use super::relation::{Relation, members};
@@ -23,7 +23,7 @@ pub(super) const WORDS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Line([u64; WORDS]);
+pub(super) struct CacheLine([u64; WORDS]);
 
 /// How the ways are kept from overflowing.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub(super) struct CutTorus {
     pub(super) maps: Vec<RowMap>,
     /// The pairs before the first circuit.
     pub(super) first: Places,
-    pub(super) circuits: Vec<Arc<Circuit>>,
+    pub(super) circuits: Vec<Arc<RowCircuit>>,
     /// The pairs after the last circuit.
     pub(super) last: Places,
     pub(super) grading: Grading,
@@ -81,10 +81,10 @@ pub(super) struct BandRow {
 }
 
 /// One thread's memory. It has a layer of ways for each degree of the rows that have been summed over.
-pub(super) struct Workspace {
-    ways: Vec<Line>,
-    next: Vec<Line>,
-    slots: Vec<Line>,
+pub(super) struct BatchBuffers {
+    ways: Vec<CacheLine>,
+    next: Vec<CacheLine>,
+    slots: Vec<CacheLine>,
 }
 
 /// What is known of the ways before any start is swept.
@@ -97,12 +97,12 @@ pub(super) enum Bound {
 
 impl CutTorus {
     /// The layers after `circuit`, from those before it.
-    fn grown(&self, layers: usize, circuit: &Circuit) -> usize {
+    fn grown(&self, layers: usize, circuit: &RowCircuit) -> usize {
         (layers + circuit.growth).min(self.grading.degrees())
     }
 
     fn most_lines(&self) -> usize {
-        let next = |(layers, most): (usize, usize), circuit: &Arc<Circuit>| {
+        let next = |(layers, most): (usize, usize), circuit: &Arc<RowCircuit>| {
             let layers = self.grown(layers, circuit);
             (layers, most.max(layers * circuit.outputs))
         };
@@ -110,16 +110,16 @@ impl CutTorus {
     }
 
     fn most_slots(&self) -> usize {
-        self.circuits.iter().flat_map(|circuit| &circuit.blocks).map(Block::slots).max().unwrap_or(0)
+        self.circuits.iter().flat_map(|circuit| &circuit.blocks).map(SumBlock::slots).max().unwrap_or(0)
     }
 
     pub(super) fn workspace_bytes(&self) -> u64 {
-        ((2 * self.most_lines() + self.most_slots()) * size_of::<Line>()) as u64
+        ((2 * self.most_lines() + self.most_slots()) * size_of::<CacheLine>()) as u64
     }
 
-    pub(super) fn workspace(&self) -> Workspace {
-        let lines = |count| vec![Line::default(); count];
-        Workspace { ways: lines(self.most_lines()), next: lines(self.most_lines()), slots: lines(self.most_slots()) }
+    pub(super) fn workspace(&self) -> BatchBuffers {
+        let lines = |count| vec![CacheLine::default(); count];
+        BatchBuffers { ways: lines(self.most_lines()), next: lines(self.most_lines()), slots: lines(self.most_slots()) }
     }
 
     /// Sweeps from all first pairs at once, which outweighs any one start.
@@ -157,13 +157,13 @@ impl CutTorus {
         &self,
         lanes: &[Lane],
         arithmetic: Arithmetic,
-        space: &mut Workspace,
+        space: &mut BatchBuffers,
         totals: &mut [u128],
         budget: &Budget,
     ) -> Result<()> {
         let bits = arithmetic.field_bits();
         let field = |index: usize| (index % WORDS, (index / WORDS) as u32 * bits);
-        space.ways[..self.first.len].fill(Line::default());
+        space.ways[..self.first.len].fill(CacheLine::default());
         for (index, lane) in lanes.iter().enumerate() {
             let ((word, shift), [upper, lower]) = (field(index), lane.pair.map(usize::from));
             self.downward.for_each(self.opening[0], lower, upper, |third| {
@@ -179,7 +179,7 @@ impl CutTorus {
             let next_layers = self.grown(layers, circuit);
             for layer in 0..next_layers {
                 budget.check()?;
-                let row = Row {
+                let row = RowStep {
                     circuit,
                     ways: &space.ways[..layers * pairs],
                     layer: (!self.grading.is_idle()).then_some((layer, pairs)),
@@ -238,18 +238,18 @@ impl CutTorus {
 }
 
 /// One run of a circuit.
-struct Row<'a> {
-    circuit: &'a Circuit,
-    ways: &'a [Line],
+struct RowStep<'a> {
+    circuit: &'a RowCircuit,
+    ways: &'a [CacheLine],
     /// When degrees matter: the layer to make, and the length of the layers in `ways`.
     layer: Option<(usize, usize)>,
     arithmetic: Arithmetic,
     residue_bits: u32,
 }
 
-impl Row<'_> {
+impl RowStep<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, slots: &mut [Line], mut next: &mut [Line]) {
+    fn run<S: Simd>(&self, simd: S, slots: &mut [CacheLine], mut next: &mut [CacheLine]) {
         for block in &self.circuit.blocks {
             let first_sum = 1 + block.inputs.len();
             let slots = &mut slots[..block.slots()];
@@ -268,7 +268,7 @@ impl Row<'_> {
     }
 
     #[inline(always)]
-    fn gather(&self, block: &Block, inputs: &mut [Line]) {
+    fn gather(&self, block: &SumBlock, inputs: &mut [CacheLine]) {
         if let Some((layer, length)) = self.layer {
             for ((input, &place), &degree) in inputs.iter_mut().zip(&block.inputs).zip(&block.degrees) {
                 let from = layer.checked_sub(degree as usize);
