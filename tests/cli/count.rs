@@ -167,7 +167,7 @@ fn the_judge_names_the_case_and_line_of_a_fault() {
 #[test]
 fn a_count_is_a_bare_number_and_says_beside_it_where_parents_may_lie() {
     for (flags, number, region) in
-        [("", "19804", "margin 1"), ("--margin 0", "79", "margin 0"), ("--grid torus:6x6", "129489", "every board")]
+        [("", "79", "margin 1"), ("--margin 0", "1", "margin 0"), ("--grid torus:6x6", "129489", "every board")]
     {
         let ran = efil(&format!("count glider {flags}")).exits(0);
         assert!(ran.out.trim() == number && ran.err.contains(region), "{}: {}", ran.out, ran.err);

@@ -13,6 +13,9 @@ use crate::{Budget, Result};
 /// More than the solver ever lists.
 const PARENTS_PER_SECOND: f64 = 1e5;
 
+/// What a cell's clauses take to write.
+const SECONDS_PER_CELL: f64 = 2e-5;
+
 /// The numbers, in the list, of the parents whose variations are counted. The first may have unusually few.
 const VARIED: [u64; 4] = [1, 300, 3000, 30_000];
 
@@ -35,7 +38,7 @@ impl SolverCount {
     /// Lists all parents, unless that cannot be done in `seconds`. Meanwhile it reports `task` as its progress.
     pub(super) fn attempt(&mut self, job: &CountJob, task: &str, seconds: f64) -> Result<Option<Counts>> {
         let is_hopeless = |bits: f64| bits > (seconds * PARENTS_PER_SECOND).log2();
-        if is_hopeless(self.bits) {
+        if is_hopeless(self.bits) || job.problem.area() as f64 * SECONDS_PER_CELL > seconds {
             return Ok(None);
         }
         let (mut tally, mut listed) = (vec![0u64; job.entries()], 0u64);

@@ -46,7 +46,7 @@ const ATTEMPTS: [TileAttempt; 8] = [
 ];
 const WIDEST: usize = 1024;
 
-/// GainTables are kept for later tiles up to this size.
+/// Tables are kept for later tiles up to this size.
 const TABLE_BYTES: u64 = 4 << 20;
 
 /// How a draw ended.
@@ -160,7 +160,8 @@ impl PartialParent<'_> {
         if self.tables.bytes() > TABLE_BYTES {
             self.tables = GainTables::new(self.tables.guides.clone());
         }
-        let (steps, mut history) = (order.plan(&mut self.tables, |site| self.cells[site as usize]), Paths::default());
+        let (steps, mut history) =
+            (order.plan(&mut self.tables, |site| self.cells[site as usize], budget)?, Paths::default());
         let outcome =
             BeamSweep::new(&steps, &self.tables.gains, width, self.level).run(random, Some(&mut history), budget)?;
         Ok(outcome.bits[0].is_finite().then(|| history.draw(random)))

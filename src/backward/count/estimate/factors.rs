@@ -34,7 +34,7 @@ pub(super) struct BlockChoice {
     pub(super) is_last: bool,
 }
 
-/// GainTables of gains, which equal blocks share.
+/// Tables of gains, which equal blocks share.
 pub(super) struct GainTables<'a> {
     pub(super) guides: Vec<Guide<'a>>,
     /// The first entry changes nothing. It stands in for blocks beyond a wall.

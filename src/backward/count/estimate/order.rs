@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::factors::{BlockChoice, GainTables};
 use crate::backward::count::frontier_width;
 use crate::backward::problem::{Problem, Site, in_order};
+use crate::{Budget, Result};
 
 pub(super) type BeamKey = u128;
 
@@ -100,10 +101,16 @@ impl CellOrder {
     }
 
     /// The order must fit a key. Cells outside it may be `pinned`; of the rest, the guides' beliefs stand in.
-    pub(super) fn plan(&self, tables: &mut GainTables, pinned: impl Fn(Site) -> Option<bool>) -> Vec<Placement> {
+    pub(super) fn plan(
+        &self,
+        tables: &mut GainTables,
+        pinned: impl Fn(Site) -> Option<bool>,
+        budget: &Budget,
+    ) -> Result<Vec<Placement>> {
         let graph = tables.guides[0].graph();
         let mut readings: Vec<Vec<Sight>> = vec![Vec::new(); self.len()];
         for OrderedBlock { centre, cells, steps } in &self.blocks {
+            budget.check()?;
             let (mut old, mut live, mut open) = (0u16, 0u16, 0u16);
             for (bit, cell) in cells.iter().enumerate() {
                 let Some(cell) = cell.filter(|&cell| graph.known(cell).is_none()) else { continue };
@@ -157,6 +164,6 @@ impl CellOrder {
             frontier.iter().rev().zip(0..).for_each(|(&held, bit)| bit_of[held] = bit);
             step
         });
-        steps.collect()
+        Ok(steps.collect())
     }
 }

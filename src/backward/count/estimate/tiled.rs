@@ -186,7 +186,7 @@ impl<'a> TileSweeps<'a> {
         if !order.fits_key() {
             return Ok(None);
         }
-        let (steps, is_tempered) = (order.plan(tables, |_| None), self.phases.is_tight(order.sites()));
+        let (steps, is_tempered) = (order.plan(tables, |_| None, budget)?, self.phases.is_tight(order.sites()));
         let mut width = (particles / SWEEPS.1).clamp(WIDTHS.0, WIDTHS.1);
         let mut sweeps = (particles / width).max(SWEEPS.0);
         loop {

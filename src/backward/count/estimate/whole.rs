@@ -89,7 +89,7 @@ impl<'a> WholeSweeps<'a> {
             (guides, share) = (vec![guides[0], guides[guides.len() - 1].blurred()], BLURRED_SHARE);
         }
         let mut tables = GainTables::new(guides);
-        let steps = order.plan(&mut tables, |_| None);
+        let steps = order.plan(&mut tables, |_| None, budget)?;
         Ok(Some(Self { tables, steps, share, is_tempered, base, room: budget.memory() - taken, level }))
     }
 
