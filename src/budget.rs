@@ -116,13 +116,11 @@ impl Budget {
     }
 
     /// The budget for a part of the task, which may spend this many [ticks](crate::allowance) of what is left.
-    #[allow(dead_code)]
     pub(crate) fn with_work(&self, ticks: u64) -> Budget {
         Budget { allowance: Some(Arc::new(Allowance::new(ticks, self.allowance.clone()))), ..self.clone() }
     }
 
     /// The same memory and threads for a little work that is wanted even after the time is up, such as finishing an answer.
-    #[allow(dead_code)]
     pub(crate) fn overtime(&self, ticks: u64) -> Budget {
         Budget { deadline: None, cancelled: Arc::default(), allowance: None, ..self.quiet() }.with_work(ticks)
     }
@@ -132,7 +130,6 @@ impl Budget {
     }
 
     /// The ticks spent since [`Budget::with_work`].
-    #[allow(dead_code)]
     pub(crate) fn work_done(&self) -> u64 {
         self.allowance.as_ref().map_or(0, |allowance| allowance.spent())
     }
@@ -142,13 +139,11 @@ impl Budget {
     }
 
     /// Ends the part that [`Budget::with_work`] began, on every thread that works on it.
-    #[allow(dead_code)]
     pub(crate) fn end_work(&self) {
         self.allowance.iter().for_each(|allowance| allowance.withdraw());
     }
 
     /// Whether [`Budget::check`] would fail.
-    #[allow(dead_code)]
     pub(crate) fn is_spent(&self) -> bool {
         self.check().is_err()
     }

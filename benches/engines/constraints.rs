@@ -5,7 +5,7 @@
 use std::{env, fs};
 
 use criterion::{Criterion, SamplingMode};
-use efil::backward::{BackOptions, Scope, Status, back};
+use efil::backward::{BackOptions, Goal, Scope, Status, back};
 use efil::forward::{RunOptions, run};
 use efil::{Budget, Grid, Pattern, Symmetry, format};
 use fastrand::Rng;
@@ -28,12 +28,12 @@ fn questions() -> efil::Result<Vec<(String, Pattern, BackOptions)>> {
             options.generations = 4;
             (options.constraints.symmetry, options.constraints.max_overlap) = ("D8".parse().ok(), Some(0));
         }),
-        question("forced 60x60", soup(60, 100)?, |options| options.forced = true),
-        question("clues 25x25", soup(25, 30)?, |options| options.clues = true),
+        question("forced 60x60", soup(60, 100)?, |options| options.goal = Goal::Forced),
+        question("clues 25x25", soup(25, 30)?, |options| options.goal = Goal::Clues),
     ];
     for file in env::var_os("EFIL_PATCHES").map(fs::read_dir).transpose()?.into_iter().flatten().flatten() {
         let patch = format::read(&file.path(), &Default::default())?;
-        let forced = |options: &mut BackOptions| (options.forced, options.scope) = (true, Scope::Window);
+        let forced = |options: &mut BackOptions| (options.goal, options.scope) = (Goal::Forced, Scope::Window);
         questions.push(question(&file.file_name().to_string_lossy(), patch, forced));
     }
     Ok(questions)

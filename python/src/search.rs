@@ -1,11 +1,11 @@
 //! `back`, `eden` and `reverse`.
 
-use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced};
+use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced, Goal};
 use pyo3::prelude::*;
 
 use crate::call::{Answer, Call, answer};
 use crate::pattern::NativePattern;
-use crate::raised::Result;
+use crate::raised::{Result, invalid};
 
 /// An ancestor's pattern, population and mismatches.
 type Found = (NativePattern, u64, u64);
@@ -20,19 +20,29 @@ fn found(Ancestor { pattern, population, mismatches, .. }: Ancestor) -> Found {
     (NativePattern(pattern), population, mismatches)
 }
 
+fn goal(call: &Call) -> Result<Goal> {
+    let mut limit: Option<u64> = call.get("limit")?;
+    let mut asked = Vec::from_iter(call.get::<bool>("random")?.then(|| Goal::Random(limit.take().unwrap_or(1))));
+    asked.extend(limit.map(Goal::Several));
+    for (name, goal) in
+        [("all", Goal::All), ("closest", Goal::Closest), ("forced", Goal::Forced), ("clues", Goal::Clues)]
+    {
+        asked.extend(call.get::<bool>(name)?.then_some(goal));
+    }
+    match asked[..] {
+        [] | [_] => Ok(asked.pop().unwrap_or_default()),
+        _ => Err(invalid("ask for only one of limit, all, closest, forced, clues and random; random may have a limit")),
+    }
+}
+
 #[pyfunction]
 pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
     let mut options = BackOptions::default();
     options.generations = call.get::<u32>("gens")? as usize;
     options.scope = call.scope()?;
     options.constraints = call.constraints()?;
-    options.limit = call.get("limit")?;
-    options.all = call.get("all")?;
+    options.goal = goal(call)?;
     options.fewest = call.get("fewest")?;
-    options.closest = call.get("closest")?;
-    options.random = call.get("random")?;
-    options.forced = call.get("forced")?;
-    options.clues = call.get("clues")?;
     options.seed = call.get("seed")?;
     let target = call.target()?;
     let mut ancestry = call.run(|budget| backward::back(&target, &options, budget))?;

@@ -1,20 +1,17 @@
 //! Going backward: counting and finding ancestors, and proving that there are none.
+//!
+//! Each module here imports only from those before it: `problem`, `solve`, `count`, `search`, `eden`.
 
-mod belief;
-mod constrained;
 mod count;
 mod eden;
 mod problem;
-mod region;
-mod sat;
 mod search;
+mod solve;
 
-pub use constrained::{Certainty, Forced};
 pub use count::{
     Chances, Count, CountOptions, Estimate, EstimateOptions, EstimateStatus, PopulationCount, Uniformity, count,
     estimate,
 };
 pub use eden::{Eden, EdenOptions, Verdict, eden};
-pub use problem::{Constraints, Scope, SymmetryGroup};
-pub use region::Region;
-pub use search::{Ancestor, Ancestry, BackOptions, Deepest, Status, back, back_each, nearest};
+pub use problem::{Constraints, Region, Scope, SymmetryGroup};
+pub use search::{Ancestor, Ancestry, BackOptions, Certainty, Deepest, Forced, Goal, Status, back, back_each, nearest};

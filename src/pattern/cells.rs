@@ -49,6 +49,13 @@ impl Rect {
         Rect { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
     }
 
+    /// What both hold, which may be empty.
+    pub fn intersection(&self, other: &Rect) -> Rect {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        Rect { x, y, width: (right - x).max(0), height: (bottom - y).max(0) }
+    }
+
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = (i64, i64)> + Clone {
         (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| (x, y)))

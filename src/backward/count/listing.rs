@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::job::{CountJob, Counts, is_too_large, ticks};
 use super::variations;
 use crate::backward::problem::Site;
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Result};
 
 /// More than the solver ever lists.

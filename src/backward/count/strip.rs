@@ -83,7 +83,7 @@ impl TargetRows {
                 overlap: problem.max_overlap().map_or(0, |_| bits(row, 0, &|site| problem.overlaps(site))),
             };
             let fates = rearranged(problem.fates(), if transposed { Symmetry::TRANSPOSE } else { Symmetry::IDENTITY });
-            let fold = match (problem.symmetry(), transposed) {
+            let fold = match (problem.symmetry().filter(|_| problem.is_centred()), transposed) {
                 (Some(SymmetryGroup::C2), _) => Some(Fold::HalfTurn),
                 (Some(SymmetryGroup::TopBottom), false) | (Some(SymmetryGroup::LeftRight), true) => Some(Fold::Flip),
                 _ => None,

@@ -8,14 +8,13 @@ use std::path::PathBuf;
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::problem::{Problem, Scope, Site, Target};
-use super::search::giant::{self, Outcome};
-use super::search::{BackOptions, Finding, Refutation, find, rle_of};
-use crate::pattern::{Cells, Rect};
-use crate::{Budget, Error, Limit, Pattern, Result};
+use super::problem::cell_set::{area, bounds};
+use super::problem::{CellSet, Constraints, Question, Scope, Space, Target};
+use super::search::{Aim, Finding, rle_of, search, tree};
+use crate::{Budget, Error, Grid, Limit, Pattern, Result};
 
 /// On a bounded grid larger than this, an orphan is shown and proved apart from the grid.
-const VAST_AREA: i64 = 1 << 20;
+const VAST_AREA: u128 = 1 << 20;
 
 /// What [`eden`] asks, and what it makes of an orphan.
 #[derive(Clone, Debug, Default)]
@@ -111,86 +110,72 @@ pub fn eden(pattern: &Pattern, options: &EdenOptions, budget: &Budget) -> Result
 /// Fills in `eden` step by step, so that giving up keeps what is known.
 fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: &mut Eden) -> Result<()> {
     options.proof.as_deref().map(proof::check_folder).transpose()?;
-    if !options.window && giant::is_giant(pattern) {
-        match giant::find(pattern, 1, budget) {
-            Outcome::Found(parent) => (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern)),
-            Outcome::GaveUp(error, _) => return Err(error),
-            Outcome::Orphan(part) => {
-                (eden.verdict, eden.padding) = (Verdict::GardenOfEden, giant::overhang(pattern, &part));
-                eden.orphan = Some(Pattern::clone(&part));
-                let target = Target::new(&part, 1)?;
-                refine(&target, target.problem(Scope::Window, budget)?, options, budget, eden)?;
+    let mut part_of_tree = None;
+    if !options.window && tree::is_giant(pattern) {
+        match tree::find(pattern, 1, budget) {
+            tree::Outcome::Found(parent) => {
+                (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern));
+                return Ok(());
             }
+            tree::Outcome::GaveUp(error, _) => return Err(error),
+            tree::Outcome::Orphan(part) => part_of_tree = Some(part),
         }
-        return Ok(());
     }
-    let target = Target::new(pattern, 1)?;
-    let scope = if options.window { Scope::Window } else { Scope::Auto };
-    let refutation = match find(&target, scope, &BackOptions::default(), budget)? {
-        Finding::Refuted(refutation) => refutation,
+    let target = Target::new(part_of_tree.as_deref().unwrap_or(pattern), 1)?;
+    let scope = if options.window || part_of_tree.is_some() { Scope::Window } else { Scope::Auto };
+    let question = target.question(scope, &Constraints::default(), budget)?;
+    let finding = match part_of_tree {
+        Some(_) => Finding::Refuted(question.space.mask(question.frame)),
+        None => search(&question, Aim::Ancestor, false, 0, budget)?,
+    };
+    let part: CellSet = match finding {
+        Finding::Refuted(part) => part.cells().filter(|&at| question.want(at).is_some()).collect(),
         Finding::GaveUp(error, _) => return Err(error),
-        Finding::Answer(parent, ..) => {
-            (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern));
+        Finding::Answer(parent, _) => {
+            (eden.verdict, eden.parent) = (Verdict::HasParent, Some(target.earlier(&parent.cells, 1)));
             return Ok(());
         }
     };
+    let padding = question.overhang(&part);
     eden.verdict = Verdict::GardenOfEden;
-    let padding = match &refutation {
-        Refutation::Problem(problem) => target.overhang(problem, problem.constrained()),
-        Refutation::Part(part) => target.overhang_of(*part),
-    };
-    eden.padding = (!target.is_bounded()).then_some(padding);
-    eden.orphan = Some(target.excerpt(target.fitted(target.frame().grown(padding.into())), None)?);
-    let unproved = |error: Error| error.knowing("it is a Garden of Eden, but its orphan could not be worked on");
-    match refutation {
-        _ if !options.shrink && options.proof.is_none() => Ok(()),
-        Refutation::Problem(problem) => refine(&target, *problem, options, budget, eden),
-        Refutation::Part(part) => match apart(&target, part) {
-            Some(cut) => {
-                let target = Target::new(&cut, 1)?;
-                refine(&target, target.problem(Scope::Window, budget).map_err(unproved)?, options, budget, eden)
-            }
-            None => {
-                let window = target.window(part, budget).map_err(unproved)?;
-                // Beyond a twisted edge, a rectangle does not name the same cells to everyone.
-                let is_inside = window.board().union(&part) == window.board();
-                let refuted = if is_inside { window.restricted(&window.sites_in(part)) } else { window };
-                refine(&target, refuted, options, budget, eden)
-            }
-        },
-    }
-}
-
-/// Part of a vast bounded grid as a pattern on the plane, if the grid's edges do not touch it.
-fn apart(target: &Target, part: Rect) -> Option<Pattern> {
-    let (board, cone) = (target.fitted(part.grown(1)), part.grown(1));
-    let is_vast = board.width.saturating_mul(board.height) > VAST_AREA && board != cone;
-    (is_vast && board.union(&cone) == board).then(|| {
-        let unspecified = target.unspecified().cropped(part).translated(-part.x, -part.y);
-        let cut = Pattern::new(target.live().cropped(part), &target.pattern().board_origin(), part);
-        cut.with_unspecified(unspecified).with_rule(target.pattern().rule())
-    })
+    eden.padding =
+        part_of_tree.as_deref().map_or((!target.is_bounded()).then_some(padding), |part| tree::overhang(pattern, part));
+    let padded = question.space.fitted(question.frame.grown(padding.into()));
+    eden.orphan = Some(target.boxed(padded, question.live.to_cells(), question.unspecified.to_cells())?);
+    refine(&target, &question, part, options, budget, eden)
 }
 
 /// Shrinks an orphan and writes its proof, as asked.
 fn refine(
     target: &Target,
-    mut refuted: Problem,
+    question: &Question,
+    mut orphan: CellSet,
     options: &EdenOptions,
     budget: &Budget,
     eden: &mut Eden,
 ) -> Result<()> {
+    let space = &question.space;
+    let is_apart = |orphan: &CellSet| {
+        let parent = bounds(orphan.cells()).grown(1);
+        space.holds(parent) && area(space.fitted(parent)) > VAST_AREA
+    };
+    let grid_of = |orphan: &CellSet| if is_apart(orphan) { Grid::PLANE } else { space.grid };
     if options.shrink {
-        let mut needed: Vec<Site> = refuted.constrained().collect();
-        let shrunk = shrink::shrink(&refuted, &mut needed, budget);
-        refuted = refuted.restricted(&needed);
-        let kept = needed.iter().map(|&site| refuted.position(site)).collect::<Cells>();
-        eden.orphan = Some(target.excerpt(target.fitted(kept.bounds().unwrap_or_default()), Some(&kept))?);
+        let shrunk = shrink::shrink(question, &mut orphan, budget);
+        let grid = grid_of(&orphan);
+        let frame = Space::new(space.rule, grid).fitted(bounds(orphan.cells()));
+        budget
+            .afford(area(frame) as u64, "the orphan's box")
+            .map_err(|error| error.knowing("it is a Garden of Eden, but its orphan is too large to show"))?;
+        let blanks = space.mask(frame).without(&orphan);
+        eden.orphan =
+            Some(target.boxed_on(grid, frame, orphan.within(&question.live).to_cells(), blanks.to_cells())?);
         eden.is_shrunk = true;
         shrunk.map_err(|error| error.knowing("it is a Garden of Eden, but the orphan may shrink further"))?;
     }
     let Some(folder) = &options.proof else { return Ok(()) };
-    proof::write(folder, target, &refuted, budget)
+    let question = Question::new(space.rule, grid_of(&orphan), question.live.clone(), 1);
+    proof::write(folder, &question, &orphan, budget)
         .map_err(|error| error.knowing("it is a Garden of Eden, but the proof was not written"))
 }
 

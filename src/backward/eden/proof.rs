@@ -4,8 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::backward::problem::{Problem, Target, Want};
-use crate::backward::sat::{Formula, Solver};
+use crate::backward::problem::cell_set::{area, bounds};
+use crate::backward::problem::{CellSet, Circuit, CircuitBuilder, Question};
+use crate::backward::solve::sat::{Formula, Solver};
+use crate::pattern::Rect;
 use crate::{Budget, Error, Result, file};
 
 const FILES: [&str; 3] = ["README.txt", "formula.cnf", "proof.drat"];
@@ -31,11 +33,16 @@ pub(super) fn check_folder(folder: &Path) -> Result<()> {
     }
 }
 
-/// Refutes `problem` again, with a fresh solver and no assumptions, as a DRAT proof requires.
-pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &Budget) -> Result<()> {
+/// Refutes the `orphan` again, with a fresh solver and no assumptions, as a DRAT proof requires.
+pub(super) fn write(folder: &Path, question: &Question, orphan: &CellSet, budget: &Budget) -> Result<()> {
     check_folder(folder)?;
     fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
-    let mut formula = Formula::whole(problem, Solver::proving(), budget)?;
+    let board = question.space.fitted(bounds(orphan.cells()).grown(1));
+    Circuit::afford(area(board), budget)?;
+    let mut builder = CircuitBuilder::new(question, &|_| None);
+    board.cells().for_each(|at| _ = builder.cell(0, at));
+    builder.require_all(orphan.sorted(), budget)?;
+    let mut formula = Formula::new(question, builder.finish(), Solver::proving(), budget)?;
     // Nested, so that no file is replaced until all three have been written.
     file::write(&folder.join("proof.drat"), |out| {
         formula.solver.write_refutation(out, budget)?;
@@ -43,13 +50,13 @@ pub(super) fn write(folder: &Path, target: &Target, problem: &Problem, budget: &
         file::write(&folder.join("formula.cnf"), |out| {
             formula.solver.write_formula(out)?;
             out.flush()?;
-            file::write(&folder.join("README.txt"), |out| Ok(explain(out, target, problem)?))
+            file::write(&folder.join("README.txt"), |out| Ok(explain(out, question, orphan, board)?))
         })
     })
 }
 
-fn explain(out: &mut dyn Write, target: &Target, problem: &Problem) -> io::Result<()> {
-    let (board, rule, grid) = (problem.board(), problem.rule(), target.grid());
+fn explain(out: &mut dyn Write, question: &Question, orphan: &CellSet, board: Rect) -> io::Result<()> {
+    let (rule, grid) = (question.space.rule, question.space.grid);
     let (width, height) = (board.width, board.height);
     let edges = match grid.is_plane() {
         true => {
@@ -81,13 +88,10 @@ Or give formula.cnf to any SAT solver, which will find it unsatisfiable.
 {LEGEND}
 "
     )?;
-    for row in problem.sites().collect::<Vec<_>>().chunks(width as usize) {
-        let symbol = |&site| match problem.want(site) {
-            Want::Dead => '.',
-            Want::Live => 'O',
-            Want::Any => '?',
-        };
-        writeln!(out, "{}", row.iter().map(symbol).collect::<String>())?;
+    for y in board.y..board.bottom() {
+        let symbol =
+            |x| if orphan.contains((x, y)) { ['.', 'O'][usize::from(question.live.contains((x, y)))] } else { '?' };
+        writeln!(out, "{}", (board.x..board.right()).map(symbol).collect::<String>())?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::backward::problem::tests::Case;
+use crate::pattern::Cells;
 use crate::{format, reference};
 
 fn has_parent(case: &Case) -> bool {
@@ -26,7 +27,9 @@ fn shrunk_orphans_need_every_cell() {
         let (target, frame) = (Target::new(&orphan, 1).unwrap(), orphan.frame_on_board().unwrap());
         let kept: Cells = frame.cells().filter(|&(x, y)| !orphan.unspecified().contains(x, y)).collect();
         for dropped in kept.iter() {
-            case.pattern = target.excerpt(frame, Some(&kept.iter().filter(|&at| at != dropped).collect())).unwrap();
+            let rest = kept.difference(&Cells::from_iter([dropped]));
+            let (live, blanks) = (orphan.cells_on_board().unwrap(), frame.cells().collect::<Cells>().difference(&rest));
+            case.pattern = target.boxed(frame, live.intersection(&rest), blanks).unwrap();
             assert!(has_parent(&case), "{dropped:?} can go from {orphan:?}");
         }
     }

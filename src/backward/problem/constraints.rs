@@ -1,10 +1,11 @@
-//! What a user may ask of the earliest generation, and how that is checked and put into a problem.
+//! What a user may ask of the earliest generation, and how that is checked and put into a question.
 
-use super::posed::{Problem, Scope, Site};
+use super::cell_set::{CellSet, Position, bounds};
+use super::orbits::Orbits;
+use super::question::Question;
 use super::symmetry_group::SymmetryGroup;
-use super::target::Target;
 use crate::pattern::Rect;
-use crate::{Budget, Error, Pattern, Result};
+use crate::{Error, Pattern, Result};
 
 /// Which ancestors are wanted. The constraints bind the earliest generation, and combine freely.
 ///
@@ -24,7 +25,7 @@ pub struct Constraints {
     /// The ancestor agrees with the live and dead cells of this pattern's box, whose `?` cells are free. The box is
     /// centred on the target's, or covers the whole of a bounded grid's side. Its own position is ignored.
     pub given: Option<Pattern>,
-    /// The ancestor has this symmetry about the centre of the region.
+    /// The ancestor has this symmetry about the centre of the region, or about the target's own if only that suits it.
     pub symmetry: Option<SymmetryGroup>,
     /// The ancestor has at most this many live cells.
     pub max_population: Option<u64>,
@@ -42,95 +43,106 @@ impl Constraints {
         self.symmetry.filter(|&group| group != SymmetryGroup::C1)
     }
 
-    /// [`Target::problem`] under these constraints.
-    pub(crate) fn pose(&self, target: &Target, scope: Scope, budget: &Budget) -> Result<Problem> {
-        self.bind(target, target.problem(scope, budget)?)
-    }
-
-    /// Puts the constraints into a problem whose free cells are centred on the target's box.
-    pub(crate) fn bind(&self, target: &Target, mut problem: Problem) -> Result<Problem> {
-        problem.demands.symmetry = self.group();
-        let Rect { width, height, .. } = problem.free();
-        if let Some(group) = self.group().filter(|group| group.members().iter().any(|member| member.transpose))
-            && width != height
-        {
-            return Err(Error::invalid(format!(
-                "the symmetry {group} needs a square region, and ancestors lie in one of {width}x{height}"
-            )));
+    /// Puts the constraints into a question. `frame` is the target's own box, even on a bounded grid.
+    pub(crate) fn apply(&self, mut question: Question, frame: Rect) -> Result<Question> {
+        if let Some(group) = self.group() {
+            let orbits = orbits_for(&question, group)?;
+            question = question.with_orbits(orbits);
         }
-        self.pin_given(target, &mut problem)?;
+        if let Some(given) = &self.given {
+            question.given = given_cells(given, &question, frame)?;
+        }
+        (question.max_population, question.max_overlap) = (self.max_population, self.max_overlap);
         if self.max_overlap == Some(0) {
-            let overlapping: Vec<Site> = problem.sites().filter(|&site| problem.overlaps(site)).collect();
-            for site in overlapping {
-                problem.pin(site, problem.given(site).unwrap_or(false));
-            }
+            let overlapping = question.closure(&question.live.cropped(question.symmetric_region));
+            question.given[0] = question.given(false).union(&overlapping.without(question.given(true)));
+            question.max_overlap.take_if(|_| question.given[1].within(&question.live).is_empty());
         }
-        let possible = || problem.sites().filter(|&site| problem.is_free(site) && problem.given(site) != Some(false));
-        let max_population = self.max_population.filter(|&most| most < possible().count() as u64);
-        let max_overlap =
-            self.max_overlap.filter(|&most| most < possible().filter(|&site| problem.overlaps(site)).count() as u64);
-        (problem.demands.max_population, problem.demands.max_overlap) = (max_population, max_overlap);
-        Ok(problem)
+        Ok(question)
     }
+}
 
-    /// Where the given grid lies, in the target's coordinates.
-    pub(crate) fn given_frame(&self, target: &Target) -> Result<Option<Rect>> {
-        let Some(given) = &self.given else { return Ok(None) };
-        let (width, height) = given.size().map_err(|_| Error::invalid("the given grid is larger than any region"))?;
-        let (frame, grid) = (target.pattern().frame_on_board()?, target.grid());
-        let centred = |length: i64, side: Option<u64>, start: i64, own: i64| match side == Some(length as u64) {
-            true => Some(0),
-            false => ((own - length) % 2 == 0).then(|| start + (own - length) / 2),
-        };
-        let corner = centred(width, grid.width(), frame.x, frame.width).zip(centred(
-            height,
-            grid.height(),
-            frame.y,
-            frame.height,
-        ));
-        let (x, y) = corner.ok_or_else(|| {
-            let or_board = grid.size().map(|(width, height)| format!(", or be the whole {width}x{height} board"));
-            Error::invalid(format!(
-                "the given grid, {width}x{height}, cannot be centred on the pattern's box, {}x{}: each side must differ \
-                 from the box's by an even number{}",
-                frame.width,
-                frame.height,
-                or_board.unwrap_or_default()
-            ))
-        })?;
-        Ok(Some(Rect { x, y, width, height }))
+/// The orbits about the centre of the region, or else about the target's own centre if it has the symmetry only there.
+fn orbits_for(question: &Question, group: SymmetryGroup) -> Result<Orbits> {
+    let (grid, live) = (question.space.grid, &question.live);
+    let region = if question.is_any_size() { question.frame } else { question.region };
+    let [usual, own, across_edges] =
+        [region, bounds(live.cells()), wrapped_bounds(question)].map(|rect| Orbits::about(rect, group, grid));
+    // Under a rule that lacks the symmetry, the target need not have it anywhere.
+    let is_inherited = !live.is_empty() && group.keeps(question.space.rule);
+    let mut candidates = [usual, own, across_edges].into_iter().flatten();
+    candidates.find(|orbits| is_inherited && question.suits(orbits)).or(usual).ok_or_else(|| {
+        let Rect { width, height, .. } = region;
+        Error::invalid(format!(
+            "the symmetry {group} needs a square region, and ancestors lie in one of {width}x{height}"
+        ))
+    })
+}
+
+/// The least rectangle that holds the target's live cells, if it may cross a torus's edges.
+fn wrapped_bounds(question: &Question) -> Rect {
+    let span = |side: Option<u64>, along: fn(Position) -> i64| {
+        let mut places: Vec<i64> = question.live.cells().map(along).collect();
+        places.sort_unstable();
+        let (&first, &last) = places.first().zip(places.last())?;
+        let wrapped =
+            side.into_iter().flat_map(|side| places.windows(2).map(move |gap| (gap[1], gap[0] + side as i64)));
+        wrapped.chain([(first, last)]).map(|(start, end)| (end + 1 - start, start)).min()
+    };
+    let sides = [question.space.grid.width(), question.space.grid.height()];
+    let [width, height] = sides.map(|side| side.filter(|_| question.space.grid.is_plain_torus()));
+    let ((width, x), (height, y)) = span(width, |at| at.0).zip(span(height, |at| at.1)).unwrap_or_default();
+    Rect { x, y, width, height }
+}
+
+/// The cells that a given grid makes dead and live, with their images.
+fn given_cells(given: &Pattern, question: &Question, frame: Rect) -> Result<[CellSet; 2]> {
+    let (rect, region) = (given_frame(given, question, frame)?, question.region);
+    if region.union(&rect) != region {
+        let advice = if question.space.grid.size().is_some() { "" } else { "; a wider margin makes the region larger" };
+        return Err(Error::invalid(format!(
+            "the given grid, {}x{}, centred on the pattern's box, does not fit the {}x{} region in which ancestors \
+             lie{advice}",
+            rect.width, rect.height, region.width, region.height
+        )));
     }
-
-    fn pin_given(&self, target: &Target, problem: &mut Problem) -> Result<()> {
-        let Some((given, frame)) = self.given.as_ref().zip(self.given_frame(target)?) else { return Ok(()) };
-        let free = problem.free();
-        if free.union(&frame) != free {
-            let advice = if target.is_bounded() { "" } else { "; a wider margin makes the region larger" };
+    let [live, free] =
+        [&*given.cells()?, given.unspecified()].map(|cells| CellSet::from(&cells.clone().translated(rect.x, rect.y)));
+    let dead = question.space.mask(rect).without(&live).without(&free);
+    if let Some(orbits) = question.orbits {
+        let clash = |at| Some((at, orbits.of(at).find(|&image| dead.contains(image))?));
+        if let Some((one, other)) = live.sorted().into_iter().find_map(clash) {
+            let place = |(x, y): Position| format!("row {}, column {}", y - rect.y + 1, x - rect.x + 1);
             return Err(Error::invalid(format!(
-                "the given grid, {}x{}, centred on the pattern's box, does not fit the {}x{} region in which \
-                 ancestors lie{advice}",
-                frame.width, frame.height, free.width, free.height
+                "the given grid contradicts the symmetry {}: the cells in {} and in {} must be alike",
+                orbits.group,
+                place(one),
+                place(other)
             )));
         }
-        let (live, unspecified) = (given.cells()?, given.unspecified());
-        let state = |x: i64, y: i64| {
-            let (x, y) = (x - frame.x, y - frame.y);
-            (!unspecified.contains(x, y)).then(|| live.contains(x, y))
-        };
-        for (x, y) in frame.cells() {
-            let (Some(live), Some(site)) = (state(x, y), problem.site(x, y)) else { continue };
-            if let (Some(group), true) = (self.group(), problem.given(site) == Some(!live)) {
-                let mut images = problem.orbit(site).map(|site| problem.position(site));
-                let other = images.find(|&(x, y)| frame.contains(x, y) && state(x, y) == Some(!live));
-                let place = |(x, y): (i64, i64)| format!("row {}, column {}", y - frame.y + 1, x - frame.x + 1);
-                return Err(Error::invalid(format!(
-                    "the given grid contradicts the symmetry {group}: the cells in {} and in {} must be alike",
-                    place(other.expect("an earlier cell of the orbit was given")),
-                    place((x, y))
-                )));
-            }
-            problem.pin(site, live);
-        }
-        Ok(())
     }
+    Ok([dead, live].map(|cells| question.closure(&cells)))
+}
+
+/// Where the given grid lies, in the target's coordinates.
+fn given_frame(given: &Pattern, question: &Question, frame: Rect) -> Result<Rect> {
+    let (width, height) = given.size().map_err(|_| Error::invalid("the given grid is larger than any region"))?;
+    let grid = question.space.grid;
+    let centred = |length: i64, side: Option<u64>, start: i64, own: i64| match side == Some(length as u64) {
+        true => Some(0),
+        false => ((own - length) % 2 == 0).then(|| start + (own - length) / 2),
+    };
+    let corner =
+        centred(width, grid.width(), frame.x, frame.width).zip(centred(height, grid.height(), frame.y, frame.height));
+    let (x, y) = corner.ok_or_else(|| {
+        let or_board = grid.size().map(|(width, height)| format!(", or be the whole {width}x{height} board"));
+        Error::invalid(format!(
+            "the given grid, {width}x{height}, cannot be centred on the pattern's box, {}x{}: each side must differ from \
+             the box's by an even number{}",
+            frame.width,
+            frame.height,
+            or_board.unwrap_or_default()
+        ))
+    })?;
+    Ok(Rect { x, y, width, height })
 }

@@ -1,32 +1,39 @@
-//! What a parent is: which cells are free, and which must match.
+//! What is asked: cells in space and time, of which some are free, some fixed and some linked.
 //!
-//! Every question comes down to one finite board. Its cells are numbered in reading order, some
-//! rectangle of them is free in the earliest generation, the rest start dead, and each wants to end
-//! live, dead or either. Counting and searching both read it, so they cannot disagree.
+//! A [`Question`] says that for every backward job, so counts and searches cannot disagree. It holds no board, and
+//! costs only as much as its live cells. Solvers read it in one of two ways. A [`Circuit`] is any part of it as variables
+//! and transitions, for the SAT solvers. A [`Problem`] is all of it on a board of numbered cells, for the sweeps.
 //!
-//! | Setting | Board | Free | Must match |
-//! |---|---|---|---|
-//! | Bounded grid | the grid | all | all |
-//! | Margin M | the box grown by M + generations | the box grown by M | all |
-//! | Window | the box grown by the generations | all | the box |
-//!
-//! Nothing that matters can reach the edge of a board cut from the plane, so that edge is a wall.
-//! A grid with one infinite side is cut along that side only.
-//!
-//! [`Constraints`] narrow the earliest generation further. They are checked and put into the problem here, once, and
-//! `demands` has what engines then read.
+//! | Setting | Free in the earliest generation | The last generation |
+//! |---|---|---|
+//! | Bounded grid | The grid | Is the target |
+//! | Margin M | The box grown by M | Is the target |
+//! | Window | The box grown by the generations | Is the target inside the box |
+//! | Oscillator or spaceship | The box | Is linked to the earliest |
 
+mod board;
+pub(crate) mod cell_set;
+mod circuit;
 mod constraints;
-mod demands;
-mod posed;
+mod orbits;
+mod question;
+mod region;
+mod space;
+mod stepper;
 mod symmetry_group;
 mod target;
 
+pub(crate) use board::{Edges, Problem, Site, Want, in_order};
+pub(crate) use cell_set::{CellSet, Position};
+pub(crate) use circuit::{Cell, Circuit, CircuitBuilder, Transition};
 pub use constraints::Constraints;
-pub use posed::Scope;
-pub(crate) use posed::{Edges, Fates, Problem, Site, Want, in_order};
+pub(crate) use question::Question;
+pub use region::Region;
+pub(crate) use space::Space;
+pub(crate) use stepper::{Fates, Stepper, fates_of};
 pub use symmetry_group::SymmetryGroup;
-pub(crate) use target::{Target, check_generations, dated_back, fates_of};
+pub use target::Scope;
+pub(crate) use target::{Target, check_generations, dated_back};
 
 #[cfg(test)]
 pub(crate) mod tests;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use crate::error::quoted;
-use crate::{Error, Result, Symmetry};
+use crate::{Error, Result, Rule, Symmetry};
 
 /// A set of symmetries that a pattern has, all about one centre.
 ///
@@ -75,6 +75,15 @@ impl SymmetryGroup {
     /// The symmetries in the group, the identity first.
     pub fn members(self) -> &'static [Symmetry] {
         GROUPS[self as usize].2
+    }
+
+    pub(crate) fn keeps(self, rule: Rule) -> bool {
+        self.members().iter().all(|&symmetry| rule.transformed(symmetry) == rule)
+    }
+
+    /// Whether it exchanges rows and columns.
+    pub(crate) fn needs_square(self) -> bool {
+        self.members().iter().any(|member| member.transpose)
     }
 }
 

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Constraints, Scope, SymmetryGroup, Target};
-use crate::backward::sat::for_each_ancestor;
+use super::{CellSet, Constraints, Question, Scope, Space, SymmetryGroup, Target};
+use crate::backward::solve::sat::{Formula, Solver, for_each_ancestor};
 use crate::pattern::{Cells, Point, Rect};
-use crate::{Budget, Grid, Limit, Pattern, reference};
+use crate::{Budget, Grid, Limit, Pattern, Rule, Symmetry, reference};
 
 #[derive(Debug)]
 pub(crate) struct Case {
@@ -67,6 +67,11 @@ impl Case {
         let names = ["C2", "D2|", "D2-", "D4+", "C4", "D2\\", "D2/", "D4x", "D8"];
         let choices = if self.free.width == self.free.height { 9 } else { 4 };
         constraints.symmetry = (random.u8(..3) == 0).then(|| names[random.usize(..choices)].parse().unwrap());
+        // Where the target's own centre would be taken, the symmetry is tested apart.
+        let target = Target::new(&self.pattern, self.generations).unwrap();
+        if !constraints.pose(&target, self.scope, &Budget::default()).unwrap().is_centred() {
+            constraints.symmetry = None;
+        }
         let closed = self.images(constraints.symmetry, witness).fold(Cells::default(), |all, image| all.union(&image));
         let Rect { x, y, width, height } = self.free;
         let cell = |dx, dy| (random.u8(..4) == 0).then(|| closed.contains(x + i64::from(dx), y + i64::from(dy)));
@@ -137,4 +142,74 @@ fn vast_and_senseless_questions_are_refused() {
     assert!(Target::new(&cell, 0).is_err() && Target::new(&cell, usize::MAX).is_err());
     let torus = cell.with_grid(Grid::torus(4, 4).unwrap()).unwrap();
     assert!(Target::new(&torus, 1).unwrap().problem(Scope::Window, &budget).is_err());
+}
+
+#[test]
+fn a_space_steps_as_the_reference_does() {
+    let mut random = Rng::with_seed(1);
+    for round in 0..150 {
+        let (width, height) = (random.u64(1..40), random.u64(1..40));
+        let unbounded = [Grid::PLANE, Grid::torus(width, 0).unwrap(), Grid::walled(0, height).unwrap()];
+        let grid =
+            unbounded.get(round % 6).copied().unwrap_or_else(|| reference::random_grid(&mut random, width, height));
+        let rule = reference::random_rule(&mut random);
+        let density = [0.02, 0.4][round / 6 % 2];
+        let cells = reference::soup(&mut random, width as i64, grid.height().unwrap_or(height) as i64, density);
+        let stepped = Space::new(rule, grid).step(&CellSet::from(&cells));
+        assert_eq!(stepped.to_cells(), reference::step(&cells, &rule, &grid, 1), "{rule} on {grid}");
+    }
+}
+
+#[test]
+fn a_folded_space_steps_as_the_whole_does() {
+    let mut random = Rng::with_seed(2);
+    for name in ["C2", "C4", "D2|", "D2-", "D2\\", "D2/", "D4+", "D4x", "D8"].repeat(12) {
+        let side = random.i64(1..40);
+        let grid = if random.bool() { Grid::PLANE } else { Grid::torus(side as u64, side as u64).unwrap() };
+        let centre =
+            Rect { x: random.i64(0..side), y: random.i64(0..side), ..Rect::sized(side, side).grown(-side / 4) };
+        let orbits = super::orbits::Orbits::about(centre, name.parse().unwrap(), grid).unwrap();
+        let cells = orbits.closure(&CellSet::from(&reference::soup(&mut random, side, side, 0.1)));
+        let space = Question::new(Rule::LIFE, grid, Default::default(), 1).with_orbits(orbits).folded().space;
+        assert!(space.fold.is_some());
+        let stepped = space.unfolded(&space.step(&space.folded(&cells))).to_cells();
+        assert_eq!(
+            stepped,
+            reference::step(&cells.to_cells(), &Rule::LIFE, &grid, 1),
+            "{name} on {grid} about {centre:?}"
+        );
+    }
+}
+
+#[test]
+fn an_oscillator_or_a_spaceship_is_its_own_ancestor() {
+    let budget = Budget::default();
+    for (side, period, shift, turn) in
+        [(3, 2, (0, 0), Symmetry::IDENTITY), (3, 1, (0, 0), Symmetry::TRANSPOSE), (4, 4, (1, 1), Symmetry::IDENTITY)]
+    {
+        let frame = Rect::sized(side, side);
+        let question = Question::periodic(Rule::LIFE, Grid::PLANE, frame, period, shift, turn);
+        let (mut formula, mut listed) = (Formula::whole(&question, Solver::new(), &budget).unwrap(), 0);
+        while formula.solver.decide(&[], &budget).unwrap() {
+            let found = formula.ancestor();
+            let last = reference::step(&found.to_cells(), &Rule::LIFE, &Grid::PLANE, period as u64);
+            assert_eq!(last, found.to_cells().transformed_in(frame, turn).translated(shift.0, shift.1));
+            let differs: Vec<_> = frame.cells().map(|at| formula.start(at).is(!found.contains(at))).collect();
+            formula.solver.add(differs);
+            listed += 1;
+        }
+        let stays = |cells: &Cells| {
+            let phase = |generation| reference::step(cells, &Rule::LIFE, &Grid::PLANE, generation as u64);
+            phase(period) == cells.transformed_in(frame, turn).translated(shift.0, shift.1)
+                && (0..period).all(|generation| phase(generation).cropped(frame) == phase(generation))
+        };
+        let case = Case {
+            pattern: Pattern::from_fn(1, 1, |_, _| None).unwrap(),
+            scope: Scope::Auto,
+            generations: 1,
+            free: frame,
+        };
+        assert_eq!(listed, case.candidates().filter(stays).count());
+        assert!(listed > 1);
+    }
 }

@@ -3,9 +3,10 @@
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use crate::backward::constrained::Forced;
+use super::forced::Forced;
 use crate::backward::count::Uniformity;
-use crate::backward::problem::{Problem, Site, Target};
+use crate::backward::problem::{CellSet, Question, Region, Target};
+use crate::backward::solve::Candidate;
 use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 
@@ -38,20 +39,21 @@ pub struct Ancestor {
 }
 
 impl Ancestor {
-    /// Runs the cells forward, apart from whatever found them, to count their mismatches.
-    pub(crate) fn checked(target: &Target, problem: &Problem, live: &[Site]) -> Self {
-        let mismatches = problem.mismatches(live) as u64;
-        Self { pattern: target.ancestor(problem, live), population: live.len() as u64, mismatches }
+    pub(super) fn of(target: &Target, candidate: &Candidate, generations: usize) -> Self {
+        let (mismatches, population) = candidate.cost();
+        Self { pattern: target.earlier(&candidate.cells, generations), population, mismatches }
     }
 
-    /// Like [`Self::checked`], for cells that are meant to be exact.
-    pub(crate) fn exact(target: &Target, problem: &Problem, live: &[Site]) -> Self {
-        Self::checked(target, problem, live).expect_exact()
+    /// An ancestor so many generations back, which is first run forward, apart from whatever found it.
+    pub(super) fn verified(target: &Target, question: &Question, cells: &CellSet, generations: usize) -> Self {
+        assert_eq!(question.mismatches(cells, generations), 0, "an ancestor does not turn into the target");
+        Self { pattern: target.earlier(cells, generations), population: cells.population(), mismatches: 0 }
     }
 
-    pub(super) fn expect_exact(self) -> Self {
-        assert_eq!(self.mismatches, 0, "the search found an ancestor that does not turn into the target");
-        self
+    /// The same for the question's own depth, where the constraints bind too.
+    pub(super) fn exact(target: &Target, question: &Question, cells: &CellSet) -> Self {
+        assert!(question.conformed(cells).as_ref() == Some(cells), "an ancestor breaks a constraint");
+        Self::verified(target, question, cells, question.generations)
     }
 }
 
@@ -81,12 +83,6 @@ pub struct Deepest {
     pub ancestor: Ancestor,
 }
 
-impl Deepest {
-    pub(super) fn summary(&self, asked: usize) -> String {
-        format!("the deepest ancestor found is {} of {asked} generations back", self.generations)
-    }
-}
-
 /// The result of [`back`](super::back).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -97,6 +93,9 @@ pub struct Ancestry {
     pub ancestors: Vec<Ancestor>,
     /// The margin searched or, when any size would do, the least that holds the ancestor.
     pub margin: Option<u32>,
+    /// Where ancestors were allowed to lie.
+    #[serde(skip)]
+    pub region: Region,
     /// Whether it is proved that no ancestor has fewer cells, or that no miss is nearer, if that was asked.
     pub optimal: Option<bool>,
     /// The deepest ancestor found on the way, if the status is unknown.
@@ -122,11 +121,12 @@ fn rows<S: Serializer>(grid: &Option<Pattern>, serializer: S) -> Result<S::Ok, S
 }
 
 impl Ancestry {
-    pub(super) fn new(status: Status, margin: Option<u32>) -> Self {
+    pub(super) fn unknown(region: Region) -> Self {
         Self {
-            status,
+            status: Status::Unknown,
             ancestors: Vec::new(),
-            margin,
+            margin: if let Region::Margin(margin) = region { Some(margin) } else { None },
+            region,
             optimal: None,
             deepest: None,
             forced: None,
@@ -135,6 +135,18 @@ impl Ancestry {
             gave_up: None,
             known: None,
         }
+    }
+
+    pub(super) fn refute(&mut self) -> crate::Result<()> {
+        self.status = Status::None;
+        Ok(())
+    }
+
+    /// Keeps the deepest ancestor on the way to one that is `asked` generations back, and fails.
+    pub(super) fn give_up(&mut self, error: Error, deepest: Option<Deepest>, asked: usize) -> crate::Result<()> {
+        self.deepest = deepest;
+        let Some(Deepest { generations, .. }) = self.deepest else { return Err(error) };
+        Err(error.knowing(format_args!("the deepest ancestor found is {generations} of {asked} generations back")))
     }
 
     /// Records why the search gave up. Any other error is passed on.

@@ -2,28 +2,26 @@
 
 use std::ops::ControlFlow;
 
-use super::answer::Ancestor;
-use crate::backward::problem::{Problem, Site, Target};
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::problem::{CellSet, Problem};
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result};
 
 /// Lists the ancestors other than `first`, up to `limit` with it.
 pub(super) fn list(
-    target: &Target,
     problem: &Problem,
-    first: &[Site],
+    first: &CellSet,
     limit: Option<u64>,
     budget: &Budget,
-    mut found: impl FnMut(Ancestor) -> Result<()>,
+    mut found: impl FnMut(CellSet) -> Result<()>,
 ) -> Result<()> {
     let mut count = 1;
     if limit == Some(count) {
         return Ok(());
     }
-    let flow = for_each_ancestor(problem, Some(first), budget, |live| {
+    let flow = for_each_ancestor(problem, Some(&problem.sites_of(first)), budget, |live| {
         count += 1;
         budget.progress("ancestors", count, limit);
-        match found(Ancestor::exact(target, problem, live)) {
+        match found(problem.cells_of(live)) {
             Ok(()) if limit != Some(count) => ControlFlow::Continue(()),
             ended => ControlFlow::Break(ended),
         }

@@ -1,48 +1,32 @@
 //! Finding ancestors.
 //!
-//! `find` chooses the methods. The `stepwise` search goes back a generation at a time, with no board. On a board, a
-//! `finder` guesses all generations at once by belief propagation (`guess`, `network`, `block`, `prior`, `tuning`) and
-//! repairs its `draft` locally (`anneal`, `descent`), while a `prover` decides the whole question. These `race`, and
-//! `polish` then makes the answer sparser or the miss nearer. `direct` is a solver for single generations, and
-//! `giant` serves trees that are too large to expand.
+//! The `driver` finds one, by the techniques that the `plan` chooses, a `turn` at a time. From that one, `list` finds
+//! the others, `forced` what they share, and `clues` a puzzle. `random` draws parents instead, and `tree` serves
+//! quadtrees that are too large to expand.
 
-mod anneal;
 mod answer;
-mod block;
-mod descent;
-mod direct;
-mod draft;
-mod find;
-mod finder;
-pub(super) mod giant;
-mod guess;
+mod clues;
+mod driver;
+mod forced;
 mod list;
-mod network;
 mod options;
-mod particular;
-mod plain;
-mod polish;
-mod prior;
-mod prover;
-mod race;
+mod plan;
 mod random;
-mod stepwise;
-mod tuning;
+pub(super) mod tree;
+mod turn;
 
 use std::time::Duration;
 
 pub(crate) use answer::rle_of;
 pub use answer::{Ancestor, Ancestry, Deepest, Status};
-use draft::{Draft, Readers};
-pub(crate) use find::{Finding, Refutation, find};
-use finder::Finder;
-pub use options::BackOptions;
-use prior::Prior;
+pub(super) use driver::{Finding, search};
+pub use forced::{Certainty, Forced};
+pub use options::{BackOptions, Goal};
+pub(super) use plan::Aim;
 
-use super::problem::Target;
-use super::sat::Turn;
+use super::problem::{CellSet, Constraints, Problem, Question, Region, Scope, Target};
 use crate::pattern::Body;
-use crate::{Budget, Pattern, Result};
+use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// Roughly what an ancestor takes in a list, besides its cells.
 const ANCESTOR_BYTES: u64 = 1024;
@@ -77,16 +61,105 @@ pub fn back_each(
     pattern: &Pattern,
     options: &BackOptions,
     budget: &Budget,
-    found: impl FnMut(Ancestor) -> Result<()>,
+    mut found: impl FnMut(Ancestor) -> Result<()>,
 ) -> Result<Ancestry> {
-    options.check()?;
-    if options.random {
-        return random::each(pattern, options, budget, found);
+    let is_one = matches!(options.goal, Goal::One | Goal::Closest) && !options.fewest;
+    let region = if is_one { Region::of_one } else { Region::of };
+    let mut ancestry = Ancestry::unknown(region(pattern.grid(), options.scope));
+    match answer(pattern, options, budget, &mut ancestry, &mut found) {
+        Ok(()) => Ok(ancestry),
+        Err(error) => ancestry.cut_short(error),
     }
-    if options.is_particular() {
-        return particular::each(pattern, options, back, budget, found);
+}
+
+/// Fills in `ancestry` step by step, so that giving up keeps what is known.
+fn answer(
+    pattern: &Pattern,
+    options: &BackOptions,
+    budget: &Budget,
+    ancestry: &mut Ancestry,
+    found: &mut dyn FnMut(Ancestor) -> Result<()>,
+) -> Result<()> {
+    let BackOptions { generations, goal, fewest, seed, ref constraints, .. } = *options;
+    if let Goal::Several(0) | Goal::Random(0) = goal {
+        return Err(Error::invalid("the limit must be at least 1"));
     }
-    plain::each(pattern, options, budget, found)
+    if ancestry.region == Region::Anywhere && constraints.is_empty() && tree::is_giant(pattern) {
+        match tree::find(pattern, generations, budget) {
+            tree::Outcome::Found(ancestor) => {
+                (ancestry.status, ancestry.margin) = (Status::Found, tree::overhang(pattern, &ancestor.pattern));
+                return found(ancestor);
+            }
+            // A near miss needs the cells.
+            _ if goal == Goal::Closest => {}
+            tree::Outcome::Orphan(_) => return ancestry.refute(),
+            tree::Outcome::GaveUp(error, deepest) => return ancestry.give_up(error, deepest, generations),
+        }
+    }
+    let target = Target::new(pattern, generations)?;
+    if let Goal::Random(count) = goal {
+        return random::draw(&target, options, count, budget, ancestry, found);
+    }
+    let question = target.question(ancestry.margin.map_or(options.scope, Scope::Margin), constraints, budget)?;
+    if !matches!(goal, Goal::One | Goal::Closest) {
+        // What follows the search needs a board, so one that is too large is refused first.
+        Problem::new(question.clone(), budget)?;
+    }
+    let aim = if goal == Goal::Closest { Aim::Closest } else { Aim::Ancestor };
+    let (best, optimal) = match search(&question, aim, fewest, seed, budget)? {
+        Finding::Answer(best, optimal) => (best, optimal),
+        Finding::Refuted(_) => return ancestry.refute(),
+        Finding::GaveUp(error, deepest) => {
+            let verified = |(depth, cells)| Deepest {
+                generations: depth,
+                ancestor: Ancestor::verified(&target, &question, &cells, depth),
+            };
+            return ancestry.give_up(error, deepest.map(verified), generations);
+        }
+    };
+    (ancestry.status, ancestry.optimal) = (if best.mismatches == 0 { Status::Found } else { Status::Closest }, optimal);
+    if question.is_any_size() {
+        ancestry.margin = Some(question.overhang(&best.cells));
+    }
+    match goal {
+        Goal::One | Goal::Closest => found(Ancestor::of(&target, &best, generations)),
+        _ => compare(&target, question, best.cells, options, budget, ancestry, found),
+    }
+}
+
+/// Answers a goal that is about all the ancestors, given one of them.
+fn compare(
+    target: &Target,
+    mut question: Question,
+    known: CellSet,
+    options: &BackOptions,
+    budget: &Budget,
+    ancestry: &mut Ancestry,
+    found: &mut dyn FnMut(Ancestor) -> Result<()>,
+) -> Result<()> {
+    if options.goal == Goal::Clues {
+        let bare = Constraints { given: None, ..options.constraints.clone() }.pose(target, options.scope, budget)?;
+        let puzzle = clues::puzzle(target, &question, &bare, known, options.fewest, options.seed, budget)?;
+        ancestry.clues = Some(puzzle.clues);
+        found(Ancestor::exact(target, &question, &puzzle.solution))?;
+        return puzzle.stop.map_or(Ok(()), Err);
+    }
+    found(Ancestor::exact(target, &question, &known))?;
+    if ancestry.optimal == Some(false) {
+        let limit = budget.check().err().and_then(|error| error.limit()).unwrap_or(Limit::Reach);
+        let known = format!("one ancestor has {} live cell(s), but that is not proved the fewest", known.population());
+        return Err(Error::gave_up(limit, known));
+    } else if options.fewest {
+        question.max_population = Some(known.population());
+    }
+    let problem = Problem::new(question, budget)?;
+    if options.goal == Goal::Forced {
+        let (map, stop) = forced::forced(target, &problem, &known, budget);
+        ancestry.forced = Some(map);
+        return stop.map_or(Ok(()), Err);
+    }
+    let limit = if let Goal::Several(limit) = options.goal { Some(limit) } else { None };
+    list::list(&problem, &known, limit, budget, |cells| found(Ancestor::exact(target, problem.question(), &cells)))
 }
 
 /// The board that comes nearest to `pattern` after so many generations, as far as can be found in `time`.
@@ -103,17 +176,13 @@ pub fn back_each(
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn nearest(pattern: &Pattern, generations: usize, time: Duration, budget: &Budget) -> Result<Ancestor> {
-    let turn = Turn::new(budget).part(time);
     let target = Target::new(pattern, generations)?;
-    let problem = target.within(target.frame().grown(generations as i64), budget)?;
-    let readers = Readers::new(&problem, budget)?;
-    let prior = Prior::of(problem.fates());
-    let mut finder = Finder::new(Draft::of(&problem, &readers, &[]), &prior);
-    budget.install(|| {
-        finder.open(budget.threads(), &turn);
-        finder.work(budget.threads(), &turn);
-    });
-    Ok(Ancestor::checked(&target, &problem, &finder.draft.live_sites()))
+    let scope = if target.is_bounded() { Scope::Auto } else { Scope::Margin(generations as u32) };
+    let question = target.question(scope, &Constraints::default(), budget)?;
+    match search(&question, Aim::Guess, false, 0, &budget.clone().with_timeout(time))? {
+        Finding::Answer(best, _) => Ok(Ancestor::of(&target, &best, generations)),
+        _ => unreachable!("a guess under no constraints always has an answer"),
+    }
 }
 
 #[cfg(test)]

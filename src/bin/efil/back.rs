@@ -1,18 +1,16 @@
 //! `efil back`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use efil::backward::{self, Ancestor, Ancestry, BackOptions, Deepest, Status, Uniformity};
-use efil::format::Format;
-use efil::{Pattern, Result, render};
+use efil::backward::{self, Ancestry, BackOptions, Deepest, Goal, Status, Uniformity};
+use efil::{Partial, Pattern, Result, render};
 
-use crate::back_grids;
 use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
 use crate::numbers::{positive, whole};
 use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
+use crate::{back_grids, back_list};
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["ancestors", "status", "margin", "optimal", "deepest", "forced", "clues", "uniform"];
@@ -67,7 +65,7 @@ pub struct Args {
     /// Draw a parent uniformly at random, or --limit independent ones
     #[arg(long, conflicts_with_all = ["all", "fewest", "closest", "forced", "clues"])]
     random: bool,
-    /// Decides whatever is left to chance
+    /// Decides whatever is left to chance; each seed gives another ancestor
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
     /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern, and - prints it
@@ -75,6 +73,20 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     constraints: ConstraintFlags,
+}
+
+impl Args {
+    fn goal(&self) -> Goal {
+        let flags = [
+            (self.random, Goal::Random(self.limit.unwrap_or(1))),
+            (self.all, Goal::All),
+            (self.closest, Goal::Closest),
+            (self.forced, Goal::Forced),
+            (self.clues, Goal::Clues),
+        ];
+        let flagged = flags.into_iter().find_map(|(is_given, goal)| is_given.then_some(goal));
+        flagged.or(self.limit.map(Goal::Several)).unwrap_or_default()
+    }
 }
 
 pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
@@ -86,64 +98,48 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
     options.scope = scope(args.window, args.margin);
-    (options.limit, options.all, options.fewest, options.closest) = (args.limit, args.all, args.fewest, args.closest);
-    (options.forced, options.clues, options.seed) = (args.forced, args.clues, args.seed);
-    options.random = args.random;
+    (options.goal, options.fewest, options.seed) = (args.goal(), args.fewest, args.seed);
     options.constraints = args.constraints.load(session)?;
 
-    // A list can be longer than memory, so even its JSON is printed as it comes.
-    let (mut output, mut count, mut last) = (session.output(), 0u64, None);
-    let ancestry = backward::back_each(&target, &options, &session.budget, |ancestor| {
-        if session.flags.json {
-            output.write_all(if count == 0 { b"{\"ancestors\":[" } else { b"," })?;
-            serde_json::to_writer(&mut output, &ancestor).map_err(io::Error::from)?;
-        } else if args.output.is_none() && !args.forced && !args.clues {
-            ancestor.pattern.write(Format::suited_to(&ancestor.pattern), &mut output)?;
-        }
-        (count, last) = (count + 1, Some(ancestor));
-        Ok(output.flush()?)
-    })?;
-    drop(output);
+    let (ancestry, listed) =
+        if matches!(options.goal, Goal::Several(_) | Goal::All | Goal::Random(_)) && args.output.is_none() {
+            back_list::print(&target, &options, session)?
+        } else {
+            let ancestry = backward::back(&target, &options, &session.budget)?;
+            if session.flags.json {
+                session.print_json(&ancestry)?;
+            }
+            (ancestry, 0)
+        };
     let file = file.and_then(|file| file.unless_unfinished(ancestry.gave_up, session));
     let deepest = ancestry.deepest.as_ref().map(|Deepest { generations, ancestor, .. }| {
         let depth = format!("An ancestor {generations} generation(s) back. The search for {} gave up.", args.gens);
         (ancestor.pattern.clone().with_comment(&depth), *generations as u64)
     });
-    let held_back = last.as_ref().filter(|_| args.output.is_some());
-    if let Some((answer, generations)) = deepest.or(held_back.map(|last| (last.pattern.clone(), args.gens.into()))) {
-        match &file {
-            Some(file) => file.save(&answer, generations, session)?,
-            None if session.flags.json => {}
-            None => print(&answer, session)?,
-        }
+    let found = ancestry.ancestors.first().map(|ancestor| &ancestor.pattern);
+    match (deepest.or(found.map(|found| (found.clone(), args.gens.into()))), &file) {
+        (Some((answer, generations)), Some(file)) => file.save(&answer, generations, session)?,
+        (Some((answer, _)), None) if !session.flags.json && !args.forced && !args.clues => print(&answer, session)?,
+        _ => {}
     }
     if let Some((forced, path)) = ancestry.forced.as_ref().zip(forced_path.as_deref()) {
-        back_grids::save_forced(forced, path)?;
+        back_grids::save_forced(forced, path, session)?;
     }
-
     if !session.flags.json {
-        let is_list = args.all || args.limit.is_some();
         if let Some(forced) = ancestry.forced.as_ref().filter(|_| forced_path.is_none()) {
             back_grids::print_forced(forced, session)?;
         } else if let Some(clues) = &ancestry.clues {
-            let solution = last.as_ref().filter(|_| args.output.is_none());
-            back_grids::print_clues(clues, solution.map(|ancestor| &ancestor.pattern), session)?;
-        } else if let Some(ancestor) = last.as_ref().filter(|_| !is_list && !args.forced) {
-            draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, &ancestor.pattern, &target)?;
+            back_grids::print_clues(clues, found.filter(|_| file.is_none()), session)?;
+        } else if let Some(found) = found.filter(|_| !args.forced) {
+            draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, found, &target)?;
         }
-        remark(&args, &options, &ancestry, last.as_ref(), count, session);
-    } else if count == 0 {
-        session.print_json(&ancestry)?;
-    } else {
-        let mut rest = serde_json::to_value(&ancestry).map_err(io::Error::from)?;
-        rest.as_object_mut().map(|keys| keys.shift_remove("ancestors"));
-        session.print(rest.to_string().replacen('{', "],", 1))?;
+        remark(&options, &ancestry, listed, session);
+        if ancestry.status != Status::Unknown {
+            session.note(ancestry.region);
+        }
     }
-    Ok(match (ancestry.gave_up, ancestry.status) {
-        (Some(limit), _) => Outcome::GaveUp(limit, ancestry.known.unwrap_or_default()),
-        (None, Status::None) => Outcome::None,
-        (None, _) => Outcome::Answered,
-    })
+    ancestry.finished()?;
+    Ok(if ancestry.status == Status::None { Outcome::None } else { Outcome::Answered })
 }
 
 /// Draws a small answer beside its target, if a person is watching.
@@ -157,35 +153,28 @@ pub fn draw(session: &Session, label: &str, answer: &Pattern, target: &Pattern) 
 }
 
 /// Says on standard error what the RLE alone does not.
-fn remark(
-    args: &Args,
-    options: &BackOptions,
-    ancestry: &Ancestry,
-    last: Option<&Ancestor>,
-    count: u64,
-    session: &Session,
-) {
-    let kind = if args.gens == 1 { "parent".into() } else { format!("ancestor {} generations back", args.gens) };
+fn remark(options: &BackOptions, ancestry: &Ancestry, listed: u64, session: &Session) {
+    let kind = match options.generations {
+        1 => "parent".into(),
+        generations => format!("ancestor {generations} generations back"),
+    };
     let kind = if options.constraints.is_empty() { kind } else { format!("{kind} that meets the constraints") };
-    let within = ancestry.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
     let proved = if ancestry.optimal == Some(true) { "proved" } else { "not proved" };
-    match (ancestry.status, last) {
-        (Status::None, _) if ancestry.margin.is_some() => {
-            session.note(format_args!("there is no {kind}{within}; a wider --margin may hold one"));
+    match (ancestry.status, ancestry.ancestors.first()) {
+        (Status::None, _) => {
+            let within = ancestry.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
+            session.note(format_args!("there is no {kind}{within}"));
         }
-        (Status::None, _) => session.note(format_args!("there is no {kind}")),
         (Status::Closest, Some(miss)) => {
             session.note(format_args!("a near miss: {} cell(s) wrong, {proved} optimal", miss.mismatches));
         }
         (Status::Found, _) if ancestry.uniform == Some(Uniformity::Approximate) => {
             session.note("approximate: this board is beyond exact sampling, so the draws are only nearly uniform");
         }
-        (Status::Found, Some(ancestor)) if args.fewest => {
-            session.note(format_args!("{} live cell(s), {proved} optimal{within}", ancestor.population));
+        (Status::Found, Some(ancestor)) if options.fewest => {
+            session.note(format_args!("{} live cell(s), {proved} optimal", ancestor.population));
         }
-        (Status::Found, _) if (args.all || args.limit.is_some()) && session.is_watched() => {
-            session.note(format_args!("{count} listed{within}"));
-        }
+        (Status::Found, None) if session.is_watched() => session.note(format_args!("{listed} listed")),
         _ => {}
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use efil::backward::Forced;
 use efil::render::{self, PictureOptions, is_animation, is_picture};
-use efil::{Budget, Error, Pattern, Result, file};
+use efil::{Error, Pattern, Result, file};
 
 use crate::session::Session;
 
@@ -19,14 +19,14 @@ pub fn check_forced_path(path: &Path) -> Result<()> {
     Err(Error::Invalid(format!("{}: forced cells are saved as .txt, .cells, .png or .svg", path.display())))
 }
 
-pub fn save_forced(forced: &Forced, path: &Path) -> Result<()> {
+pub fn save_forced(forced: &Forced, path: &Path, session: &Session) -> Result<()> {
     if !is_picture(path) {
         return file::write(path, |out| Ok(write!(out, "{forced}")?));
     }
     let mut options = PictureOptions::default();
     options.greyed = Some(forced.undecided().clone());
     // The search may have used up the session's time, and what it found is still wanted.
-    render::save(forced.pattern(), path, &options, &Budget::default()).map(drop)
+    render::save(forced.pattern(), path, &options, &session.fresh_budget()).map(drop)
 }
 
 pub fn print_forced(forced: &Forced, session: &Session) -> Result<()> {

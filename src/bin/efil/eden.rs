@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use efil::backward::{self, EdenOptions};
-use efil::{Error, Result};
+use efil::backward::{self, EdenOptions, Region};
+use efil::{Error, Partial, Result};
 
 use crate::back::draw;
+use crate::constraints::scope;
 use crate::input::PatternInput;
 use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
@@ -79,8 +80,11 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     } else if !is_piped {
         session.print("Unknown.")?;
     }
+    if !session.flags.json && eden.parent.as_ref().or(eden.orphan.as_ref()).is_some() {
+        session.note(Region::of_one(target.grid(), scope(args.window, None)));
+    }
     if eden.parent.is_some() && options.proof.is_some() {
         session.note("no proof was written, since the parent is the evidence");
     }
-    Ok(eden.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, eden.known.unwrap_or_default())))
+    eden.finished().map(|()| Outcome::Answered)
 }

@@ -4,6 +4,7 @@ mod allocator;
 mod atlas;
 mod back;
 mod back_grids;
+mod back_list;
 mod census;
 mod console;
 mod constraints;

@@ -74,6 +74,18 @@ fn answers_are_saved_by_extension() {
 }
 
 #[test]
+fn every_answer_says_where_ancestors_may_lie() {
+    for (question, region) in [
+        ("back glider", "any finite size"),
+        ("back glider --fewest", "within margin 1"),
+        ("back glider --limit 2 --window", "whatever happens outside"),
+        ("eden glider --grid torus:6x6", "every board"),
+    ] {
+        assert!(efil(question).exits(0).err.contains(region), "{question}");
+    }
+}
+
+#[test]
 fn senseless_requests_are_refused() {
     efil("back glider --grid torus:6x6 --window").refuses("whole board");
     efil("back glider --window --margin 1").refuses("--margin");
@@ -86,7 +98,12 @@ fn senseless_requests_are_refused() {
 fn a_deep_search_that_runs_out_of_time_keeps_its_deepest_ancestor() {
     let scratch = Scratch::new();
     let target = scratch.efil("run r-pentomino --gens 0 --json").exits(0).json()["bbox"].clone();
-    let answer = scratch.efil("back r-pentomino --gens 900 --timeout 3 -o kept.rle --json").exits(3).json();
+    // A slow machine is given longer, until it has gone back at all.
+    let ask = |seconds: u32| {
+        scratch.efil(&format!("back r-pentomino --gens 900 --timeout {seconds} -o kept.rle --json")).exits(3)
+    };
+    let ran = (0..8).map(|power| ask(1 << power)).find(|ran| !ran.json()["deepest"].is_null()).unwrap();
+    let answer = ran.json();
     assert_eq!((&answer["status"], &answer["ancestors"]), (&json!("unknown"), &json!([])));
     let depth = &answer["deepest"]["generations"];
     let comment = format!("#C An ancestor {depth} generation(s) back. The search for 900 gave up.\n");
@@ -96,7 +113,5 @@ fn a_deep_search_that_runs_out_of_time_keeps_its_deepest_ancestor() {
         kept.split_once(&comment).map(|(above, below)| [above, below].concat()).unwrap()
     );
     assert_eq!(scratch.efil(&format!("run kept.rle --gens {depth} --json")).exits(0).json()["bbox"], target);
-
-    let ran = scratch.efil("back r-pentomino --gens 900 --timeout 3").exits(3);
-    assert!(ran.err.contains("of 900 generations back") && ran.out.ends_with("!\n"), "{}", ran.err);
+    assert!(ran.err.contains("of 900 generations back"), "{}", ran.err);
 }

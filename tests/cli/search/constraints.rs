@@ -18,7 +18,6 @@ fn a_constraint_that_cannot_apply_is_refused_with_its_cause() {
     scratch.efil("back block --given wide.txt --all").refuses("does not fit the 4x4 region");
     scratch.efil("back block --given wide.txt --grid torus:4x4").refuses("does not fit the 4x4 region");
     scratch.efil("back block --given lopsided.txt --symmetry D2|").refuses("row 1, column 1 and in row 1, column 2");
-    scratch.efil("back block --max-population 3 --closest").refuses("under constraints");
     scratch.efil("back block --forced -o map.gif").refuses(".png or .svg");
 }
 
@@ -27,6 +26,12 @@ fn none_under_constraints_says_so() {
     let note = efil("back block --max-population 2").exits(1).err;
     assert!(note.contains("no parent that meets the constraints") && !note.contains("Eden"), "{note}");
     assert!(efil("back block --max-population 2 --forced --json").exits(1).json()["forced"].is_null());
+}
+
+#[test]
+fn a_near_miss_meets_the_constraints() {
+    let miss = efil("back block --max-population 2 --closest --json").exits(0).json();
+    assert_eq!((&miss["ancestors"][0]["mismatches"], &miss["optimal"]), (&4.into(), &true.into()));
 }
 
 #[test]

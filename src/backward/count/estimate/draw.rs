@@ -14,8 +14,8 @@ use super::order::CellOrder;
 use super::solver::{Fit, fit, is_orphan};
 use super::tiling::TileGrid;
 use super::whole::{SEGMENT, WholeSweeps};
-use crate::backward::belief::{Guide, Phases};
 use crate::backward::problem::{Site, in_order};
+use crate::backward::solve::belief::{Guide, Phases};
 use crate::{Budget, Result};
 
 /// The beams that are tried in turn on a whole board, since a sweep may die. The first takes some milliseconds.

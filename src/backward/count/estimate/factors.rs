@@ -10,9 +10,9 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use crate::backward::belief::states::{CORNERS_OF, CORNERS_ON, OVERLAPS, overlaps};
-use crate::backward::belief::{Belief, Guide, GuideKey, Phases};
 use crate::backward::problem::Site;
+use crate::backward::solve::belief::states::{CORNERS_OF, CORNERS_ON, OVERLAPS, overlaps};
+use crate::backward::solve::belief::{Belief, Guide, GuideKey, Phases};
 
 /// What choosing a cell multiplies a lookahead by: if it is dead, under each of two guides, and then if it is live.
 pub(super) type Gains = [f32; 4];

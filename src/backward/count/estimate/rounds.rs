@@ -15,10 +15,10 @@ use super::statistics::Interval;
 use super::tiled::TileSweeps;
 use super::tiling::TileGrid;
 use super::whole::{SEGMENT, WholeSweeps};
-use crate::backward::belief::{Graph, Phases};
 use crate::backward::count::choice::count_if_quick;
 use crate::backward::problem::{Problem, Site};
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::solve::belief::{Graph, Phases};
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result, simd};
 
 /// The seconds of one core that an exact count may take for each segment of the board. Sweeps take about as long.

@@ -1,12 +1,13 @@
-//! Asks the solver about a patch of the board. Its work is counted in conflicts, so no clock affects the answer.
+//! Asks the solver about a patch of the board. Its work is counted in ticks, so no clock affects the answer.
 
-use crate::backward::belief::Graph;
-use crate::backward::problem::{Site, in_order};
-use crate::backward::sat::{Answer, Formula, Lit, Solver, Turn};
+use crate::backward::problem::{CircuitBuilder, Site};
+use crate::backward::solve::Answer;
+use crate::backward::solve::belief::Graph;
+use crate::backward::solve::sat::{Formula, Solver};
 use crate::{Budget, Result};
 
 /// About two seconds of work, which is enough for the published orphans.
-const CONFLICTS: u64 = 100_000;
+const TICKS: u64 = 3_000_000;
 
 pub(super) enum Fit {
     /// The state of each cell of the patch.
@@ -25,16 +26,22 @@ pub(super) fn fit(
     budget: &Budget,
 ) -> Result<Fit> {
     let problem = graph.problem;
-    let around = |sites: &[Site]| in_order(sites.iter().flat_map(|&site| problem.block(site)).flatten());
-    let blocks = around(patch);
-    let open = around(&blocks).into_iter().filter(|&site| pinned(site).is_none());
-    let mut formula = Formula::new(problem, Solver::new(), patch.iter().copied().chain(open));
-    for site in blocks {
-        formula.require(problem, site, Lit::TRUE, &|site| pinned(site) == Some(true));
-    }
-    formula.unknowns.iter().for_each(|&(site, lit)| formula.solver.suggest(lit.is(hint(site))));
-    match formula.solver.solve(&[], CONFLICTS, &Turn::new(budget)) {
-        Answer::Satisfiable => Ok(Fit::Found(formula.states()[..patch.len()].iter().map(|&(_, live)| live).collect())),
+    let (question, cells) = (problem.question(), problem.cells_of(patch));
+    let start = |(x, y)| match problem.site(x, y).filter(|&site| problem.is_free(site)) {
+        Some(site) => pinned(site).filter(|_| !cells.contains((x, y))),
+        None => Some(false),
+    };
+    let mut builder = CircuitBuilder::new(question, &start);
+    patch.iter().for_each(|&site| _ = builder.cell(0, problem.position(site)));
+    builder.require_all(question.space.spread(&cells, 1).sorted(), budget)?;
+    let mut formula = Formula::new(question, builder.finish(), Solver::new(), budget)?;
+    let variables = formula.circuit.places[2..].iter().filter_map(|&(_, (x, y))| problem.site(x, y));
+    formula.start_from(question, &problem.cells_of(&variables.filter(|&site| hint(site)).collect::<Vec<_>>()));
+    match formula.solver.solve(&[], &budget.with_work(TICKS)) {
+        Answer::Satisfiable => {
+            let live = formula.ancestor();
+            Ok(Fit::Found(patch.iter().map(|&site| live.contains(problem.position(site))).collect()))
+        }
         Answer::Unsatisfiable => Ok(Fit::Impossible),
         Answer::Undecided => formula.solver.check(budget).map(|()| Fit::Undecided),
     }

@@ -26,7 +26,7 @@ use super::factors::{BYTES_PER_BLOCK, GainTables, base};
 use super::order::{BYTES_PER_STEP, CellOrder};
 use super::statistics::{Interval, LogSum, Ratio, each};
 use super::tiling::{PlacedCells, TILE, TileGrid};
-use crate::backward::belief::Phases;
+use crate::backward::solve::belief::Phases;
 use crate::{Budget, Result};
 
 /// How far around a tile its two corrections look. The longer is the most that keeps a window's sweeps in agreement.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::order::CellOrder;
-use crate::backward::belief::{Graph, Phases};
 use crate::backward::problem::{Edges, Site};
+use crate::backward::solve::belief::{Graph, Phases};
 
 /// A side up to this long is not cut. A longer one is cut into parts of about the second length.
 const UNCUT: i64 = 14;

@@ -13,8 +13,8 @@ use super::history::Paths;
 use super::order::{BYTES_PER_STEP, Placement};
 use super::statistics::{Interval, LogSum, Ratio, each};
 use super::tiling::{NARROW, narrowest, whole_board};
-use crate::backward::belief::Phases;
 use crate::backward::problem::Site;
+use crate::backward::solve::belief::Phases;
 use crate::{Budget, Result};
 
 /// The most open cells in a segment. Over more, the sweeps of a busy board disagree too much.

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::bounds::UpperBounds;
 use super::relaxation::Relaxation;
-use crate::backward::belief::{Graph, Phases};
 use crate::backward::count::estimate::{Draw, Drawer, each};
 use crate::backward::problem::{Problem, Site};
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::solve::belief::{Graph, Phases};
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result, simd};
 
 /// The seconds that one core is reckoned to take over a strip's tables: so few that nothing else is tried first, and

@@ -7,7 +7,7 @@ use super::relaxation::Relaxation;
 use super::{Uniformity, draw_each};
 use crate::backward::problem::tests::Case;
 use crate::backward::problem::{Problem, Scope, Site, Target};
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::pattern::{Cells, Point, Rect};
 use crate::{Budget, Grid, Pattern, Rule, reference, simd};
 
@@ -37,7 +37,10 @@ fn listed(problem: &Problem) -> Vec<Vec<Site>> {
 fn drawn(problem: &Problem, count: usize, seed: u64, threads: usize) -> (Vec<Vec<Site>>, Option<Uniformity>) {
     let (mut parents, mut uniform) = (Vec::new(), None);
     let mut keep = |live: &[Site], uniformity| {
-        assert!(problem.mismatches(live) == 0 && problem.admits(live));
+        assert!(
+            problem.mismatches(live) == 0
+                && problem.sites().all(|site| problem.given(site).is_none_or(|given| given == live.contains(&site)))
+        );
         parents.push(live.to_vec());
         uniform = Some(uniformity);
         Ok(())

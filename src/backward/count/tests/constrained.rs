@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::backward::problem::Edges;
-use crate::backward::sat::for_each_ancestor;
+use crate::backward::solve::sat::for_each_ancestor;
 use crate::backward::{Constraints, SymmetryGroup};
 
 const GROUPS: [&str; 9] = ["C2", "D2|", "D2-", "D4+", "C4", "D2\\", "D2/", "D4x", "D8"];

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use efil::backward::{
-    self, Ancestor, Ancestry, BackOptions, Certainty, CountOptions, EdenOptions, EstimateOptions, EstimateStatus,
+    self, Ancestor, Ancestry, BackOptions, Certainty, CountOptions, EdenOptions, EstimateOptions, EstimateStatus, Goal,
     Scope, Status, Verdict,
 };
 use efil::forward::Universe;
@@ -123,11 +123,11 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
     options.scope = room.0;
     let flags = match which {
         Which::Listed { index } => {
-            options.limit = Some(index);
+            options.goal = Goal::Several(index);
             format!("--limit {index}")
         }
         Which::Random { seed } => {
-            (options.random, options.seed) = (true, seed);
+            (options.goal, options.seed) = (Goal::Random(1), seed);
             format!("--random --seed {seed}")
         }
         Which::Smallest => {
@@ -145,7 +145,7 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
         (last, listed) = (Some(ancestor), listed + 1);
         Ok(())
     })?;
-    let is_short = options.limit.is_some_and(|limit| listed < limit);
+    let is_short = matches!(options.goal, Goal::Several(limit) if listed < limit);
     let (chosen, index) = if is_short { (first.filter(|_| ancestry.gave_up.is_none()), 1) } else { (last, listed) };
     let value = match chosen {
         Some(parent) => {
@@ -162,7 +162,7 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
 /// The board that has a parent and differs least from this one.
 pub fn nearest(board: &Pattern, budget: &Budget) -> Reply<Answer> {
     let mut options = BackOptions::default();
-    options.closest = true;
+    options.goal = Goal::Closest;
     let mut ancestry = backward::back(board, &options, &budget.clone().with_timeout(PATIENCE))?;
     let Some(parent) = ancestry.ancestors.pop() else { return Err(Fault::undecided(ancestry.gave_up, ancestry.known)) };
     let mut universe = Universe::new(&parent.pattern)?;
@@ -208,7 +208,7 @@ pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
 
 pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
     let (room, mut options) = (room.on(board), BackOptions::default());
-    (options.scope, options.forced) = (room.0, true);
+    (options.scope, options.goal) = (room.0, Goal::Forced);
     let ancestry = backward::back(board, &options, budget)?;
     let value = match ancestry.forced {
         Some(forced) => {

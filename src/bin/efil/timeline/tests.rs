@@ -48,7 +48,7 @@ fn every_generation_is_right_in_whatever_order_it_is_visited() {
 fn a_parent_with_no_past_of_its_own_gives_way_to_one_that_has() {
     let empty = load("x = 4, y = 4, rule = B3/S23:T4,4 b!");
     let mut options = efil::backward::BackOptions::default();
-    options.all = true;
+    options.goal = efil::backward::Goal::All;
     let parents = efil::backward::back(&empty, &options, &Budget::default()).unwrap().ancestors;
     let is_garden = |pattern: &Pattern| {
         efil::backward::count(pattern, &Default::default(), &Budget::default()).unwrap().count == 0u8.into()

@@ -1,0 +1,31 @@
+//! Finds ancestors a generation at a time, at a cost that follows the live cells.
+//!
+//! A `past` holds the generations found so far, and a draft of the next. Each draft starts from guesses that need no
+//! search (`periods`, `phases`). Where those are wrong, the `strategy` chooses attempts, which run in a `batch`. An
+//! attempt is a `beam` search: its drafts are guessed by `beliefs`, put right by `repair` in small exact windows, and
+//! ranked by the `soup_model`. `search` is the loop over all that, `thin` makes its result sparser, and `tiles` applies it
+//! to a quadtree.
+//!
+//! Only a `probe` ever proves anything. A dead end of this search is no proof.
+//!
+//! These files take a [folded](crate::backward::problem::Question::folded) question, and ignore its bounds.
+
+mod batch;
+mod beam;
+mod beliefs;
+mod near_miss;
+mod past;
+mod periods;
+mod phases;
+mod probe;
+mod repair;
+mod search;
+mod soup_model;
+mod strategy;
+mod thin;
+mod tiles;
+
+pub(crate) use near_miss::NearMiss;
+pub(crate) use search::Stepwise;
+pub(crate) use thin::{Thinning, vary};
+pub(crate) use tiles::{Pass, TILE, Task, improve_tiles};
