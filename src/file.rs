@@ -32,18 +32,26 @@ static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn write<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<T>) -> Result<T> {
-    let attempt = || -> Result<T> {
-        let (file, replacement) = open(path)?;
-        let mut out = BufWriter::new(file);
-        let result = fill(&mut out)?;
-        out.flush()?;
-        if let Some(Replacement { temporary, destination, _listed }) = replacement {
-            out.get_ref().sync_all()?;
-            temporary.persist(destination).map_err(io::Error::from)?;
-        }
-        Ok(result)
+    let (mut fill, mut result) = (Some(fill), None);
+    let mut fill_once = |out: &mut BufWriter<File>| {
+        result = fill.take().map(|fill| fill(out)).transpose()?;
+        Ok(())
     };
-    attempt().map_err(|error| error.in_file(path))
+    write_whole(path, &mut fill_once).map_err(|error| error.in_file(path))?;
+    Ok(result.expect("the file was filled"))
+}
+
+/// The part of [`write()`] that is not generic, so that it is compiled only once.
+fn write_whole(path: &Path, fill: &mut dyn FnMut(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
+    let (file, replacement) = open(path)?;
+    let mut out = BufWriter::new(file);
+    fill(&mut out)?;
+    out.flush()?;
+    if let Some(Replacement { temporary, destination, _listed }) = replacement {
+        out.get_ref().sync_all()?;
+        temporary.persist(destination).map_err(io::Error::from)?;
+    }
+    Ok(())
 }
 
 /// Removes the temporary files of every [`write()`] under way, for a program that is about to exit without unwinding.

@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, Throughput};
 use efil::Pattern;
-use efil::format::{self, Format, ReadOptions};
+use efil::format::{self, Format, Input, ReadOptions};
 
 pub fn benchmarks(criterion: &mut Criterion) {
     let mut random = fastrand::Rng::with_seed(1);
@@ -13,7 +13,7 @@ pub fn benchmarks(criterion: &mut Criterion) {
         soup.write(kind, &mut bytes).unwrap();
         group.throughput(Throughput::Bytes(bytes.len() as u64));
         group.bench_function(format!("read {name}"), |bencher| {
-            bencher.iter(|| format::parse(&bytes, &ReadOptions::default()).unwrap());
+            bencher.iter(|| format::open(Input::Bytes(&bytes), &ReadOptions::default(), &Default::default()).unwrap());
         });
         group.bench_function(format!("write {name}"), |bencher| {
             bencher.iter(|| soup.write(kind, &mut std::io::sink()).unwrap());

@@ -18,9 +18,9 @@ pub(super) fn is_apgcode(text: &str) -> bool {
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     let source = draft.first_pattern(source, is_apgcode)?;
     let (code, rest) = source.text.split_once('\n').unwrap_or((source.text, ""));
-    draft.skim(source.after(source.text.len() - rest.len()))?;
+    draft.skip(source.after(source.text.len() - rest.len()))?;
     let code = code.trim();
-    let fault = |cause: String| source.fault(0, format!("the apgcode {} {cause}", quoted(code)));
+    let fault = |cause: String| source.error(0, format!("the apgcode {} {cause}", quoted(code)));
     let Some((prefix, data)) =
         code.split_once('_').filter(|(prefix, data)| prefix.starts_with('x') && !data.is_empty())
     else {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::draft::Draft;
+use super::draft::{Draft, labelled_rule};
 use super::excerpt::{Excerpt, Line};
 use super::limits::MAX_SIDE;
 use super::options::Meaning;
@@ -47,10 +47,10 @@ pub(super) fn are_coordinates(pairs: &[Pair], is_grid: bool) -> Result<bool> {
     let is_small = |&&(x, y): &&Pair| (0..=1).contains(&x) && (0..=1).contains(&y);
     let small = pairs.iter().filter(is_small).count();
     if !is_grid {
-        // Rows that are mostly cells, over and over, are those of a damaged grid.
+        // If most pairs are zeros and ones, and they repeat, this is a damaged grid.
         return Ok(2 * small <= pairs.len() || !repeats(pairs.iter().filter(is_small)));
     }
-    // No list names a cell twice, and one or two cells that touch are no pattern that anybody lists.
+    // A list of coordinates has no repeats, and nobody lists just one cell, or two that touch.
     let is_tiny = pairs.len() < 2 || (pairs.len() == 2 && pairs.iter().all(|&(x, y)| x.max(y) < 2 || x.max(y) == 255));
     if is_tiny || repeats(pairs.iter()) {
         return Ok(false);
@@ -108,7 +108,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let columns = header(source);
     let is_cells = |field: &str| field == "255" || field.bytes().all(|byte| b"01.e+".contains(&byte));
-    let is_open = draft.meaning == Meaning::Unsaid && columns.is_none();
+    let is_open = draft.meaning == Meaning::Unknown && columns.is_none();
     let may_be_grid = is_open && last_row(source).is_none_or(|row| fields(row).all(is_cells));
     let mut listed = draft.clone();
     let pairs = match list(source, columns.as_ref(), &mut listed) {
@@ -173,11 +173,11 @@ fn header(source: Excerpt<'_>) -> Option<Columns> {
 fn list(source: Excerpt<'_>, columns: Option<&Columns>, draft: &mut Draft) -> Result<Vec<Pair>> {
     let (mut pairs, mut count, mut has_rows) = (Vec::new(), None, false);
     let roles = columns.map_or(&[Role::X, Role::Y][..], |columns| &columns.roles);
-    let is_told = draft.meaning != Meaning::Unsaid && columns.is_none();
+    let is_told = draft.meaning != Meaning::Unknown && columns.is_none();
     for line in source.lines() {
         let (text, length) = (line.text.trim(), fields(line.text).count());
         draft.meter.tick_using(4 * text.len() + 1, || size_of_val(&pairs[..]) as u64)?;
-        let malformed = || line.fault(format!("expected a cell's two coordinates, not {}", quoted(text)));
+        let malformed = || line.error(format!("expected a cell's two coordinates, not {}", quoted(text)));
         if length == 0 || text.starts_with("sep=") || columns.is_some_and(|columns| columns.line == line.number) {
             continue;
         } else if is_spreadsheet_error(text) {
@@ -185,7 +185,7 @@ fn list(source: Excerpt<'_>, columns: Option<&Columns>, draft: &mut Draft) -> Re
         } else if text.starts_with('#') {
             draft.hash_line(text, line.number)?;
         } else if let Some(remark) = comment(text).or(Some(text).filter(|text| !has_rows && is_title(text))) {
-            draft.remark(remark.trim_end_matches([',', ';']), line.number)?;
+            draft.title(remark.trim_end_matches([',', ';']), line.number)?;
         } else if length == 1 && !has_rows && count.is_none() && columns.is_none() {
             count = Some((fields(text).find_map(whole).ok_or_else(malformed)?, line));
         } else if length == roles.len() || (is_told && length % 2 == 0) {
@@ -201,7 +201,7 @@ fn list(source: Excerpt<'_>, columns: Option<&Columns>, draft: &mut Draft) -> Re
     draft.meter.hold(size_of_val(&pairs[..]) as u64)?;
     match count {
         Some((count, line)) if count != pairs.len() as i64 => {
-            Err(line.fault(format!("this line says that there are {count} cells, but {} follow", pairs.len())))
+            Err(line.error(format!("this line says that there are {count} cells, but {} follow", pairs.len())))
         }
         _ if !has_rows && count.is_none() && columns.is_none() => Err(Error::input("no coordinates were found")),
         _ => Ok(pairs),
@@ -242,6 +242,7 @@ fn is_title(text: &str) -> bool {
     let is_names =
         fields(text).all(|field| field.starts_with(char::is_alphabetic) && !field.contains(char::is_numeric));
     let has_number = text.contains(MARKS) && text.split(MARKS).any(|field| whole(field.trim()).is_some());
-    ((has_word || is_names) && !has_number && !fields(text).any(is_lost))
+    labelled_rule(text).is_some()
+        || ((has_word || is_names) && !has_number && !fields(text).any(is_lost))
         || text.chars().all(|symbol| "-=_~".contains(symbol))
 }

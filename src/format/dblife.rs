@@ -4,7 +4,7 @@
 
 use super::canvas::Canvas;
 use super::draft::Draft;
-use super::excerpt::{Excerpt, blame};
+use super::excerpt::{Excerpt, with_line};
 use super::limits::MAX_SIDE;
 use crate::error::{Error, Result, quoted};
 
@@ -33,7 +33,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     for line in source.before(source.text.trim_end().len()).lines() {
         let text = line.text.trim();
         let done = match text.strip_prefix('!') {
-            Some(comment) => draft.remark(comment, line.number),
+            Some(comment) => draft.title(comment, line.number),
             None if text.is_empty() && !has_rows => Ok(()),
             None if is_move(text) && !has_rows => {
                 corner(text).map(|(x, y)| draft.position = Some((x.into(), y.into())))
@@ -43,7 +43,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
                 row(text, &mut canvas)
             }
         };
-        done.map_err(|error| blame(error, || line.number))?;
+        done.map_err(|error| with_line(error, || line.number))?;
     }
     draft.written = canvas.extent();
     draft.cells = canvas.finish();

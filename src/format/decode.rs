@@ -1,7 +1,7 @@
-//! From bytes to text: gzip, UTF-8 or UTF-16, line endings and the debris of copying and pasting.
+//! From bytes to text: gzip, UTF-8 or UTF-16, line endings, and the stray characters that pasting brings.
 //!
-//! The readers see only the result, in which every line ends with `\n` and keeps its number. Each step is given
-//! bytes that the meter holds, and leaves it holding what is returned too. Owned bytes are reused or released.
+//! The readers see only the result, in which every line ends with `\n` and keeps its number. The meter holds
+//! the bytes that a step is given, and afterwards holds what it returns.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -50,90 +50,55 @@ pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, 
         meter.tick_using(CHUNK, || unpacked.len() as u64)?;
     }
     meter.hold(unpacked.len() as u64)?;
-    release(&bytes, meter);
+    meter.release(if let Cow::Owned(bytes) = &bytes { bytes.len() as u64 } else { 0 });
     Ok(Cow::Owned(unpacked))
 }
 
-/// Decodes UTF-8, or UTF-16 by its mark, and tidies it. Tidy UTF-8 is not copied.
+/// Decodes UTF-8, or UTF-16 by its mark, and tidies it. ASCII that needs no tidying is not copied.
 pub(super) fn text<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, str>> {
     if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return Err(Error::input(format!("this is not a pattern but {what}")));
     }
-    if str::from_utf8(&bytes).is_err() {
-        // A byte that is not UTF-8 becomes a character of three.
-        meter.afford(3 * bytes.len() as u64)?;
+    // The end-of-file mark of DOS, or the final zero of a C string, is no part of the text.
+    let is_end_mark = |symbol| matches!(symbol, '\x1a' | '\0');
+    let is_tidy = bytes.is_ascii() && memchr::memchr3(b'\r', 0x1a, 0, &bytes).is_none();
+    if is_tidy {
+        return Ok(match bytes {
+            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Owned(bytes) => String::from_utf8(bytes).expect("ASCII is UTF-8").into(),
+        });
     }
-    let decoded = match UTF_8.decode(&bytes).0 {
-        Cow::Borrowed(_) => bytes,
-        Cow::Owned(text) => {
-            meter.hold(text.len() as u64)?;
-            release(&bytes, meter);
-            Cow::Owned(text.into_bytes())
-        }
-    };
-    const WHOLE: &str = "tidying keeps characters whole";
-    Ok(match tidy(decoded, meter)? {
-        Cow::Borrowed(text) => Cow::Borrowed(str::from_utf8(text).expect(WHOLE)),
-        Cow::Owned(text) => Cow::Owned(String::from_utf8(text).expect(WHOLE)),
-    })
-}
-
-#[expect(clippy::ptr_arg, reason = "only what is owned is freed")]
-fn release(bytes: &Cow<[u8]>, meter: &Meter) {
-    if let Cow::Owned(bytes) = bytes {
-        meter.release(bytes.len() as u64);
-    }
-}
-
-/// Tidies UTF-8 in place, since nothing is replaced by anything longer.
-fn tidy<'a>(text: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, [u8]>> {
-    // The end-of-file mark of DOS, or the final zero of a C string.
-    let length = text.len() - usize::from(matches!(text.last(), Some(b'\x1a' | b'\0')));
-    if memchr::memchr(0, &text[..length]).is_some() {
+    // A byte that is not UTF-8 becomes a character of three, and tidying makes a copy.
+    meter.afford(bytes.len() as u64 * if str::from_utf8(&bytes).is_ok() { 1 } else { 6 })?;
+    let decoded = UTF_8.decode(&bytes).0;
+    let decoded = decoded.strip_suffix(is_end_mark).unwrap_or(&decoded);
+    if decoded.contains('\0') {
         return Err(Error::input("this is binary data, not a pattern; text must be UTF-8, or UTF-16 with its mark"));
     }
-    let is_ascii = text.is_ascii();
-    let find_untidy = |bytes: &[u8]| {
-        if is_ascii { memchr::memchr(b'\r', bytes) } else { bytes.iter().position(|&byte| byte == b'\r' || byte > 127) }
-    };
-    if let Cow::Borrowed(text) = text {
-        if find_untidy(text).is_none() {
-            return Ok(Cow::Borrowed(&text[..length]));
-        }
-        meter.hold(length as u64)?;
-    }
-    let mut text = text.into_owned();
-    let (mut read, mut written) = (0, 0);
-    while read < length {
-        let plain = find_untidy(&text[read..length]).unwrap_or(length - read);
-        let (taken, replacement) = replace(&text[read + plain..length]);
-        let kept = plain + usize::from(taken == 0 && read + plain < length);
-        if read > written {
-            text.copy_within(read..read + kept, written);
-        }
-        (read, written) = (read + kept + taken, written + kept);
-        if let Some(byte) = replacement {
-            text[written] = byte;
-            written += 1;
-        }
-        meter.tick(2 + plain / 8)?;
-    }
-    text.truncate(written);
-    Ok(Cow::Owned(text))
+    let text = tidy(decoded, meter)?;
+    meter.release(if let Cow::Owned(bytes) = &bytes { bytes.len() as u64 } else { 0 });
+    meter.hold(text.len() as u64).map(|()| text.into())
 }
 
-/// How many bytes at the start of `text` are debris, if any, and what stands for them.
-fn replace(text: &[u8]) -> (usize, Option<u8>) {
-    let length = text.first().map_or(0, |lead| lead.leading_ones().max(1) as usize);
-    let symbol = text.get(..length).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
-    match symbol {
-        // CRLF converted a second time has two CRs, and is still one line end.
-        Some('\r') if text.starts_with(b"\r\n") || text.starts_with(b"\r\r\n") => (1, None),
-        Some('\r' | '\u{2028}' | '\u{2029}') => (length, Some(b'\n')),
-        // Byte order marks, and what web pages insert to break or style long lines.
-        Some('\u{feff}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}') => (length, None),
-        Some('\u{a0}' | '\u{2007}' | '\u{202f}') => (length, Some(b' ')),
-        Some('\u{2212}') => (length, Some(b'-')),
-        _ => (0, None),
+/// The text with `\n` for every line ending, and without what web pages and word processors put into it.
+fn tidy(mut rest: &str, meter: &Meter) -> Result<String> {
+    let mut text = String::with_capacity(rest.len());
+    while let Some(at) = rest.bytes().position(|byte| byte == b'\r' || !byte.is_ascii()) {
+        text.push_str(&rest[..at]);
+        let mut symbols = rest[at..].chars();
+        let symbol = symbols.next().expect("one was found");
+        rest = symbols.as_str();
+        text.extend(match symbol {
+            // CRLF converted a second time has two CRs, and is still one line end.
+            '\r' if rest.starts_with('\n') || rest.starts_with("\r\n") => None,
+            '\r' | '\u{2028}' | '\u{2029}' => Some('\n'),
+            // Byte order marks, and the invisible characters that break or style long lines.
+            '\u{feff}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' => None,
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => Some(' '),
+            '\u{2212}' => Some('-'),
+            other => Some(other),
+        });
+        meter.tick(2 + at / 8)?;
     }
+    Ok(text + rest)
 }

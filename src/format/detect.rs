@@ -1,6 +1,6 @@
 //! Which format an input is in, by its content alone.
 //!
-//! [`FORMATS`] is tried from the top, and the first entry whose sign is there reads the input.
+//! [`FORMATS`] is tried from the top, and the first entry that recognises the input reads it.
 
 use std::borrow::Cow;
 
@@ -15,13 +15,13 @@ use crate::meter::Meter;
 
 type TextReader = fn(Excerpt<'_>, &mut Draft) -> Result<()>;
 
-/// A format's sign, and its reader.
+/// How a format is recognised, and its reader.
 enum Entry {
-    /// The first bytes tell.
+    /// By its first bytes.
     Binary(fn(&[u8]) -> bool, fn(&[u8], &mut Draft) -> Result<()>),
-    /// A line that only this format has tells, unless such a line of another format comes before it.
-    Landmark(fn(&str) -> bool, TextReader),
-    /// The text as a whole tells.
+    /// By a line that only this format has, unless such a line of another format comes first.
+    Header(fn(&str) -> bool, TextReader),
+    /// By the text as a whole.
     Text(fn(Excerpt<'_>) -> bool, TextReader),
 }
 
@@ -32,10 +32,10 @@ const FORMATS: [(&[&str], Entry); 16] = [
     (&["svg"], Entry::Text(picture::is_own_svg, picture::read_svg)),
     (&[], Entry::Text(|text| markup(text).is_some(), refuse_markup)),
     (&[], Entry::Text(json::is_object, json::read)),
-    (&["mcell"], Entry::Landmark(mcell::is_header, mcell::read)),
-    (&["life", "lif", "xlife"], Entry::Landmark(life::is_header, life::read)),
-    (&["macrocell", "mc"], Entry::Landmark(macrocell::is_header, macrocell::read)),
-    (&["rle"], Entry::Landmark(rle::is_header_or_runs, rle::read)),
+    (&["mcell"], Entry::Header(mcell::is_header, mcell::read)),
+    (&["life", "lif", "xlife"], Entry::Header(life::is_header, life::read)),
+    (&["macrocell", "mc"], Entry::Header(macrocell::is_header, macrocell::read)),
+    (&["rle"], Entry::Header(rle::is_header_or_runs, rle::read)),
     (&["apgcode"], Entry::Text(|text| apgcode::is_apgcode(last_line(text)), apgcode::read)),
     (&[], Entry::Text(rle::is_joined_to_comment, rle::read)),
     (&[], Entry::Text(life::has_blocks, life::read)),
@@ -52,29 +52,29 @@ pub(super) fn read(bytes: Cow<'_, [u8]>, wanted: Option<&str>, draft: &mut Draft
         return Err(Error::invalid(format!("{} is not a format; the formats are {known}, row-column", quoted(name))));
     }
     // To say that rows are a grid or coordinates leaves open whether they are in text, JSON or an array.
-    let is_meaning = draft.meaning != Meaning::Unsaid;
+    let is_meaning = draft.meaning != Meaning::Unknown;
     let may_hold_rows = |names: &[&str]| is_meaning && matches!(names, ["npy" | "json"]);
-    let is_chosen = |names: &[&str], has_sign: &dyn Fn() -> bool| match wanted {
-        Some(name) => names.contains(&name) || (may_hold_rows(names) && has_sign()),
-        None => has_sign(),
+    let is_chosen = |names: &[&str], is_recognised: &dyn Fn() -> bool| match wanted {
+        Some(name) => names.contains(&name) || (may_hold_rows(names) && is_recognised()),
+        None => is_recognised(),
     };
     for (names, entry) in &FORMATS {
-        if let Entry::Binary(sign, read) = entry
-            && is_chosen(names, &|| sign(&bytes))
+        if let Entry::Binary(recognises, read) = entry
+            && is_chosen(names, &|| recognises(&bytes))
         {
             return read(&bytes, draft);
         }
     }
     let text = decode::text(bytes, draft.meter)?;
     let text = wrappers::unquote(&text, draft.meter)?.map_or(text, Cow::Owned);
-    let (text, landmark) = locate(Excerpt::new(&text), draft)?;
+    let (text, header) = locate(Excerpt::new(&text), draft)?;
     for (names, entry) in &FORMATS {
         draft.meter.tick(text.text.len() / 8)?;
         match entry {
-            Entry::Landmark(sign, read) if is_chosen(names, &|| landmark.is_some_and(sign)) => {
+            Entry::Header(recognises, read) if is_chosen(names, &|| header.is_some_and(recognises)) => {
                 return read(text, draft);
             }
-            Entry::Text(sign, read) if is_chosen(names, &|| sign(text)) => return read(text, draft),
+            Entry::Text(recognises, read) if is_chosen(names, &|| recognises(text)) => return read(text, draft),
             _ => {}
         }
     }
@@ -82,7 +82,7 @@ pub(super) fn read(bytes: Cow<'_, [u8]>, wanted: Option<&str>, draft: &mut Draft
 }
 
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
-    FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Binary(sign, _) if sign(bytes)))
+    FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Binary(recognises, _) if recognises(bytes)))
 }
 
 /// Fails if a file that starts with these bytes cannot be read, whatever follows.
@@ -93,21 +93,22 @@ pub(super) fn require_readable(start: &[u8]) -> Result<()> {
     decode::text(Cow::Borrowed(start), &Meter::unlimited()).map(drop)
 }
 
-/// The part of `text` that holds the pattern, and its first landmark. A code block that opens before any is that part.
+/// The part of `text` that holds the pattern, and its first header line. If a code block opens before any header, the
+/// pattern is inside it.
 fn locate<'a>(mut text: Excerpt<'a>, draft: &mut Draft) -> Result<(Excerpt<'a>, Option<&'a str>)> {
     if text.text.trim().is_empty() {
         return Err(Error::input("the input is empty"));
     }
-    let is_landmark =
-        |line: &str| FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Landmark(sign, _) if sign(line)));
+    let is_header =
+        |line: &str| FORMATS.iter().any(|(_, entry)| matches!(entry, Entry::Header(recognises, _) if recognises(line)));
     let mut may_unwrap = markup(text).is_none() && !json::is_object(text);
     let mut lines = text.lines();
     while let Some(line) = lines.next() {
         draft.meter.tick(line.text.len() + 16)?;
         match may_unwrap.then(|| wrappers::code_block(text, line)).flatten() {
-            Some(inside) if inside.text.trim().is_empty() => return Err(line.fault("the code block is empty")),
+            Some(inside) if inside.text.trim().is_empty() => return Err(line.error("the code block is empty")),
             Some(inside) => {
-                draft.skim(text.before(line.offset))?;
+                draft.skip(text.before(line.offset))?;
                 draft.leave_unread("the code block around the pattern");
                 // The first line after the inside is the one that closes the block.
                 let rest = text.after(inside.text.as_ptr().addr() - text.text.as_ptr().addr() + inside.text.len());
@@ -115,7 +116,7 @@ fn locate<'a>(mut text: Excerpt<'a>, draft: &mut Draft) -> Result<(Excerpt<'a>, 
                 draft.leave_rest(rest, &opens)?;
                 (text, lines, may_unwrap) = (inside, inside.lines(), false);
             }
-            None if is_landmark(line.text.trim()) => return Ok((text, Some(line.text.trim()))),
+            None if is_header(line.text.trim()) => return Ok((text, Some(line.text.trim()))),
             None => {}
         }
     }
@@ -139,5 +140,5 @@ fn markup(text: Excerpt<'_>) -> Option<&'static str> {
 
 fn refuse_markup(text: Excerpt<'_>, _: &mut Draft) -> Result<()> {
     let what = markup(text).unwrap_or_default();
-    Err(text.fault(text.text.len() - text.text.trim_start().len(), format!("this is {what}, not a pattern")))
+    Err(text.error(text.text.len() - text.text.trim_start().len(), format!("this is {what}, not a pattern")))
 }

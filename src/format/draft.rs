@@ -28,7 +28,7 @@ pub(super) struct Draft<'a> {
     pub meaning: Meaning,
     pub meter: &'a Meter<'a>,
     pub cells: Cells,
-    /// Stands for `cells`, and has its own position.
+    /// A macrocell file's quadtree, which is used instead of `cells` and `position`.
     pub tree: Option<Tree>,
     pub unspecified: Cells,
     /// The width and height that the file gives its box.
@@ -40,7 +40,7 @@ pub(super) struct Draft<'a> {
     /// Whether the cells came as a list of coordinates, which on a bounded grid count from its top left cell.
     pub is_listed: bool,
     pub name: Option<String>,
-    /// A position from `#R` or `#P`, which yields to any other.
+    /// A position from `#R` or `#P`. It is used only if the file gives no other.
     offset: Option<Point>,
     generation: BigUint,
     comments: Vec<String>,
@@ -50,9 +50,9 @@ pub(super) struct Draft<'a> {
     /// The line that gave the rule and grid.
     rule_line: Option<usize>,
     /// A rule in a comment, with its line. It holds if the file gives no other.
-    rule_aside: Option<(String, usize)>,
+    rule_in_comment: Option<(String, usize)>,
     /// A grid that is given apart from the rule, with its line. Its size may be that of the box.
-    grid_apart: Option<(String, usize)>,
+    separate_grid: Option<(String, usize)>,
     rule_override: Option<RuleText<'a>>,
     grid_override: Option<&'a str>,
     unread: Option<String>,
@@ -82,8 +82,8 @@ impl<'a> Draft<'a> {
             grid: Grid::PLANE,
             states: States::Two,
             rule_line: None,
-            rule_aside: None,
-            grid_apart: None,
+            rule_in_comment: None,
+            separate_grid: None,
             rule_override,
             grid_override,
             unread: None,
@@ -154,7 +154,7 @@ impl<'a> Draft<'a> {
 
     /// Takes a grid as a caller may name one, so that a bare `torus` has the size of the box.
     pub fn set_grid(&mut self, text: &str, line: usize) -> Result<()> {
-        self.grid_apart = Some((self.keep(text)?, line));
+        self.separate_grid = Some((self.keep(text)?, line));
         Ok(())
     }
 
@@ -171,7 +171,7 @@ impl<'a> Draft<'a> {
     /// Takes a line of RLE's preamble, or a line starting with `#` in another format.
     pub fn hash_line(&mut self, text: &str, line: usize) -> Result<()> {
         let Some(tagged) = text.strip_prefix('#') else {
-            return if text.is_empty() { Ok(()) } else { self.remark(text, line) };
+            return if text.is_empty() { Ok(()) } else { self.title(text, line) };
         };
         if let Some(fields) = strip_prefix_any_case(tagged, "CXRLE") {
             return self.extended_rle(fields, line);
@@ -182,14 +182,14 @@ impl<'a> Draft<'a> {
             "O" => self.comment(&format!("{AUTHOR}{}", rest.trim()))?,
             "R" | "P" if is_offset(rest) => self.offset = Some(point(rest, line)?),
             "R" | "r" => self.set_rule(rest, line)?,
-            "N" | "C" | "c" | "D" | "" => self.aside(rest, || line)?,
-            _ => self.aside(tagged, || line)?,
+            "N" | "C" | "c" | "D" | "" => self.comment_or_rule(rest, || line)?,
+            _ => self.comment_or_rule(tagged, || line)?,
         }
         Ok(())
     }
 
     /// Takes a title, or a comment of plaintext, which may give the name or the rule.
-    pub fn remark(&mut self, text: &str, line: usize) -> Result<()> {
+    pub fn title(&mut self, text: &str, line: usize) -> Result<()> {
         match (labelled(text, "name"), labelled_rule(text)) {
             (Some(name), _) if self.name.is_none() => self.set_name(name)?,
             (_, Some(rule)) if self.rule_line.is_none() => self.set_rule(rule, line)?,
@@ -199,15 +199,15 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes a comment, which may mention the rule.
-    pub fn aside(&mut self, text: &str, line: impl FnOnce() -> usize) -> Result<()> {
-        self.notice_rule(text, line);
+    pub fn comment_or_rule(&mut self, text: &str, line: impl FnOnce() -> usize) -> Result<()> {
+        self.note_rule(text, line);
         self.comment(text)
     }
 
     /// Passes over text that is no part of the pattern, but may mention its rule.
-    pub fn skim(&mut self, source: Excerpt<'_>) -> Result<()> {
+    pub fn skip(&mut self, source: Excerpt<'_>) -> Result<()> {
         source.lines().try_for_each(|line| {
-            self.notice_rule(line.text.trim_start_matches(['#', '!']), || line.number);
+            self.note_rule(line.text.trim_start_matches(['#', '!']), || line.number);
             if !line.text.trim().is_empty() {
                 self.leave_unread(format_args!("the text on line {}", line.number));
             }
@@ -219,14 +219,14 @@ impl<'a> Draft<'a> {
     pub fn first_pattern<'t>(&mut self, source: Excerpt<'t>, is_header: fn(&str) -> bool) -> Result<Excerpt<'t>> {
         let mut headers = source.lines().filter(|line| is_header(line.text.trim()));
         let (start, second) = (headers.next().map_or(0, |line| line.offset), headers.next());
-        self.skim(source.before(start))?;
+        self.skip(source.before(start))?;
         second.inspect(|line| self.leave_pattern(line.number));
         Ok(source.before(second.map_or(source.text.len(), |line| line.offset)).after(start))
     }
 
-    fn notice_rule(&mut self, text: &str, line: impl FnOnce() -> usize) {
-        if self.rule_aside.is_none() {
-            self.rule_aside = labelled_rule(text).map(|rule| (rule.to_owned(), line()));
+    fn note_rule(&mut self, text: &str, line: impl FnOnce() -> usize) {
+        if self.rule_in_comment.is_none() {
+            self.rule_in_comment = labelled_rule(text).map(|rule| (rule.to_owned(), line()));
         }
     }
 
@@ -273,11 +273,11 @@ impl<'a> Draft<'a> {
         if let Some(line) = self.second_pattern.filter(|_| self.options.given) {
             return Err(Error::at_line(line, SECOND_GENERATION));
         }
-        if let Some((rule, line)) = self.rule_aside.take().filter(|_| !self.has_rule()) {
+        if let Some((rule, line)) = self.rule_in_comment.take().filter(|_| !self.has_rule()) {
             self.set_rule(&rule, line)?;
         }
         let (width, height) = self.declared.unwrap_or(self.written);
-        if let Some((grid, line)) = self.grid_apart.take() {
+        if let Some((grid, line)) = self.separate_grid.take() {
             match Grid::parse_or_size(&grid, Some((width, height)).filter(|_| width > 0 && height > 0)) {
                 Ok(grid) if !grid.is_plane() => (self.grid, self.rule_line) = (grid, Some(line)),
                 Err(error) if self.grid_override.is_none() => return Err(Error::at_line(line, error)),
@@ -309,6 +309,12 @@ impl<'a> Draft<'a> {
                 (Err(_), _) if self.grid_override.is_some() => {}
                 (Err(Error::Invalid(cause)), Some(line)) => return Err(Error::at_line(line, cause)),
                 (Err(other), _) => return Err(other),
+            }
+        }
+        if let Some((rule, grid)) = self.options.fallback.filter(|_| self.rule_line.is_none()) {
+            pattern.rule = rule;
+            if self.grid_override.is_none() {
+                pattern = pattern.clone().with_grid(grid).unwrap_or(pattern);
             }
         }
         pattern.with_overrides(self.rule_override.map(|text| text.rule), self.grid_override)

@@ -55,19 +55,19 @@ impl<'a> Excerpt<'a> {
         Self { text: &self.text[offset..], first_line: self.line_at(offset) }
     }
 
-    pub fn fault(self, offset: usize, cause: impl Display) -> Error {
+    pub fn error(self, offset: usize, cause: impl Display) -> Error {
         Error::at_line(self.line_at(offset), cause)
     }
 }
 
 impl Line<'_> {
-    pub fn fault(self, cause: impl Display) -> Error {
+    pub fn error(self, cause: impl Display) -> Error {
         Error::at_line(self.number, cause)
     }
 }
 
 /// Names the line that an input error is about, unless it names one already. `number` is asked only then.
-pub(super) fn blame(mut error: Error, number: impl FnOnce() -> usize) -> Error {
+pub(super) fn with_line(mut error: Error, number: impl FnOnce() -> usize) -> Error {
     if let Error::Input { line, .. } = &mut error {
         line.get_or_insert_with(number);
     }

@@ -1,6 +1,6 @@
 //! Grids of given cells as other search programs write them.
 //!
-//! Logic Life Search's `0`, `1` and `*` are respelt, line for line, and handed to the ordinary readers. The reader of RLE
+//! Logic Life Search's `0`, `1` and `*` are translated, line for line, and handed to the ordinary readers. The reader of RLE
 //! takes rlifesrc's `?` itself.
 
 use super::canvas::Canvas;
@@ -22,7 +22,7 @@ pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pat
     let stars = StarGrid::of(text, meter)?;
     let has_free_cells = text.lines().any(|line| is_row(line) && line.contains('?'));
     if let Some(line) = second_generation(text).filter(|_| stars.is_some() || has_free_cells) {
-        return Err(line.fault(SECOND_GENERATION));
+        return Err(line.error(SECOND_GENERATION));
     }
     match stars {
         _ if has_free_cells => parse(&in_columns(text)),
@@ -112,7 +112,7 @@ impl<'a> StarGrid<'a> {
 
     fn read(&self, parse: &dyn Fn(&str) -> Result<Pattern>) -> Result<Pattern> {
         let refusal = self.variable.map(|(line, field)| {
-            line.fault(format!(
+            line.error(format!(
                 "{} is not 0, 1 or *; Logic Life Search's variables and marks are not supported",
                 quoted(field)
             ))
@@ -120,8 +120,8 @@ impl<'a> StarGrid<'a> {
         match (self.has_stars, refusal) {
             (true, Some(refusal)) => Err(refusal),
             (true, None) => {
-                let respelt = self.text.lines().map(|line| uncommented(line).replace('*', "?") + "\n");
-                parse(&in_columns(&respelt.collect::<String>()))
+                let translated = self.text.lines().map(|line| uncommented(line).replace('*', "?") + "\n");
+                parse(&in_columns(&translated.collect::<String>()))
             }
             // A letter may just be the symbol for a live cell.
             (false, refusal) => parse(self.text).map_err(|error| refusal.unwrap_or(error)),
@@ -139,10 +139,10 @@ fn in_columns(text: &str) -> String {
     if width < 2 || !rows.all(|row| is_spaced(row) && row.split_whitespace().count() == width) {
         return text.to_owned();
     }
-    let respelt = |line: &str| {
+    let translated = |line: &str| {
         if is_spaced_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() }
     };
-    text.lines().map(|line| respelt(line) + "\n").collect()
+    text.lines().map(|line| translated(line) + "\n").collect()
 }
 
 /// A whole line's comment becomes plaintext's, so that it is not taken for an empty row.

@@ -49,7 +49,7 @@ pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<
         Input::Argument(text) => {
             let path = Path::new(text);
             let is_denied = || path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
-            match spelled_out(text) {
+            match inline_contents(text) {
                 Some(contents) if !path.exists() || path.is_dir() => given(contents?.as_bytes()),
                 _ if path.exists() || is_denied() => open(Input::File(path), options, budget),
                 _ => Err(unknown(text, "file or built-in pattern")),
@@ -60,7 +60,7 @@ pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<
         Input::Typed(text) if text.trim().contains('\n') && !text.starts_with(lettering::PREFIX) => {
             given(text.as_bytes())
         }
-        Input::Typed(text) => match spelled_out(text.trim()) {
+        Input::Typed(text) => match inline_contents(text.trim()) {
             Some(contents) => given(contents?.as_bytes()),
             None if is_like_a_name(text.trim()) => {
                 given(text.as_bytes()).map_err(|_| unknown(text.trim(), "built-in pattern"))
@@ -80,8 +80,8 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Pattern> {
     open(Input::File(path), options, &Budget::default())
 }
 
-/// Like [`open`] on [`Input::Bytes`], with the default budget.
-pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
+#[cfg(test)]
+pub(crate) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
     open(Input::Bytes(bytes), options, &Budget::default())
 }
 
@@ -89,25 +89,18 @@ pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
 /// gzip. Every line ends with `\n`. The limits on a pattern's file hold, and so does `budget`.
 pub fn text(path: &Path, budget: &Budget) -> Result<String> {
     let meter = &Meter::new(budget, "reading the input");
-    with_bytes(path, meter, |bytes| Ok(decode::text(decode::unpack(bytes.into(), meter)?, meter)?.into_owned()))
-}
-
-/// The bytes of a file, or of standard input for `-`, within the limit on the size of a pattern's file.
-pub fn contents(path: &Path) -> Result<Vec<u8>> {
-    with_bytes(path, &Meter::unlimited(), Ok)
+    let (bytes, name) = match path == Path::new("-") {
+        true => (fetch::standard_input(meter), STANDARD_INPUT.as_ref()),
+        false => (fetch::file(path, meter), path),
+    };
+    let text = bytes.and_then(|bytes| decode::text(decode::unpack(bytes.into(), meter)?, meter));
+    text.map(Cow::into_owned).map_err(|error| error.in_file(name))
 }
 
 /// Like [`text`], for bytes in memory. `meter` then holds them and the text.
 pub(crate) fn text_of<'a>(bytes: &'a [u8], meter: &Meter) -> Result<Cow<'a, str>> {
     meter.hold(bytes.len() as u64)?;
     decode::text(decode::unpack(bytes.into(), meter)?, meter)
-}
-
-fn with_bytes<T>(path: &Path, meter: &Meter, take: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
-    if path == Path::new("-") {
-        return fetch::standard_input(meter).and_then(take).map_err(|error| error.in_file(STANDARD_INPUT));
-    }
-    fetch::file(path, meter).and_then(take).map_err(|error| error.in_file(path))
 }
 
 fn interpret(bytes: Cow<'_, [u8]>, file: Option<&Path>, options: &ReadOptions, meter: &Meter) -> Result<Pattern> {
@@ -117,7 +110,7 @@ fn interpret(bytes: Cow<'_, [u8]>, file: Option<&Path>, options: &ReadOptions, m
     }
     let (wanted, meaning) = options.wanted()?;
     // Given cells are a grid, however narrow.
-    let meaning = if options.given && meaning == Meaning::Unsaid { Meaning::Grid(None) } else { meaning };
+    let meaning = if options.given && meaning == Meaning::Unknown { Meaning::Grid(None) } else { meaning };
     let parse = |bytes: Cow<'_, [u8]>| {
         let mut draft = Draft::new(options, meaning, meter);
         detect::read(bytes, wanted.as_deref(), &mut draft)?;
@@ -132,7 +125,7 @@ fn interpret(bytes: Cow<'_, [u8]>, file: Option<&Path>, options: &ReadOptions, m
 }
 
 /// The contents of a file that `text` stands for, if it is a built-in name, lettering or itself a pattern.
-fn spelled_out(text: &str) -> Option<Result<String>> {
+fn inline_contents(text: &str) -> Option<Result<String>> {
     if let Some(words) = text.strip_prefix(lettering::PREFIX) {
         return Some(lettering::plaintext(words));
     }

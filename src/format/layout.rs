@@ -55,7 +55,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Visits the live cells, counted from the top left of the pattern's box, in bands of whole rows from the top.
-    pub fn bands(&self, mut visit: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
+    pub fn bands(&self, mut visit: &mut dyn FnMut(&Cells) -> Result<()>) -> Result<()> {
         match self.pattern.body() {
             Body::Cells(cells) => visit(cells),
             Body::Tree(tree) => tree.bands(&self.pattern.frame().corner(), self.meter, &mut visit),
@@ -63,7 +63,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Visits every row of a layout that is [`Layout::in_full`], as a byte a cell.
-    pub fn rows(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn rows(&self, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let placed = |(x, y)| ((x + self.shift.0) as usize, (y + self.shift.1) as u64);
         let mut unspecified = self.pattern.unspecified().iter().map(placed).peekable();
         let (mut row, mut done) = (vec![0; self.width as usize], 0);
@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
             }
             Ok(())
         };
-        self.bands(|band| {
+        self.bands(&mut |band| {
             band.iter().map(placed).try_for_each(|(x, y)| finish_rows_above(y, &mut row).map(|()| row[x] = 1))
         })?;
         finish_rows_above(self.height, &mut row)

@@ -55,7 +55,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
         }
         if let Some(version) = strip_prefix_any_case(text, "#life") {
             if !matches!(version.trim(), "1.02" | "1.03" | "1.05" | "1.05b" | "1.06") {
-                return Err(line.fault(format!(
+                return Err(line.error(format!(
                     "expected `#Life` and 1.02, 1.03, 1.05 or 1.06 on a line of its own, not {}",
                     quoted(text)
                 )));
@@ -73,10 +73,10 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             "#R" if draft::is_offset(rest) => shift = draft::point(rest, line.number)?,
             "#U" if is_one_word => draft.set_rule(rest, line.number)?,
             "#B" | "#I" if is_one_word || is_inclusion(text) => {
-                return Err(line.fault("Xlife's named blocks (`#B`) and inclusions (`#I`) are not supported"));
+                return Err(line.error("Xlife's named blocks (`#B`) and inclusions (`#I`) are not supported"));
             }
             "#R" => draft.set_rule(rest, line.number)?,
-            "#D" if draft::labelled(rest, "name").is_some() => draft.remark(rest, line.number)?,
+            "#D" if draft::labelled(rest, "name").is_some() => draft.title(rest, line.number)?,
             _ if text.starts_with('#') => draft.hash_line(text, line.number)?,
             _ if text.starts_with(['.', '*', 'O', 'o']) => {
                 let (left, y) = next_row.map_or_else(|| nearby(Point::default(), &mut origin, line), Ok)?;
@@ -86,7 +86,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
                         '.' | ' ' => {}
                         '*' | 'O' | 'o' => cells.bits(x, y, 1),
                         _ => {
-                            return Err(line.fault(format!(
+                            return Err(line.error(format!(
                                 "unknown symbol {} in a row of `.` and `*`",
                                 quoted(&symbol.to_string())
                             )));
@@ -111,7 +111,7 @@ fn nearby(point: Point, origin: &mut Option<Point>, line: Line<'_>) -> Result<(i
     let (left, top) = origin.get_or_insert_with(|| point.clone());
     let within = |distance: crate::BigInt| distance.to_i64().filter(|distance| distance.unsigned_abs() <= MAX_SIDE);
     (within(point.0 - &*left).zip(within(point.1 - &*top)))
-        .ok_or_else(|| line.fault(format!("cells are further apart than the limit of {MAX_SIDE}")))
+        .ok_or_else(|| line.error(format!("cells are further apart than the limit of {MAX_SIDE}")))
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Result<()> {
@@ -124,7 +124,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &Meter) -> Re
     writeln!(out, "#Life 1.06")?;
     write_notes(pattern, out)?;
     let work = 16 + (frame.x.bits() + frame.y.bits()) as usize;
-    layout.bands(|band| {
+    layout.bands(&mut |band| {
         band.iter().try_for_each(|(x, y)| {
             writeln!(out, "{} {}", &frame.x + x, &frame.y + y)?;
             meter.tick(work)

@@ -63,7 +63,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             [b'.' | b'*' | b'$', ..] => leaf(text).map(|bits| nodes.small(Tree::LEAF_LEVEL, bits)),
             _ => nodes.branch(text, draft.states()),
         };
-        nodes.entries.push(entry.map_err(|cause| line.fault(cause))?);
+        nodes.entries.push(entry.map_err(|cause| line.error(cause))?);
         root_line = line.number;
     }
     let Some(root) = nodes.entries.pop() else { return Ok(()) };

@@ -28,17 +28,17 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             "#L" => runs.extend(value.chars().filter(|symbol| !(has_ages && ('a'..='j').contains(symbol)))),
             "#GAME" if value.eq_ignore_ascii_case("life") => {}
             "#GAME" if value.eq_ignore_ascii_case("generations") => has_ages = false,
-            "#GAME" => return Err(line.fault(format!("MCell's game {} is not supported, only Life", quoted(value)))),
+            "#GAME" => return Err(line.error(format!("MCell's game {} is not supported, only Life", quoted(value)))),
             "#RULE" | "#GOLLY" => rule = Some((value, line.number)),
             "#BOARD" => board = Some((value, line.number)),
             "#WRAP" => wraps = value != "0",
             "#DIV" if value.to_ascii_lowercase().contains("act=1") => {
-                return Err(line.fault("MCell's diversities (`#DIV`), which add or remove cells, are not supported"));
+                return Err(line.error("MCell's diversities (`#DIV`), which add or remove cells, are not supported"));
             }
             "#D" => draft.comment(value)?,
             "#N" => draft.hash_line(text, line.number)?,
             _ if text.is_empty() || text.starts_with('#') => {}
-            _ => return Err(line.fault(format!("expected `#L` before MCell's cells, not {}", quoted(text)))),
+            _ => return Err(line.error(format!("expected `#L` before MCell's cells, not {}", quoted(text)))),
         }
         runs.push('\n');
     }

@@ -5,9 +5,9 @@
 //! is refused, with the line and the cause. [`open`] reads and [`write()`] writes, each within a budget.
 //!
 //! ```
-//! use efil::format::{self, ReadOptions};
+//! use efil::format::{self, Input, ReadOptions};
 //! let options = ReadOptions::default();
-//! let glider = format::parse(b"0,1,0\n0,0,1\n1,1,1\n", &options)?;
+//! let glider = format::open(Input::Bytes(b"0,1,0\n0,0,1\n1,1,1\n"), &options, &Default::default())?;
 //! assert_eq!(glider.live_cells()?, format::load("glider", &options)?.live_cells()?);
 //! assert!(glider.to_rle()?.ends_with("bo$2bo$3o!\n"));
 //! # Ok::<(), efil::Error>(())
@@ -16,7 +16,6 @@
 mod apgcode;
 mod canvas;
 mod coordinates;
-mod csv;
 mod dblife;
 mod decode;
 mod destination;
@@ -39,8 +38,8 @@ mod npy;
 mod objects;
 mod options;
 mod picture;
-mod plaintext;
 mod rle;
+mod rows;
 mod rule_text;
 mod table;
 mod text_grid;
@@ -49,13 +48,15 @@ mod write;
 
 pub(crate) use apgcode::strips as apgcode_strips;
 pub use destination::{Destination, save_within};
+#[cfg(test)]
+pub(crate) use input::parse;
 pub(crate) use input::text_of;
-pub use input::{Input, contents, load, open, parse, read, text};
+pub use input::{Input, load, open, read, text};
 pub(crate) use names::name_of;
 pub use names::names;
 pub use options::ReadOptions;
 pub(crate) use picture::drawing;
-pub use write::{Format, save, write};
+pub use write::{Format, write};
 
 #[cfg(test)]
 mod tests;

@@ -90,10 +90,10 @@ pub(crate) fn name_of(apgcode: &str) -> Option<&'static str> {
 
 /// The proper name and the runs of a built-in pattern. Case, spaces and punctuation do not matter.
 pub(super) fn find(name: &str) -> Option<(&'static str, String)> {
-    let wanted = squeeze(name);
-    let alias = ALIASES.iter().find(|(alias, _)| squeeze(alias) == wanted);
-    let wanted = alias.map_or(wanted, |(_, name)| squeeze(name));
-    let is_wanted = |(name, _): &&(&str, &str)| squeeze(name) == wanted;
+    let wanted = normalised(name);
+    let alias = ALIASES.iter().find(|(alias, _)| normalised(alias) == wanted);
+    let wanted = alias.map_or(wanted, |(_, name)| normalised(name));
+    let is_wanted = |(name, _): &&(&str, &str)| normalised(name) == wanted;
     let pattern = PATTERNS.iter().find(is_wanted).map(|&(name, runs)| (name, runs.to_owned()));
     pattern.or_else(|| OBJECTS.iter().find(is_wanted).map(|&(name, code)| (name, runs(code))))
 }
@@ -113,12 +113,12 @@ fn runs(code: &str) -> String {
 pub(super) fn near(mistake: &str) -> Vec<&'static str> {
     const LONGEST: usize = 64;
     const NEAR_ENOUGH: f64 = 0.6;
-    let mistake = squeeze(mistake);
+    let mistake = normalised(mistake);
     if mistake.len() > LONGEST {
         return Vec::new();
     }
     let likeness = |name: &str| {
-        let name = squeeze(name);
+        let name = normalised(name);
         let is_part = mistake.len() > 2 && (name.contains(&mistake) || (name.len() > 4 && mistake.contains(&name)));
         let spelling = strsim::normalized_damerau_levenshtein(&mistake, &name);
         if is_part { spelling.max(NEAR_ENOUGH) } else { spelling }
@@ -129,6 +129,6 @@ pub(super) fn near(mistake: &str) -> Vec<&'static str> {
     ranked.into_iter().take(3).map(|(_, name)| name).collect()
 }
 
-fn squeeze(name: &str) -> String {
+fn normalised(name: &str) -> String {
     name.chars().filter(|symbol| !" -_'’".contains(*symbol)).flat_map(char::to_lowercase).collect()
 }

@@ -8,7 +8,7 @@ use crate::{Pattern, Rule};
 /// Golly takes the end of a very long line for a new one, which would turn a comment into cells.
 const LONGEST_LINE: usize = 4000;
 
-/// Whether a format in which the rule is optional needs it: because it is not the default, or lest a comment pass for it.
+/// Whether the rule must be written: it is not the default, or a comment mentions a rule and would be taken for it.
 pub(super) fn must_state_rule(pattern: &Pattern) -> bool {
     let has_rival = pattern.comments.iter().any(|comment| labelled_rule(comment).is_some());
     pattern.rule() != Rule::LIFE || !pattern.grid().is_plane() || has_rival

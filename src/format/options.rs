@@ -1,8 +1,9 @@
 //! What a caller may say about how a pattern is read.
 
 use crate::error::{Error, Result, quoted};
+use crate::{Grid, Rule};
 
-/// What overrides a file's own say, and how a picture becomes cells.
+/// What overrides a file's own rule, grid and format, and how a picture becomes cells.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -10,6 +11,8 @@ pub struct ReadOptions {
     pub rule: Option<String>,
     /// A grid. A bare `torus` or `walled` has the size of the pattern's box.
     pub grid: Option<String>,
+    /// The rule and grid for a source that names neither. A pattern that does not fit the grid stays on the plane.
+    pub fallback: Option<(Rule, Grid)>,
     /// How to read input that has two readings: `grid`, `grid:OX` for a grid of `O` for dead and `X` for live,
     /// `coordinates` for pairs of x and y, `row-column`, or a format's name, such as `rle`.
     pub format: Option<String>,
@@ -30,7 +33,7 @@ pub struct ReadOptions {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Meaning {
     #[default]
-    Unsaid,
+    Unknown,
     /// Rows of cells, perhaps in a given pair of symbols: dead, then live.
     Grid(Option<(char, char)>),
     /// The x and y of each live cell.
@@ -59,7 +62,7 @@ impl ReadOptions {
 
     /// The name of the format that is asked for, in lower case, and what it says of rows of values.
     pub(super) fn wanted(&self) -> Result<(Option<String>, Meaning)> {
-        let Some(format) = &self.format else { return Ok((None, Meaning::Unsaid)) };
+        let Some(format) = &self.format else { return Ok((None, Meaning::Unknown)) };
         let (name, symbols) = format.split_once(':').map_or((&format[..], None), |(name, rest)| (name, Some(rest)));
         let name = name.to_ascii_lowercase();
         let meaning = match (&name[..], symbols.map(|symbols| Vec::from_iter(symbols.chars())).as_deref()) {
@@ -69,7 +72,7 @@ impl ReadOptions {
             }
             ("coordinates" | "coords", None) => Meaning::Coordinates,
             ("row-column", None) => Meaning::RowColumn,
-            (_, None) => Meaning::Unsaid,
+            (_, None) => Meaning::Unknown,
             _ => {
                 let format = quoted(format);
                 return Err(Error::invalid(format!(

@@ -55,7 +55,7 @@ impl std::fmt::Display for Scalar {
     }
 }
 
-/// Both readings of the rows so far, each with the reason that it is impossible once it is.
+/// The rows so far, read both as a grid and as coordinates. A reading that has failed holds the reason.
 pub(super) struct Table {
     /// A symbol for each cell.
     grid: Result<Vec<String>, String>,
@@ -102,7 +102,7 @@ impl Table {
         let symbols = row.iter().map(|value| value.symbol().ok_or(value)).collect::<Result<String, _>>();
         match (symbols, row) {
             (Err(_), [Scalar::Text(text)]) => self.push_text(text, meter),
-            (symbols, _) => self.add(symbols.map_err(stranger), pair, meter),
+            (symbols, _) => self.add(symbols.map_err(unknown_symbol), pair, meter),
         }
     }
 
@@ -153,16 +153,16 @@ impl Table {
         if self.has_other_keys {
             draft.leave_unread("its cells' other keys");
         }
-        let meaning = if draft.meaning == Meaning::Unsaid { hinted } else { draft.meaning };
+        let meaning = if draft.meaning == Meaning::Unknown { hinted } else { draft.meaning };
         let is_list = match (meaning, &self.pairs) {
             _ if self.is_empty() => true,
             (Meaning::Grid(_), _) => false,
-            (Meaning::Coordinates | Meaning::RowColumn, _) => draft.meaning != Meaning::Unsaid || self.pairs.is_ok(),
-            (Meaning::Unsaid, Ok(pairs)) => {
+            (Meaning::Coordinates | Meaning::RowColumn, _) => draft.meaning != Meaning::Unknown || self.pairs.is_ok(),
+            (Meaning::Unknown, Ok(pairs)) => {
                 let are_cells = pairs.iter().flat_map(|&(x, y)| [x, y]).all(|value| matches!(value, 0 | 1 | 255));
                 self.are_named || coordinates::are_coordinates(pairs, are_cells && self.grid.is_ok())?
             }
-            (Meaning::Unsaid, Err(_)) => self.are_named,
+            (Meaning::Unknown, Err(_)) => self.are_named,
         };
         if is_list {
             return coordinates::place(&self.pairs.map_err(Error::input)?, self.are_named, draft).map(|()| false);
@@ -178,7 +178,7 @@ impl Table {
 
 pub(super) const ABBREVIATED: &str = "the array was printed with `...` for what it leaves out; save it with numpy.save";
 
-fn stranger(value: &Scalar) -> String {
+fn unknown_symbol(value: &Scalar) -> String {
     match value {
         Scalar::Text(text) if text == "..." => ABBREVIATED.into(),
         _ => format!("a cell is 0 or 1, 0 or 255, a boolean or one symbol, not {}", quoted(&value.to_string())),

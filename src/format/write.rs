@@ -6,8 +6,7 @@ use std::path::Path;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::destination::save_within;
-use super::{csv, json, life, macrocell, npy, plaintext, rle};
+use super::{json, life, macrocell, npy, rle, rows};
 use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::pattern::{Body, Node};
@@ -94,11 +93,6 @@ fn fits_in_32_bits(pattern: &Pattern) -> bool {
     })
 }
 
-/// Like [`save_within`], with the default budget.
-pub fn save(pattern: &Pattern, path: &Path) -> Result<()> {
-    save_within(pattern, path, &Budget::default())
-}
-
 /// Writes a pattern to `out`, which should be buffered.
 ///
 /// It gives up before writing anything on a pattern that is too large for the format, and part of the way if
@@ -115,11 +109,11 @@ pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Bu
     })?;
     match format {
         Format::Rle => rle::write(pattern, out, meter),
-        Format::Plaintext => plaintext::write(pattern, out, meter),
+        Format::Plaintext => rows::write_plaintext(pattern, out, meter),
         Format::Life106 => life::write(pattern, out, meter),
         Format::Macrocell => macrocell::write(pattern, out, meter),
         Format::Json => json::write(pattern, out, meter),
-        Format::Csv => csv::write(pattern, out, meter),
+        Format::Csv => rows::write_csv(pattern, out, meter),
         Format::Npy => npy::write(pattern, out, meter),
     }
 }

@@ -127,16 +127,16 @@ impl Pattern {
             let near = |at: BigInt| at.to_i64().expect("the origin is near the board");
             Rect { x: near(x - &origin.0), y: near(y - &origin.1), width, height }
         });
-        self.lend_setting(Pattern::new(cells, origin, board))
+        self.with_metadata(Pattern::new(cells, origin, board))
     }
 
     /// Like [`Pattern::with_cells`], on the plane.
     pub(crate) fn with_tree(&self, tree: Tree) -> Pattern {
         debug_assert!(self.grid.is_plane());
-        self.lend_setting(Pattern::from_tree(tree))
+        self.with_metadata(Pattern::from_tree(tree))
     }
 
-    pub(super) fn lend_setting(&self, other: Pattern) -> Pattern {
+    pub(super) fn with_metadata(&self, other: Pattern) -> Pattern {
         Pattern { name: self.name.clone(), comments: self.comments.clone(), ..self.derived(other) }
     }
 

@@ -89,7 +89,7 @@ impl Pattern {
             Body::Cells(cells) => Pattern::tight(Cells::clone(cells), self.unspecified.clone(), &Point::default()),
             Body::Tree(_) => self.clone(),
         };
-        Ok(Pattern { grid: Grid::PLANE, ..self.lend_setting(tight.translated(-&tight.frame.x, -&tight.frame.y)?) })
+        Ok(Pattern { grid: Grid::PLANE, ..self.with_metadata(tight.translated(-&tight.frame.x, -&tight.frame.y)?) })
     }
 
     /// Orders two images at the origin, by their live cells and then by their unspecified ones.

@@ -109,11 +109,11 @@ fn row_cells(tree: Arc<Tree>, row: BigInt) -> impl Iterator<Item = Point> {
     let (y, row_in_leaf) = (top + &row, (&row % 8u8).to_usize().expect("it is under 8"));
     let mut visits = vec![Visit::Enter { id: tree.root(), level: tree.level(), left }];
     // Squares that have nothing in this row are entered once, however often they recur.
-    let (mut barren, mut found) = (FxHashSet::from_iter([NodeId::EMPTY]), 0);
+    let (mut empty_in_row, mut found) = (FxHashSet::from_iter([NodeId::EMPTY]), 0);
     let leaves = iter::from_fn(move || {
         loop {
             match visits.pop()? {
-                Visit::Enter { id, .. } if barren.contains(&id) => {}
+                Visit::Enter { id, .. } if empty_in_row.contains(&id) => {}
                 Visit::Enter { id, level: Tree::LEAF_LEVEL, left } => {
                     let bits = tree.bits(id).to_le_bytes()[row_in_leaf];
                     found += u64::from(bits != 0);
@@ -128,7 +128,7 @@ fn row_cells(tree: Arc<Tree>, row: BigInt) -> impl Iterator<Item = Point> {
                         Visit::Enter { id: children[west], level, left },
                     ]);
                 }
-                Visit::Leave { id, found_before } => barren.extend((found == found_before).then_some(id)),
+                Visit::Leave { id, found_before } => empty_in_row.extend((found == found_before).then_some(id)),
             }
         }
     });

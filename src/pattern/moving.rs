@@ -69,7 +69,7 @@ impl Pattern {
         let (body, unspecified) = (Body::Cells(Arc::new(image(cells))), image(&self.unspecified));
         let (width, height) = symmetry.reorder(self.frame.width.clone(), self.frame.height.clone());
         let turned = Pattern::bare(body, Bounds { x, y, width, height }).with_unspecified(unspecified);
-        Ok(Pattern { grid: turned_grid(self.grid, symmetry)?, ..self.lend_setting(turned) })
+        Ok(Pattern { grid: turned_grid(self.grid, symmetry)?, ..self.with_metadata(turned) })
     }
 
     /// The part of `rect` that lies on the grid.
@@ -118,7 +118,7 @@ impl Pattern {
             carried.finish()
         };
         let moved = Pattern::bare(Body::Cells(Arc::new(carried(&*self.cells()?))), frame);
-        Ok(self.lend_setting(moved.with_unspecified(carried(&self.unspecified))))
+        Ok(self.with_metadata(moved.with_unspecified(carried(&self.unspecified))))
     }
 }
 

@@ -23,7 +23,7 @@ impl Pattern {
         self.moved_to(corner)?.placed_on(grid)
     }
 
-    /// The pattern under the command's `--rule` and `--grid`.
+    /// The pattern under a rule and on a grid that a user has typed.
     ///
     /// `rule` may name a grid too, as in `B3/S23:T30,20`. `grid` is read as a [`Grid`] is, and a bare `torus` or
     /// `walled` has the size of the box.

@@ -26,7 +26,7 @@ const DOT_BYTES: u64 = 10;
 const PIXEL_BYTES: u64 = 3;
 
 pub(super) fn write(
-    out: impl Write,
+    out: &mut dyn Write,
     start: &Pattern,
     generations: &BigUint,
     size: u32,

@@ -10,7 +10,7 @@ use crate::{Budget, Pattern, Result};
 
 const CHUNK_BYTES: usize = 1 << 16;
 
-pub(super) fn write(out: impl Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
+pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
     let (width, height) = scene.size();
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Indexed);
@@ -29,7 +29,7 @@ pub(super) fn write(out: impl Write, scene: &Scene, pattern: &Pattern, budget: &
     Ok(writer.finish().map_err(io::Error::from)?)
 }
 
-pub(super) fn write_colours(out: impl Write, (width, height): (u32, u32), pixels: &[Colour]) -> Result<()> {
+pub(super) fn write_colours(out: &mut dyn Write, (width, height): (u32, u32), pixels: &[Colour]) -> Result<()> {
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgb);
     let mut writer = encoder.write_header().map_err(io::Error::from)?;

@@ -2,7 +2,7 @@
 
 use super::palette::{self, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
 use super::viewport::{DENSITIES, Shade, Viewport};
-use crate::format::drawing::{Caption, LEAST_MARGIN, LEAST_RULED_CELL};
+use crate::format::drawing::{Caption, LEAST_LINED_CELL, LEAST_MARGIN};
 use crate::{Bounds, Budget, Pattern, Result};
 
 const LARGEST_CELL: usize = 24;
@@ -42,8 +42,8 @@ impl Scene {
     }
 
     /// Whether lines are drawn between cells.
-    pub fn is_ruled(&self) -> bool {
-        self.zoom >= LEAST_RULED_CELL && self.viewport.shrink == 0
+    pub fn has_grid_lines(&self) -> bool {
+        self.zoom >= LEAST_LINED_CELL && self.viewport.shrink == 0
     }
 
     /// Hands `visit` each row of dots, from the top. Only a band of them is held at a time.
@@ -97,7 +97,7 @@ impl Scene {
 
     /// Fills `lines` with the palette's indices for a row of dots.
     pub fn paint(&self, row: &[Shade], lines: &mut [u8]) {
-        let (zoom, is_ruled, width) = (self.zoom, self.is_ruled(), row.len() * self.zoom);
+        let (zoom, has_grid_lines, width) = (self.zoom, self.has_grid_lines(), row.len() * self.zoom);
         if zoom == 1 {
             return lines.iter_mut().zip(row).for_each(|(pixel, &shade)| *pixel = palette::index(shade));
         }
@@ -105,7 +105,8 @@ impl Scene {
             dot.fill(palette::index(shade));
         }
         (1..zoom).for_each(|y| lines.copy_within(..width, y * width));
-        for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| is_ruled && shade != Shade::Outside) {
+        for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| has_grid_lines && shade != Shade::Outside)
+        {
             self.rule(&mut lines[column * zoom..], width, shade);
         }
     }

@@ -21,14 +21,14 @@ struct Strokes {
 }
 
 impl Strokes {
-    fn add_row(&mut self, y: usize, row: &[Shade], is_ruled: bool) {
+    fn add_row(&mut self, y: usize, row: &[Shade], has_grid_lines: bool) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] != Shade::Dead {
                 let _ = write!(self.by_shade.entry(palette::index(run[0])).or_default(), "M{x} {y}.5h{}", run.len());
                 self.count += 1;
             }
-            if run[0] == Shade::Unspecified && is_ruled {
+            if run[0] == Shade::Unspecified && has_grid_lines {
                 self.marks.extend((x..x + run.len()).map(|x| format!("M{x}.35 {y}.5h.3")));
                 self.count += run.len();
             }
@@ -37,7 +37,7 @@ impl Strokes {
     }
 
     /// Writes all but the outside, which goes last to cover the lines between cells.
-    fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
+    fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let colours = palette::colours();
         for (index, strokes) in self.by_shade.extract_if(.., |&index, _| index != palette::index(Shade::Outside)) {
             path(out, &strokes, colours[usize::from(index)], 1.0)?;
@@ -47,7 +47,7 @@ impl Strokes {
     }
 }
 
-pub(super) fn write(mut out: impl Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
+pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budget: &Budget) -> Result<()> {
     let ((pixels_across, pixels_down), width, height) = (scene.size(), scene.viewport.width, scene.viewport.height);
     writeln!(
         out,
@@ -62,25 +62,25 @@ pub(super) fn write(mut out: impl Write, scene: &Scene, pattern: &Pattern, budge
 
     let (mut strokes, mut y) = (Strokes::default(), 0);
     scene.for_each_row(pattern, budget, |row| {
-        strokes.add_row(y, row, scene.is_ruled());
+        strokes.add_row(y, row, scene.has_grid_lines());
         y += 1;
-        Ok(if strokes.count > MOST_STROKES { strokes.flush(&mut out) } else { Ok(()) }?)
+        Ok(if strokes.count > MOST_STROKES { strokes.flush(out) } else { Ok(()) }?)
     })?;
-    strokes.flush(&mut out)?;
-    if scene.is_ruled() {
+    strokes.flush(out)?;
+    if scene.has_grid_lines() {
         let columns = (1..width).map(|x| format!("M{x} 0v{height}"));
         let lines: String = columns.chain((1..height).map(|y| format!("M0 {y}h{width}"))).collect();
         // A line a pixel thick vanishes in some viewers if it has crisp edges.
         let pixel = 1.0 / scene.zoom as f32;
         writeln!(out, "<g shape-rendering=\"auto\" transform=\"translate(-{0:.3} -{0:.3})\">", pixel / 2.0)?;
-        path(&mut out, &lines, palette::GRID_LINE, pixel)?;
+        path(out, &lines, palette::GRID_LINE, pixel)?;
         writeln!(out, "</g>")?;
     }
-    strokes.by_shade.values().try_for_each(|outside| path(&mut out, outside, palette::OUTSIDE, 1.0))?;
+    strokes.by_shade.values().try_for_each(|outside| path(out, outside, palette::OUTSIDE, 1.0))?;
     Ok(writeln!(out, "</svg>")?)
 }
 
-fn path(out: &mut impl Write, strokes: &str, colour: Colour, thickness: f32) -> io::Result<()> {
+fn path(out: &mut dyn Write, strokes: &str, colour: Colour, thickness: f32) -> io::Result<()> {
     if strokes.is_empty() {
         return Ok(());
     }

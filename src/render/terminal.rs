@@ -80,7 +80,7 @@ fn half(shades: [Shade; 2]) -> char {
         [true, true] => '█',
         [true, false] => '▀',
         [false, true] => '▄',
-        [false, false] => lifeless(&shades),
+        [false, false] => without_live_cells(&shades),
     }
 }
 
@@ -89,7 +89,7 @@ fn braille(shades: [Shade; 8]) -> char {
     let densities = shades.map(|shade| if let Shade::Live(density) = shade { usize::from(density) } else { 0 });
     let lit = densities.iter().sum::<usize>().div_ceil(DENSITIES.into());
     if lit == 0 {
-        return lifeless(&shades);
+        return without_live_cells(&shades);
     }
     let mut order: [usize; 8] = std::array::from_fn(|dot| dot);
     order.sort_by_key(|&dot| std::cmp::Reverse(densities[dot]));
@@ -97,7 +97,7 @@ fn braille(shades: [Shade; 8]) -> char {
     char::from_u32(0x2800 + bits).expect("every set of dots is a character")
 }
 
-fn lifeless(shades: &[Shade]) -> char {
+fn without_live_cells(shades: &[Shade]) -> char {
     if shades.contains(&Shade::Unspecified) {
         UNSPECIFIED
     } else if shades.contains(&Shade::Dead) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use efil::{Error, Result, format, judge};
 
+use crate::numbers::whole;
 use crate::session::{self, Outcome, Session};
 
 /// Answer a contest's input in the contest's format
@@ -25,7 +26,7 @@ enum Contest {
     /// "The Game of Life" (ICPC Nanning 2017): find when each seed's population peaks
     Peak {
         /// The last generation
-        #[arg(long, value_name = "N", default_value_t = 321)]
+        #[arg(long, value_name = "N", default_value_t = 321, value_parser = whole::<u64>)]
         gens: u64,
     },
     /// Kaggle's "Conway's Reverse Game of Life 2020": find boards that come near the given ones

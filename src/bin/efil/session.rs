@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::console::{self, Output};
-use crate::{destinations, watchdog};
+use crate::{destinations, numbers, watchdog};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -25,7 +25,7 @@ pub struct Common {
     #[arg(long, global = true)]
     pub json: bool,
     /// Work on this many threads [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, global = true, value_name = "N", value_parser = threads)]
     threads: Option<u16>,
     /// Give up after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
@@ -50,6 +50,10 @@ impl Common {
         }
         budget
     }
+}
+
+fn threads(text: &str) -> Result<u16, &'static str> {
+    numbers::positive(text).and_then(|count| if count <= 1024 { Ok(count) } else { Err("the most is 1024") })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -1,10 +1,10 @@
 //! JSON, and the lists that programs print or declare: rows of cells or coordinates, alone or in an object.
 //!
-//! Printed lists are respelt as JSON first, so that one parser reads them all.
+//! Printed lists are translated into JSON first, so that one parser reads them all.
 
 mod item;
+mod literal;
 mod object;
-mod respell;
 mod write;
 
 use super::draft::Draft;
@@ -22,7 +22,7 @@ pub(super) fn is_object(source: Excerpt<'_>) -> bool {
 /// Whether a list opens on some line and one closes on the last, or else the text starts as a list of lists.
 pub(super) fn is_list(source: Excerpt<'_>) -> bool {
     let mut symbols = source.text.chars().filter(|symbol| !symbol.is_whitespace());
-    let last = source.text.lines().map(str::trim).rfind(|line| !line.is_empty() && !respell::is_comment(line));
+    let last = source.text.lines().map(str::trim).rfind(|line| !line.is_empty() && !literal::is_comment(line));
     let is_closed = last.is_some_and(|line| line.trim_end_matches([',', ';']).ends_with([']', ')', '}']));
     (is_closed || matches!((symbols.next(), symbols.next()), (Some('['), Some('[' | '(' | '"'))))
         && start(source).is_some()
@@ -30,7 +30,7 @@ pub(super) fn is_list(source: Excerpt<'_>) -> bool {
 
 /// Where the first list opens.
 fn start(source: Excerpt<'_>) -> Option<usize> {
-    source.content().find_map(|line| Some(line.offset + respell::find_list(line.text)?))
+    source.content().find_map(|line| Some(line.offset + literal::find_list(line.text)?))
 }
 
 pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
@@ -41,21 +41,21 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let size_line = read_heading(heading, draft)?;
     let source = source.after(start);
-    let json = respell::as_json(source, draft)?;
-    let hinted = if json.has_tuples { Meaning::Coordinates } else { Meaning::Unsaid };
+    let json = literal::as_json(source, draft)?;
+    let hinted = if json.has_tuples { Meaning::Coordinates } else { Meaning::Unknown };
     match item::parse(Excerpt { text: &json.text, ..source }, draft.meter)? {
         Item::Object(entries) => object::read(entries, source, hinted, draft)?,
         list => {
             let table = list.into_table(draft.meaning.is_coordinates().then_some(2), draft.meter)?;
             if table.is_empty() {
-                return Err(source.fault(0, "the list is empty"));
+                return Err(source.error(0, "the list is empty"));
             }
             table.read(hinted, draft)?;
         }
     }
     let (width, height) = draft.declared.unwrap_or((draft.cells.population(), 0));
     match size_line.filter(|line| numbers(line.text).any(|side| side != Some(width) && side != Some(height))) {
-        Some(line) => Err(line.fault(format!("{} is not the size of what follows", quoted(line.text.trim())))),
+        Some(line) => Err(line.error(format!("{} is not the size of what follows", quoted(line.text.trim())))),
         None => Ok(()),
     }
 }
@@ -74,9 +74,9 @@ fn read_heading<'a>(heading: Excerpt<'a>, draft: &mut Draft) -> Result<Option<Li
             draft.hash_line(text, line.number)?;
         } else if text.starts_with(['!', '/']) || text.contains(|symbol: char| symbol.is_alphabetic() && symbol != 'x')
         {
-            draft.remark(text.trim_start_matches(['!', '/']), line.number)?;
+            draft.title(text.trim_start_matches(['!', '/']), line.number)?;
         } else if size_line.replace(line).is_some() {
-            return Err(line.fault(format!("{} is neither a title nor a part of the list", quoted(text))));
+            return Err(line.error(format!("{} is neither a title nor a part of the list", quoted(text))));
         }
     }
     Ok(size_line)

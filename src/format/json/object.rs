@@ -200,7 +200,7 @@ impl Object<'_> {
             },
         };
         let size = width.zip(height);
-        if size.is_some_and(|(width, height)| table.has_size(width, height)) && hinted == Meaning::Unsaid {
+        if size.is_some_and(|(width, height)| table.has_size(width, height)) && hinted == Meaning::Unknown {
             hinted = Meaning::Grid(None);
         }
         let is_grid = table.read(hinted, draft)?;

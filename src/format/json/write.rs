@@ -31,7 +31,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &M
     writeln!(out, "{{")?;
     settings.iter().try_for_each(|(key, value)| writeln!(out, "  \"{key}\": {value},"))?;
     let mut before = "  \"cells\": [\n    ";
-    layout.rows(|row| {
+    layout.rows(&mut |row| {
         out.write_all(std::mem::replace(&mut before, ",\n    ").as_bytes())?;
         let cells = row.iter().map(|&state| Some(state).filter(|&state| state != UNSPECIFIED));
         Ok(serde_json::Serializer::new(&mut *out).collect_seq(cells).map_err(io::Error::from)?)

@@ -27,7 +27,7 @@ pub(crate) const UNSPECIFIED: Colour = [0xff, 0xd8, 0x7a];
 pub(crate) const UNSPECIFIED_MARK: Colour = [0xc9, 0x8a, 0x12];
 
 /// In pixels. Smaller cells would drown in the lines between them.
-pub(crate) const LEAST_RULED_CELL: usize = 6;
+pub(crate) const LEAST_LINED_CELL: usize = 6;
 /// In pixels. It shows a bounded grid's edges.
 pub(crate) const LEAST_MARGIN: usize = 6;
 
@@ -155,13 +155,13 @@ fn colour_at(picture: &DynamicImage, x: u32, y: u32) -> Option<Colour> {
 
 /// The side of a cell in pixels, if the picture is in a drawing's colours: the most that divides every cell's place.
 fn measure_zoom(picture: &DynamicImage, meter: &Meter) -> Result<Option<u32>> {
-    let (mut zoom, mut has_ink, mut is_ruled) = (gcd(picture.width(), picture.height()), false, false);
+    let (mut zoom, mut has_ink, mut has_grid_lines) = (gcd(picture.width(), picture.height()), false, false);
     for (x, y, _) in picture.pixels() {
         meter.tick(4)?;
         let colour = match colour_at(picture, x, y) {
             Some(colour @ (DEAD | LIVE | OUTSIDE | UNSPECIFIED)) => colour,
             Some(GRID_LINE | UNSPECIFIED_MARK) => {
-                is_ruled = true;
+                has_grid_lines = true;
                 continue;
             }
             _ => return Ok(None),
@@ -175,10 +175,10 @@ fn measure_zoom(picture: &DynamicImage, meter: &Meter) -> Result<Option<u32>> {
             zoom = gcd(zoom, y);
         }
     }
-    let least_ruled = LEAST_RULED_CELL as u32;
-    Ok(match (is_ruled, has_ink) {
-        (true, _) => Some(zoom).filter(|&zoom| zoom >= least_ruled),
-        (false, true) => (1..least_ruled).rfind(|&side| zoom % side == 0),
+    let least_lined = LEAST_LINED_CELL as u32;
+    Ok(match (has_grid_lines, has_ink) {
+        (true, _) => Some(zoom).filter(|&zoom| zoom >= least_lined),
+        (false, true) => (1..least_lined).rfind(|&side| zoom % side == 0),
         (false, false) => None,
     })
 }

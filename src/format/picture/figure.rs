@@ -1,4 +1,4 @@
-//! Telling a picture's figure from its ground.
+//! Telling a picture's figure, which becomes live cells, from its ground (the background).
 //!
 //! Each pixel gets a level: its brightness on white paper or, if that hardly varies, its opacity or the primary
 //! colour that varies most. The low levels are the figure, unless they plainly are the ground.
@@ -117,8 +117,8 @@ impl Levels {
         })
     }
 
-    /// Whether low levels fill most of the picture and of its edge. Dark is live by custom, so in `is_dark`
-    /// they must do so by more than they would in a random soup.
+    /// Whether low levels fill most of the picture and of its edge. Dark cells are usually live, so if the low levels
+    /// are dark ones (`is_dark`), their majority must be larger than chance would give in a random soup.
     fn is_ground_low(&self, is_dark: bool) -> bool {
         let lead = |level: &u8| if f64::from(*level) < self.middle { 1i64 } else { -1 };
         let (mut edge, mut edge_length) = (0, 0);

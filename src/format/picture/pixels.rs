@@ -49,7 +49,7 @@ pub(super) fn decode(bytes: &[u8], meter: &Meter) -> Result<DynamicImage> {
     let damaged = |error: ImageError| {
         stopped.take().unwrap_or_else(|| Error::input(format!("the picture is damaged or cut off: {error}")))
     };
-    let input = BufReader::with_capacity(CHUNK, Watched { bytes: Cursor::new(bytes), meter, stopped: &stopped });
+    let input = BufReader::with_capacity(CHUNK, MeteredReader { bytes: Cursor::new(bytes), meter, stopped: &stopped });
     let mut decoder = ImageReader::with_format(input, format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
@@ -93,13 +93,13 @@ pub(super) fn stated_figure(bytes: &[u8]) -> Option<Figure> {
 }
 
 /// Bytes that end with an error when the budget does.
-struct Watched<'a> {
+struct MeteredReader<'a> {
     bytes: Cursor<&'a [u8]>,
     meter: &'a Meter<'a>,
     stopped: &'a Cell<Option<Error>>,
 }
 
-impl Read for Watched<'_> {
+impl Read for MeteredReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if let Err(error) = self.meter.tick(16 * CHUNK) {
             self.stopped.set(Some(error));
@@ -109,7 +109,7 @@ impl Read for Watched<'_> {
     }
 }
 
-impl Seek for Watched<'_> {
+impl Seek for MeteredReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.bytes.seek(to)
     }

@@ -37,10 +37,10 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
         let offset = source.text.len() - rest.len();
         let length = if name.eq_ignore_ascii_case("rule") {
             if std::mem::replace(&mut has_rule, true) {
-                return Err(source.fault(offset, "the header gives the rule twice"));
+                return Err(source.error(offset, "the header gives the rule twice"));
             }
             let line = source.line_at(offset);
-            let length = rule_length(value, width.flatten()).map_err(|cause| source.fault(offset, cause))?;
+            let length = rule_length(value, width.flatten()).map_err(|cause| source.error(offset, cause))?;
             draft.set_rule(value[..length].trim_end_matches(is_gap), line)?;
             length
         } else if let Some(side) = [("x", &mut width), ("y", &mut height)]
@@ -48,9 +48,9 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
             .find_map(|(key, side)| name.eq_ignore_ascii_case(key).then_some(side))
         {
             if side.is_some() {
-                return Err(source.fault(offset, format!("the header gives {name} twice")));
+                return Err(source.error(offset, format!("the header gives {name} twice")));
             }
-            let (number, length) = read_side(name, value).map_err(|cause| source.fault(offset, cause))?;
+            let (number, length) = read_side(name, value).map_err(|cause| source.error(offset, cause))?;
             *side = Some(number);
             length
         } else {
@@ -59,7 +59,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
             if name.eq_ignore_ascii_case("gen") {
                 draft.set_generation(word, source.first_line)?;
             } else if word.parse::<i64>().is_err() {
-                return Err(source.fault(offset, format!("the header has the unknown key {}", quoted(name))));
+                return Err(source.error(offset, format!("the header has the unknown key {}", quoted(name))));
             } else {
                 draft.leave_unread(format_args!("the header's key {}", quoted(name)));
             }
@@ -74,7 +74,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<Header> {
     match (width, height) {
         (Some(width), Some(height)) => draft.declared = width.zip(height),
         (None, None) => {}
-        _ => return Err(source.fault(0, "the header needs both sides, as in `x = 3, y = 3`")),
+        _ => return Err(source.error(0, "the header needs both sides, as in `x = 3, y = 3`")),
     }
     Ok(Header { upper_case, end: source.text.len() - rest.len() })
 }

@@ -102,7 +102,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let header = header::read(rest, draft)?;
     if let Some(line) = preamble.lines().filter(|_| draft.declared.is_none()).find(|line| is_damaged(line.text)) {
-        return Err(line.fault(format!("{} looks like a damaged header or damaged cells", quoted(line.text.trim()))));
+        return Err(line.error(format!("{} looks like a damaged header or damaged cells", quoted(line.text.trim()))));
     }
     let body = rest.after(header.end);
     let read_body = |text: &str| {
@@ -132,7 +132,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     match draft.declared {
         Some((_, height)) if !end.has_bang && rows < height => {
             let cause = format!("the pattern is cut off: it has no final `!`, and only {rows} of its {height} rows");
-            Err(body.fault(end.offset, cause))
+            Err(body.error(end.offset, cause))
         }
         Some(_) => Ok(()),
         None => {
@@ -148,7 +148,7 @@ fn has_free_cells(body: Excerpt<'_>) -> bool {
     runs.flat_map(str::bytes).find(|byte| b"?![".contains(byte)) == Some(b'?')
 }
 
-/// With no header to end the titles, whether one of them is rather a part of the pattern.
+/// Whether a line that was taken for a title looks more like a damaged header or damaged cells.
 fn is_damaged(line: &str) -> bool {
     let has_setting = line.contains('=') || line.to_ascii_lowercase().contains("rule:");
     let is_suspect = line.contains('$') || counted_runs(line.as_bytes()) > 1 || has_setting;

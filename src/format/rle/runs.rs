@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 
 use crate::error::{Error, Result, quoted};
 use crate::format::canvas::Canvas;
-use crate::format::excerpt::{Excerpt, blame};
+use crate::format::excerpt::{Excerpt, with_line};
 use crate::format::limits::MAX_SIDE;
 use crate::format::rule_text::States;
 
@@ -88,7 +88,9 @@ impl<'a, 'm> Runs<'a, 'm> {
                 match bytes.get(self.at) {
                     // A viewer's script or a closing tag ends a body that lacks its `!`.
                     None | Some(b'!' | b'[') => return self.end(),
-                    Some(&byte) => self.take(byte).map_err(|error| blame(error, || self.source.line_at(self.at)))?,
+                    Some(&byte) => {
+                        self.take(byte).map_err(|error| with_line(error, || self.source.line_at(self.at)))?
+                    }
                 }
                 self.at += 1;
                 if self.at > counted + WINDOW {
@@ -212,7 +214,7 @@ impl<'a, 'm> Runs<'a, 'm> {
         // Some programs count the last empty rows before the `!`, as they would before a `$`.
         if let Some(count) = self.count.filter(|_| !has_bang) {
             let cause = format!("the count {count} has no symbol after it; the file seems cut off");
-            return Err(self.source.fault(offset, cause));
+            return Err(self.source.error(offset, cause));
         }
         Ok(End { has_bang, has_comments: self.has_comments, offset })
     }

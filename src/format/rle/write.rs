@@ -44,7 +44,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write, meter: &M
         }
         Ok(())
     };
-    layout.bands(|band| band.spans().try_for_each(&mut write_span))?;
+    layout.bands(&mut |band| band.spans().try_for_each(&mut write_span))?;
     lines.run(1, b'!')?;
     lines.out.write_all(&lines.block[..lines.end])?;
     Ok(lines.out.write_all(b"\n")?)

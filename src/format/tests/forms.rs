@@ -197,7 +197,7 @@ fn coordinates_count_from_a_board_s_top_left_cell() {
     }
     assert_eq!(rows(&on("T0,3", "-7 0\n-6 0").unwrap()), "OO/../..");
     assert!(on("torus:9x9", "-1 2\n3 4").is_err());
-    reads("# Rule: B3/S23:T3,2\n2 1\n2 0", "..O/..O");
+    reads("Rule: B3/S23:T3,2\n2 1\n2 0", "..O/..O");
     refuses(r#"{"live": [[9, 9]], "width": 3, "height": 3, "wrap": true}"#, "off the 3x3 board");
 }
 
@@ -264,7 +264,7 @@ fn arrays_are_read_in_any_type_and_order() {
     refuses(npy("|u1", false, "(9,)", &cells), "shape is [9]");
     refuses(npy("|u1", false, "(4, 3)", &cells), "cut off");
     refuses(npy("|u1", false, "(999999999, 999999)", &cells), "cut off");
-    refuses(npy("|u1", false, "(99999999999, 99999999999)", &cells), "too large");
+    refuses(npy("|u1", false, "(99999999999, 99999999999)", &cells), "cut off");
     refuses(npy("<U1", false, "(1, 2)", &cells), "holds no cells");
 }
 

@@ -261,3 +261,14 @@ fn an_override_rescues_a_rule_or_grid_that_could_not_be_used() {
     assert_eq!(with(None, Some("plane"), "x = 3, y = 1, rule = B2/S:T2,2\n3o!"), "B2/S plane 3");
     assert_eq!(with(Some("LifeHistory:P4,4"), None, "ABC$!"), "B3/S23 P4,4 2");
 }
+
+#[test]
+fn a_fallback_serves_only_a_source_with_no_rule() {
+    let fallback = Some(("B36/S23".parse().unwrap(), "T4,4".parse().unwrap()));
+    for (text, setting) in
+        [("3o!", "B36/S23 T4,4"), ("5o!", "B36/S23 plane"), ("x = 3, y = 1, rule = Life\n3o!", "B3/S23 plane")]
+    {
+        let pattern = parse(text.as_bytes(), &ReadOptions { fallback, ..Default::default() }).unwrap();
+        assert_eq!(format!("{} {}", pattern.rule(), pattern.grid()), setting);
+    }
+}

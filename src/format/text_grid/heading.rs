@@ -87,7 +87,7 @@ pub(super) fn remove(
         } else if is_title(row, &alphabet, separator, width) {
             has_index |= separator.is_in(row.text) && row.symbols.starts_with(BLANK);
             if !row.text.starts_with("sep=") {
-                draft.remark(row.text.trim_end_matches([',', ';']), row.line)?;
+                draft.title(row.text.trim_end_matches([',', ';']), row.line)?;
             }
         } else {
             break;
@@ -100,7 +100,7 @@ pub(super) fn remove(
     }
     rows.drain(..start);
     for row in rows.extract_if(.., |row| is_comment(row, &alphabet)) {
-        draft.aside(row.text.trim().trim_start_matches('#'), || row.line)?;
+        draft.comment_or_rule(row.text.trim().trim_start_matches('#'), || row.line)?;
     }
     if has_index {
         remove_index(rows, separator);
@@ -142,7 +142,7 @@ fn is_title(row: &Row, alphabet: &Alphabet, separator: Separator, width: usize) 
     (has_words || is_number) && !starts_dead && (2 * cells < length || (2 * cells == length && length + 1 < width))
 }
 
-/// The last of the lines at the top of `rows` that give the height of the rest, or their two sides, a number to a line.
+/// Finds a size that is written one number to a line: the height alone, or both sides. Returns its last line.
 fn lone_sides(rows: &[Row], alphabet: &Alphabet, width: usize) -> Option<usize> {
     // A ragged grid may have such a row, but a table may not.
     let side = |row: &Row| {

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 
-use super::row::{BLANK, Row, STRANGE};
+use super::row::{BLANK, INVALID, Row};
 use super::symbols::{self, Alphabet};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,12 +54,12 @@ impl Separator {
     pub fn cut(self, text: &str) -> String {
         match self {
             Self::None => text.trim_end().replace(char::is_whitespace, " "),
-            _ => self.fields(text).map(|field| symbols::of_field(field).unwrap_or(STRANGE)).collect(),
+            _ => self.fields(text).map(|field| symbols::of_field(field).unwrap_or(INVALID)).collect(),
         }
     }
 
     /// The first field of a line that is no symbol.
-    pub fn strange_field(self, text: &str) -> &str {
+    pub fn invalid_field(self, text: &str) -> &str {
         self.fields(text).find(|field| symbols::of_field(field).is_none()).unwrap_or(text).trim()
     }
 }

@@ -17,7 +17,7 @@ use crate::meter::Meter;
 use crate::pattern::Cells;
 use layout::Separator;
 pub(super) use row::Row;
-use row::{BLANK, STRANGE};
+use row::{BLANK, INVALID};
 use symbols::{Alphabet, UNKNOWN};
 pub(super) use symbols::{is_cell, of_field as symbol_of};
 
@@ -33,7 +33,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
                 break;
             }
             Some(comment) => {
-                draft.remark(comment, line.number)?;
+                draft.title(comment, line.number)?;
                 lines.truncate(if has_content { lines.len() } else { 0 });
             }
             None => {
@@ -42,7 +42,7 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
             }
         }
         if lines.len() > MAX_GRID_ROWS {
-            return Err(line.fault(format!("a text grid is past the limit of {MAX_GRID_ROWS} rows")));
+            return Err(line.error(format!("a text grid is past the limit of {MAX_GRID_ROWS} rows")));
         }
     }
     let separator = Separator::of(&lines);
@@ -62,9 +62,9 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     if rows.is_empty() {
         return Err(Error::input("no cells found: there are only titles and comments"));
     }
-    if let Some(row) = rows.iter().find(|row| row.symbols.contains(STRANGE)) {
+    if let Some(row) = rows.iter().find(|row| row.symbols.contains(INVALID)) {
         return Err(
-            heading::likely_alphabet(&rows, draft.meaning).stranger(row.line, separator.strange_field(row.text))
+            heading::likely_alphabet(&rows, draft.meaning).unknown_symbol(row.line, separator.invalid_field(row.text))
         );
     }
     let alphabet = Alphabet::of(&rows, plaintext, draft.meaning, meter)?;

@@ -3,7 +3,7 @@
 /// An empty field between separators, or a space in a packed row.
 pub(super) const BLANK: char = ' ';
 /// Stands in a row for a field that is no symbol.
-pub(super) const STRANGE: char = char::REPLACEMENT_CHARACTER;
+pub(super) const INVALID: char = char::REPLACEMENT_CHARACTER;
 
 pub(in crate::format) struct Row<'a> {
     pub line: usize,

@@ -4,7 +4,7 @@ use crate::error::{Error, Result, quoted};
 use crate::format::options::Meaning;
 use crate::meter::Meter;
 
-use super::row::{BLANK, Row, STRANGE};
+use super::row::{BLANK, INVALID, Row};
 
 const DEAD: &str = ".0-_b·∙⋅□⬜○◯░◻▢▫⚪";
 const LIVE: &str = "Oo*#Xx1@+A█■⬛●◼▓▪•⚫\u{e0ff}";
@@ -66,7 +66,7 @@ impl Alphabet {
                 // Plaintext on LifeWiki marks some live cells with a second symbol.
                 let marked = plaintext && "Oo*X".contains(symbol) && alphabet.live.is_some();
                 if !(alphabet.has(symbol) || marked || alphabet.admit(symbol)) {
-                    return Err(alphabet.stranger(row.line, &symbol.to_string()));
+                    return Err(alphabet.unknown_symbol(row.line, &symbol.to_string()));
                 }
             }
         }
@@ -76,7 +76,7 @@ impl Alphabet {
             |row: &Row| row.filled().find(|&symbol| !alphabet.has(symbol)).filter(|_| row.symbols.contains(live));
         match rows.iter().find_map(|row| Some((row.line, rival(row)?))) {
             Some((line, other)) if !rows.iter().any(|row| row.symbols.trim().contains(BLANK)) => {
-                Err(alphabet.stranger(line, &other.to_string()))
+                Err(alphabet.unknown_symbol(line, &other.to_string()))
             }
             _ => Ok(alphabet),
         }
@@ -98,11 +98,11 @@ impl Alphabet {
         true
     }
 
-    pub fn stranger(&self, line: usize, symbol: &str) -> Error {
+    pub fn unknown_symbol(&self, line: usize, symbol: &str) -> Error {
         let shown = |symbol: &str| quoted(&symbol.replace(FULL, "255"));
         let rival = symbol.parse::<char>().ok().filter(|&symbol| is_cell(symbol) && symbol != FULL);
         let cause = match (self.dead, self.live, rival) {
-            _ if symbol.contains(STRANGE) => "there are bytes among the cells that are not UTF-8".into(),
+            _ if symbol.contains(INVALID) => "there are bytes among the cells that are not UTF-8".into(),
             (Some(dead), Some(live), _) => {
                 let (symbol, live) = (shown(symbol), shown(&live.to_string()));
                 format!("unknown symbol {symbol} in a grid of `{dead}` for dead and {live} for live")

@@ -30,7 +30,10 @@ pub(super) fn updated(mut stored: Survey, has_rows: bool, budget: &Budget) -> Re
         return Ok(None);
     }
     for find in stored.census.iter().flatten() {
-        let Ok(object) = format::parse(find.apgcode.as_bytes(), &Default::default()) else { return Ok(None) };
+        let Ok(object) = format::open(format::Input::Bytes(find.apgcode.as_bytes()), &Default::default(), budget)
+        else {
+            return Ok(None);
+        };
         if census(&object.with_rule(seeds.rule), &Default::default(), &budget.quiet())?.gave_up.is_some() {
             return budget.check().map(|()| None);
         }

@@ -1,4 +1,4 @@
-//! Lists as Python, NumPy, C, JavaScript and MATLAB write them, respelt as JSON line for line.
+//! Lists as Python, NumPy, C, JavaScript and MATLAB write them, translated into JSON line for line.
 //!
 //! Every kind of bracket becomes a list, commas are supplied, bare words become strings, and `array(...)` goes.
 
@@ -25,7 +25,7 @@ enum Open {
     Call,
 }
 
-struct Respeller<'a> {
+struct Translator<'a> {
     source: Excerpt<'a>,
     rest: &'a str,
     json: String,
@@ -101,7 +101,7 @@ fn is_key(text: &str) -> bool {
 pub(super) fn as_json(source: Excerpt<'_>, draft: &mut Draft) -> Result<Json> {
     let count = |wanted: &[u8]| source.text.bytes().filter(|byte| wanted.contains(byte)).take(2).count();
     let is_flat = count(b"[{") == 1 && count(b"\"'(:=") == 0;
-    let mut respeller = Respeller {
+    let mut translator = Translator {
         source,
         rest: source.text,
         // The space becomes a bracket if several lists stand side by side.
@@ -113,14 +113,14 @@ pub(super) fn as_json(source: Excerpt<'_>, draft: &mut Draft) -> Result<Json> {
         outermost_values: 0,
         has_tuples: false,
     };
-    while let Some(symbol) = respeller.rest.chars().next() {
-        let length = respeller.take(symbol, draft)?;
-        respeller.rest = &respeller.rest[length..];
-        draft.meter.tick_using(2 + length, || respeller.json.len() as u64)?;
+    while let Some(symbol) = translator.rest.chars().next() {
+        let length = translator.take(symbol, draft)?;
+        translator.rest = &translator.rest[length..];
+        draft.meter.tick_using(2 + length, || translator.json.len() as u64)?;
     }
-    let Respeller { mut json, open, outermost_values, has_tuples, .. } = respeller;
+    let Translator { mut json, open, outermost_values, has_tuples, .. } = translator;
     if !open.is_empty() {
-        return Err(source.fault(source.text.trim_end().len(), "the list is cut off: a bracket is never closed"));
+        return Err(source.error(source.text.trim_end().len(), "the list is cut off: a bracket is never closed"));
     } else if outermost_values > 1 {
         json.replace_range(..1, "[");
         json.push(']');
@@ -129,11 +129,11 @@ pub(super) fn as_json(source: Excerpt<'_>, draft: &mut Draft) -> Result<Json> {
     Ok(Json { text: json, has_tuples })
 }
 
-impl Respeller<'_> {
-    /// Respells what starts with `symbol`, and returns its length.
+impl Translator<'_> {
+    /// Translates what starts with `symbol`, and returns its length.
     fn take(&mut self, symbol: char, draft: &mut Draft) -> Result<usize> {
         let (rest, source) = (self.rest, self.source);
-        let fault = |cause: String| source.fault(source.text.len() - rest.len(), cause);
+        let fault = |cause: String| source.error(source.text.len() - rest.len(), cause);
         match symbol {
             '\n' | ';' => {
                 self.is_row_ended = self.is_flat && self.is_after_value && !self.open.is_empty();
@@ -159,7 +159,7 @@ impl Respeller<'_> {
             '#' | '/' | '!' if is_comment(rest) => {
                 let comment = rest.lines().next().unwrap_or_default();
                 let line = || source.line_at(source.text.len() - rest.len());
-                draft.aside(comment.trim_start_matches(['#', '/', '!']), line)?;
+                draft.comment_or_rule(comment.trim_start_matches(['#', '/', '!']), line)?;
                 return Ok(comment.len());
             }
             _ => return self.value().map_err(fault),
@@ -217,7 +217,7 @@ impl Respeller<'_> {
         Ok(arguments.len())
     }
 
-    /// Respells a string, a number or a word, and returns its length.
+    /// Translates a string, a number or a word, and returns its length.
     fn value(&mut self) -> Result<usize, String> {
         let (rest, word) = (self.rest, word(self.rest));
         let length = string_length(rest).unwrap_or(word.len());
