@@ -20,7 +20,7 @@ pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pat
     require_within_limit(text.len() as u64)?;
     meter.hold(text.len() as u64)?;
     let stars = StarGrid::of(text, meter)?;
-    let has_free_cells = text.lines().any(|line| is_row(line) && line.contains('?'));
+    let has_free_cells = text.lines().any(|line| is_row(line) && fields(line).any(|field| field.contains('?')));
     if let Some(line) = second_generation(text).filter(|_| stars.is_some() || has_free_cells) {
         return Err(line.error(SECOND_GENERATION));
     }
