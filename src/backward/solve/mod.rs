@@ -21,6 +21,7 @@ mod guess;
 mod local;
 mod per_rule;
 pub(crate) mod sat;
+mod soup_model;
 pub(crate) mod stepwise;
 mod window;
 

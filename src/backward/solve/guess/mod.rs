@@ -1,11 +1,9 @@
 //! Guesses an ancestor by belief propagation with reinforcement, which hardens beliefs into one pattern.
 //!
-//! `network` passes the messages, `block` is its inner loop, `prior` says what patterns tend to look like, and
-//! `tuning` has the constants.
+//! `network` passes the messages, `block` is its inner loop, and `tuning` has the constants.
 
 mod block;
 mod network;
-mod prior;
 mod tuning;
 
 pub(super) use network::{BYTES_PER_BLOCK, Lattice, Network};

@@ -14,11 +14,11 @@ use fastrand::Rng;
 use fearless_simd::{Level, Simd, f32x8, prelude::*};
 
 use super::block::{self, FULL_WEIGHT, LANES, MOST_ODDS, Odds, Weights};
-use super::prior::Prior;
 use super::tuning::{self, Role, Style};
 use crate::Budget;
 use crate::backward::problem::Space;
 use crate::backward::solve::belief::states::{OVERLAPS, SIDES};
+use crate::backward::solve::soup_model::Prior;
 use crate::simd::dispatch;
 
 /// The floats that one group sends.

@@ -3,7 +3,7 @@
 //! A `past` holds the generations found so far, and a draft of the next. Each draft starts from guesses that need no
 //! search (`periods`, `phases`). Where those are wrong, the `strategy` chooses attempts, which run in a `batch`. An
 //! attempt is a `beam` search: its drafts are guessed by `beliefs`, put right by `repair` in small exact windows, and
-//! ranked by the `soup_model`. `search` is the loop over all that, `thin` makes its result sparser, and `tiles` applies it
+//! ranked by how much they look like evolved soup. `search` is the loop over all that, `thin` makes its result sparser, and `tiles` applies it
 //! to a quadtree.
 //!
 //! Only a `probe` ever proves anything. A dead end of this search is no proof.
@@ -20,7 +20,6 @@ mod phases;
 mod probe;
 mod repair;
 mod search;
-mod soup_model;
 mod strategy;
 mod thin;
 mod tiles;

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::soup_model::SoupModel;
+use crate::backward::solve::soup_model::SoupModel;
 use crate::Budget;
 use crate::backward::problem::cell_set::{CellSet, Position, leaf_of, leaves_in};
 use crate::backward::problem::{Question, Space};
