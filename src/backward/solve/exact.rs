@@ -4,9 +4,8 @@
 //! so its solutions are true ones. The *outer* formula matches only the target's cells near the live ones, so if it has no
 //! solution then nothing has. Each widens when its verdict settles nothing.
 
-use super::descent::{Cost, Descent};
-use super::direct;
-use super::sat::{Formula, Solver};
+use super::direct::{self, Direct};
+use super::sat::{Formula, Solver, Sum};
 use super::{Answer, Candidate, Outcome, Report, Technique};
 use crate::backward::problem::cell_set::area;
 use crate::backward::problem::{CellSet, Circuit, CircuitBuilder, Question};
@@ -43,9 +42,15 @@ enum Side {
     Outer,
 }
 
+enum Encoding {
+    Direct(Box<Direct>, Circuit),
+    /// With the objective's sum.
+    Clauses(Box<Formula>, Sum),
+}
+
 /// One side's formula, and the cells of the target that it matches.
 struct Attempt {
-    descent: Descent,
+    encoding: Encoding,
     matched: CellSet,
     /// Whether every cell of the region is free in it.
     is_whole: bool,
@@ -91,7 +96,7 @@ impl<'a> Exact<'a> {
         area.saturating_mul(*generations as u128)
     }
 
-    fn write(&self, side: Side, budget: &Budget) -> Result<Attempt> {
+    fn write(&self, side: Side, hint: &CellSet, budget: &Budget) -> Result<Attempt> {
         let (question, space, reach) = (self.question, &self.question.space, self.reach[side as usize]);
         Circuit::afford(self.cells(side), budget)?;
         let (open, matched) = match side {
@@ -120,7 +125,7 @@ impl<'a> Exact<'a> {
             builder.require_all(matched.sorted(), budget)?;
         }
         let is_whole = side == Side::Inner && u128::from(open.population()) == area(question.region);
-        Ok(Attempt { descent: self.encode(builder.finish(), side, budget)?, matched, is_whole })
+        Ok(Attempt { encoding: self.encode(builder.finish(), side, hint, budget)?, matched, is_whole })
     }
 
     fn check_sum(&self, terms: u64) -> Result<()> {
@@ -130,12 +135,14 @@ impl<'a> Exact<'a> {
         }
     }
 
-    fn encode(&self, circuit: Circuit, side: Side, budget: &Budget) -> Result<Descent> {
+    fn encode(&self, circuit: Circuit, side: Side, hint: &CellSet, budget: &Budget) -> Result<Encoding> {
         if self.is_direct() {
             budget.afford(circuit.places.len() as u64 * direct::CELL_BYTES, "the proof")?;
-            return Ok(Descent::direct(circuit, &[], self.question.space.rule));
+            let mut solver = Box::new(Direct::new(&circuit, self.question.space.rule));
+            solver.suggest(|cell| hint.contains(circuit.places[cell.0 as usize].1));
+            return Ok(Encoding::Direct(solver, circuit));
         }
-        let terms: Vec<Cost> = match self.objective {
+        let terms: Vec<_> = match self.objective {
             Objective::None => Vec::new(),
             Objective::Population => circuit.earliest().map(|(at, cell)| (at, cell, true)).collect(),
             Objective::Mismatches => circuit.mismatches().collect(),
@@ -146,7 +153,8 @@ impl<'a> Exact<'a> {
         let solver = if side == Side::Outer { Solver::refuting() } else { Solver::new() };
         let mut formula = Formula::new(self.question, circuit, solver, budget)?;
         formula.bound(self.question, budget)?;
-        Descent::clauses(formula, &terms, self.least, budget)
+        let sum = formula.count(terms, self.least.max(1) as usize, budget)?;
+        Ok(Encoding::Clauses(formula.into(), sum))
     }
 
     /// Works on one side until it is decided or the ticks are spent. `hint` is where the solver starts.
@@ -158,20 +166,25 @@ impl<'a> Exact<'a> {
         } else if is_new && u128::from(ticks) < if self.is_direct() { cells } else { cells * TICKS_PER_CELL } {
             return Ok((Answer::Undecided, None));
         } else if is_new {
-            self.attempts[side as usize] = Some(self.write(side, budget)?);
+            self.attempts[side as usize] = Some(self.write(side, hint, budget)?);
         }
-        let keeps_phases = self.is_direct() && !is_new;
-        let descent = &mut self.attempts[side as usize].as_mut().expect("it has been written").descent;
-        descent.check(budget)?;
-        if self.objective != Objective::None {
-            descent.undercut(self.least);
-        }
-        if !keeps_phases {
-            let future = question.future(hint, question.generations);
-            descent.suggest(|generation, at| future[generation].contains(at));
-        }
-        let answer = descent.solve(&budget.with_work(ticks));
-        Ok((answer, (answer == Answer::Satisfiable).then(|| descent.ancestor())))
+        let turn = &budget.with_work(ticks);
+        Ok(match &mut self.attempts[side as usize].as_mut().expect("it has been written").encoding {
+            Encoding::Direct(solver, circuit) => {
+                budget.afford(solver.bytes(), "the proof")?;
+                let answer = solver.solve(turn);
+                (answer, (answer == Answer::Satisfiable).then(|| circuit.ancestor(|cell| solver.is_live(cell))))
+            }
+            Encoding::Clauses(formula, sum) => {
+                formula.solver.check(budget)?;
+                if self.objective != Objective::None {
+                    formula.solver.add([!sum.at_least(self.least as usize)]);
+                }
+                formula.start_from(question, hint);
+                let answer = formula.solver.solve(&[], turn);
+                (answer, (answer == Answer::Satisfiable).then(|| formula.ancestor()))
+            }
+        })
     }
 
     fn widen(&mut self, side: Side) {

@@ -8,13 +8,12 @@
 //! | [`Thinning`] | A sparser ancestor, window by window | Nothing | Any size |
 //! | [`Exact`] | Any ancestor, or the best | That there is none, or none better | Small questions |
 //!
-//! They rest on two SAT solvers, `sat` (CaDiCaL) and `direct`, and on `guess`, which is belief propagation. They share
-//! one minimiser, `descent`, and one way to solve a small part again, `window`. `belief` guides the estimates.
+//! They rest on two SAT solvers, `sat` (CaDiCaL) and `direct`, and on `guess`, which is belief propagation.
+//! `belief` guides the estimates.
 //!
 //! A technique never reads the clock, and never calls another.
 
 pub(crate) mod belief;
-mod descent;
 pub(crate) mod direct;
 mod exact;
 mod guess;
@@ -23,7 +22,6 @@ mod per_rule;
 pub(crate) mod sat;
 mod soup_model;
 pub(crate) mod stepwise;
-mod window;
 
 pub(crate) use exact::{Exact, Objective};
 pub(crate) use local::LocalSearch;

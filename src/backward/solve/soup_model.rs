@@ -31,7 +31,8 @@ impl Prior {
         static PRIORS: PerRule<Prior> = PerRule::new();
         PRIORS.get(rule, || {
             let counts = count_squares(rule, 3, 9, 4..=4);
-            let [dead, live] = [0, 16].map(|centre| (0..512).filter(|block| block & 16 == centre).map(|block| counts[block]).sum::<f32>());
+            let [dead, live] = [0, 16]
+                .map(|centre| (0..512).filter(|block| block & 16 == centre).map(|block| counts[block]).sum::<f32>());
             Self { blocks: kikuchi(&counts, 3), live: (live / dead).log2() }
         })
     }
@@ -85,7 +86,8 @@ fn square_at(band: u64, x: u32) -> usize {
 
 /// How often each square of side 3 or 4 is seen in so many soups, at these ages. Bit `side * y + x` is a cell.
 fn count_squares(rule: Rule, side: usize, soups: usize, ages: RangeInclusive<usize>) -> Vec<f32> {
-    let (mut counts, stepper, mut random) = (vec![0.0; 1 << (side * side)], Stepper::new(rule), fastrand::Rng::with_seed(0));
+    let (mut counts, stepper, mut random) =
+        (vec![0.0; 1 << (side * side)], Stepper::new(rule), fastrand::Rng::with_seed(0));
     let index = |square: usize| if side == 4 { square } else { square & 7 | square >> 1 & 0o70 | square >> 2 & 0o700 };
     for soup in 0..soups {
         // A half, three eighths or a quarter of the cells are live.
@@ -93,17 +95,23 @@ fn count_squares(rule: Rule, side: usize, soups: usize, ages: RangeInclusive<usi
         let mut rows = std::array::from_fn(|_| word() & [!0, word() | word(), word()][soup % 3]);
         for age in 1..=*ages.end() {
             rows = stepper.torus(&rows);
-            for (y, x) in (0..64).flat_map(|y| (0..64).step_by(8).map(move |x| (y, x))).filter(|_| ages.contains(&age)) {
-                let band = (0..4).fold(0, |band, dy| band | (rows[(y + dy) % 64].rotate_right(x) & 0xffff) << (16 * dy));
+            for (y, x) in (0..64).flat_map(|y| (0..64).step_by(8).map(move |x| (y, x))).filter(|_| ages.contains(&age))
+            {
+                let band =
+                    (0..4).fold(0, |band, dy| band | (rows[(y + dy) % 64].rotate_right(x) & 0xffff) << (16 * dy));
                 (0..8).for_each(|x| counts[index(square_at(band, x))] += 1.0);
             }
         }
     }
     // Pooling the squares that the rule cannot tell apart is as good as more soups.
-    for mirror in [Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::TRANSPOSE].into_iter().filter(|&mirror| rule.transformed(mirror) == rule) {
+    for mirror in [Symmetry::FLIP_X, Symmetry::FLIP_Y, Symmetry::TRANSPOSE]
+        .into_iter()
+        .filter(|&mirror| rule.transformed(mirror) == rule)
+    {
         let mut images = vec![0; counts.len()];
         for square in 1..counts.len() {
-            images[square] = images[square & (square - 1)] | 1 << mirror.apply_in_square(side, square.trailing_zeros() as usize);
+            images[square] =
+                images[square & (square - 1)] | 1 << mirror.apply_in_square(side, square.trailing_zeros() as usize);
         }
         counts = images.iter().zip(&counts).map(|(&image, count)| count + counts[image]).collect();
     }

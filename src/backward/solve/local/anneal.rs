@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::draft::Draft;
 use crate::Budget;
 use crate::backward::problem::{Site, in_order};
-use crate::pattern::Rect;
 
 /// Temperatures, in mismatches.
 const HOT: f32 = 0.55;
@@ -16,18 +15,15 @@ const CELL_COST: f32 = 0.1;
 const STEPS_PER_STAGE: usize = 256;
 const STAGES_PER_SAVE: usize = 16;
 
-/// Flips one or two orbits of `open` at a time, and keeps in `best` whatever turns out better.
-pub(super) fn anneal(best: &mut Draft, open: Rect, steps: usize, random: &mut Rng, budget: &Budget) {
+/// Flips one or two orbits at a time, and keeps in `best` whatever turns out better.
+pub(super) fn anneal(best: &mut Draft, steps: usize, random: &mut Rng, budget: &Budget) {
     let problem = best.problem;
     let reach = problem.generations() as i64;
-    let sites: Vec<Site> = problem.sites_in(open).into_iter().filter(|&site| problem.is_unknown(site)).collect();
-    let affected: Vec<Site> = best.affected(&sites);
-    let (is_open, mut flips) = (rustc_hash::FxHashSet::from_iter(sites.iter().copied()), Vec::new());
-    let mut walker = best.clone();
+    let sites: Vec<Site> = problem.sites().filter(|&site| problem.is_unknown(site)).collect();
+    let (mut walker, mut flips) = (best.clone(), Vec::new());
     let stages = steps.div_ceil(STEPS_PER_STAGE);
     for stage in 0..stages {
-        let wrong = affected.iter().filter(|&&site| walker.is_wrong(site));
-        let wrong: Vec<_> = wrong.map(|&site| problem.position(site)).collect();
+        let wrong: Vec<_> = walker.wrong_sites().into_iter().map(|site| problem.position(site)).collect();
         if wrong.is_empty() || budget.is_spent() {
             break;
         }
@@ -45,7 +41,7 @@ pub(super) fn anneal(best: &mut Draft, open: Rect, steps: usize, random: &mut Rn
             let centre = wrong[step % wrong.len()];
             let first = near(centre, spread);
             let [one, other] =
-                [first, near(first, 1)].map(|(x, y)| problem.site(x, y).filter(|site| is_open.contains(site)));
+                [first, near(first, 1)].map(|(x, y)| problem.site(x, y).filter(|&site| problem.is_unknown(site)));
             let before = walker.cost();
             let Some(one) = one else { continue };
             flips.clear();

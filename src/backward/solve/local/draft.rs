@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::backward::problem::{Position, Problem, Question, Site, Want, in_order};
-use crate::backward::solve::window;
+use crate::backward::problem::{Problem, Site, Want, in_order};
 use crate::pattern::Groups;
 use crate::{Budget, Result};
 
@@ -211,36 +210,11 @@ impl<'a> Draft<'a> {
         self.adopt_cells(self.problem.sites(), |site| other.is_live(0, site));
     }
 
-    /// The cells whose last generation depends on any of the given ones, in order.
-    pub(super) fn affected(&self, sites: &[Site]) -> Vec<Site> {
-        self.blocks.iter().fold(sites.to_vec(), |sites, _| {
-            in_order(sites.iter().flat_map(|&site| self.readers.of(site)).map(|&(reader, _)| reader))
-        })
-    }
-
     /// [`Self::adopt`] for the flips that give the sites these states. An orbit follows its leader.
     pub(super) fn adopt_cells(&mut self, sites: impl Iterator<Item = Site>, is_live: impl Fn(Site) -> bool) {
         let problem = self.problem;
         let flips = sites.filter(|&site| self.is_live(0, site) != is_live(site) && problem.is_unknown(site));
         self.adopt(&in_order(flips.flat_map(|site| problem.orbit(site))));
-    }
-}
-
-impl window::Draft for Draft<'_> {
-    fn question(&self) -> &Question {
-        self.problem.question()
-    }
-
-    fn is_open(&self, at: Position) -> bool {
-        self.question().start(at).is_none()
-    }
-
-    fn is_live(&self, generation: usize, (x, y): Position) -> bool {
-        self.problem.site(x, y).is_some_and(|site| self.is_live(generation, site))
-    }
-
-    fn want(&self, _: usize, at: Position) -> Option<bool> {
-        self.question().want(at)
     }
 }
 

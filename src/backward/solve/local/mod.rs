@@ -1,7 +1,8 @@
 //! Local search over all generations at once, on a board. It never proves anything.
 //!
-//! Belief propagation guesses the board tile by tile, which leaves few mismatches. Each is then worked on in a window of
-//! its own, so the cost is about linear in the area. Threads work on copies of the draft, whose best parts are then mixed.
+//! Belief propagation guesses a small board whole, and the guess is then annealed. It guesses a large one tile by tile,
+//! and again around each mismatch, so the cost is about linear in the area. Threads work on copies of the draft, whose
+//! best parts are then mixed.
 
 mod anneal;
 mod draft;
@@ -15,24 +16,21 @@ use self::anneal::anneal;
 use self::draft::{Draft, Readers};
 use self::guess::guess;
 use super::guess::Style;
-use super::window::{self, Aim};
 use super::{Candidate, Outcome, Report, Technique};
 use crate::backward::problem::{Problem, Question, Site, Want};
 use crate::pattern::Rect;
-use crate::{Budget, Result};
+use crate::{Budget, Error, Limit, Result};
 
 /// A tile's side. Its messages, at 1 KB a cell and generation, should stay in cache.
 const TILE: i64 = 64;
 /// Cells near a tile's edge are guessed badly, and again with the next tile.
 const TILE_OVERLAP: i64 = 5;
-/// The effort in the first pass: sweeps for each generation, annealing after each sweep, and annealing in a window.
+/// The effort in the first pass: sweeps for each generation, and steps of annealing after each sweep.
 const SWEEPS: usize = 36;
 const STEPS_PER_SWEEP: usize = 40;
-const REPAIR_STEPS: usize = 2000;
-const REPAIR_CONFLICTS: u64 = 2000;
 /// What is left after a guess is rarely mended by changing only the nearest cells.
 const REPAIR_RADIUS: i64 = 4;
-/// Further back than this, only annealing pays in a window whose surroundings are fixed.
+/// Further back than this, a new guess does not pay in a window whose surroundings are fixed.
 const SHALLOW: i64 = 2;
 /// Effort doubles with each pass, this many times.
 const TOP_LEVEL: u32 = 8;
@@ -68,8 +66,9 @@ impl Technique for LocalSearch {
         while !draft.is_exact() && budget.work_done() < ticks && !budget.is_spent() {
             let mut pass = Pass { draft: &mut draft, random, level: *level, budget };
             // On a large board, later passes are better spent where it is wrong.
-            if pass.level == 0 || problem.board().width.max(problem.board().height) <= TILE {
-                pass.guess_afresh();
+            let is_large = problem.board().width.max(problem.board().height) > TILE;
+            if pass.level == 0 || !is_large || !pass.can_repair() {
+                pass.guess_afresh()?;
             }
             pass.repair();
             *level = TOP_LEVEL.min(*level + 1);
@@ -94,20 +93,23 @@ impl Pass<'_, '_> {
         (style, (SWEEPS * self.draft.problem.generations()) << self.level)
     }
 
-    fn guess_afresh(&mut self) {
+    fn guess_afresh(&mut self) -> Result<()> {
         let problem = self.draft.problem;
         let (board, (style, sweeps)) = (problem.board(), self.effort());
         let mut sides = std::iter::successors(Some(TILE), |side| Some(side / 2)).take(4);
         let fits = |&side: &i64| guess::bytes(problem, side + 2 * TILE_OVERLAP) <= self.budget.memory();
-        let Some(side) = sides.find(fits) else { return };
+        let side = sides
+            .find(fits)
+            .ok_or_else(|| Error::gave_up(Limit::Memory, "there is no room to guess even a small tile"))?;
         if board.width.max(board.height) <= side {
             let tries = if self.level == 0 && problem.generations() == 1 { 1 } else { self.budget.threads() };
-            return self.share(&vec![board; tries], |draft, board, random, budget| {
+            self.share(&vec![board; tries], |draft, board, random, budget| {
                 let mut fresh = draft.blank();
                 guess(&mut fresh, board, style, sweeps, random, budget);
-                anneal(&mut fresh, board, sweeps * STEPS_PER_SWEEP, random, budget);
+                anneal(&mut fresh, sweeps * STEPS_PER_SWEEP, random, budget);
                 draft.mix(&fresh);
             });
+            return Ok(());
         }
         // Tiles of one colour lie apart, so threads cannot spoil each other's work.
         let cuts = |start: i64, length: i64| {
@@ -126,31 +128,30 @@ impl Pass<'_, '_> {
                 }
             });
         }
+        Ok(())
     }
 
-    /// Works on each mismatch in turn, for as long as that removes a good share of them.
-    fn repair(&mut self) {
-        let problem = self.draft.problem;
-        let ((style, sweeps), level, generations) = (self.effort(), self.level, problem.generations() as i64);
-        let radius = REPAIR_RADIUS + generations + i64::from(level);
-        let side = 2 * (radius + TILE_OVERLAP) + 1;
-        let guesses = generations <= SHALLOW
+    fn radius(&self) -> i64 {
+        REPAIR_RADIUS + self.draft.problem.generations() as i64 + i64::from(self.level)
+    }
+
+    fn can_repair(&self) -> bool {
+        let (problem, side) = (self.draft.problem, 2 * (self.radius() + TILE_OVERLAP) + 1);
+        problem.generations() as i64 <= SHALLOW
             && side < problem.board().width.max(problem.board().height)
-            && guess::bytes(problem, side) <= self.budget.memory();
-        while !self.draft.is_exact() && !self.budget.is_spent() {
+            && guess::bytes(problem, side) <= self.budget.memory()
+    }
+
+    /// Guesses again around each mismatch, for as long as that removes a good share of them.
+    fn repair(&mut self) {
+        let ((style, sweeps), level, radius) = (self.effort(), self.level, self.radius());
+        while self.can_repair() && !self.draft.is_exact() && !self.budget.is_spent() {
             let (before, spots) = (self.draft.cost().mismatches, self.spots(&self.draft.wrong_sites(), radius));
             self.share(&spots.repeat((self.budget.threads() / spots.len()).max(1)), |draft, spot, random, budget| {
-                let is_wrong = |draft: &Draft| has_mismatch(draft, spot.grown(generations));
-                if is_wrong(draft) {
-                    anneal(draft, spot.grown(radius), REPAIR_STEPS << level, random, budget);
-                }
-                if is_wrong(draft) && guesses {
+                if has_mismatch(draft, spot.grown(draft.problem.generations() as i64)) {
                     // Many short and varied tries mend more than one long one.
                     let style = if random.bool() { Style::Sparse } else { style };
                     guess(draft, spot.grown(radius + TILE_OVERLAP), style, sweeps >> (level / 2), random, budget);
-                }
-                if is_wrong(draft) && generations <= SHALLOW && problem.symmetry().is_none() {
-                    mend(draft, spot, radius, REPAIR_CONFLICTS << (level / 2), budget);
                 }
             });
             if 8 * (before - self.draft.cost().mismatches) < before {
@@ -180,16 +181,6 @@ impl Pass<'_, '_> {
         copies.iter().for_each(|(_, draft, _)| self.draft.mix(draft));
         self.budget.spend(1);
         self.budget.progress("cells still wrong", self.draft.cost().mismatches as u64, None);
-    }
-}
-
-/// Has the solver remove the mismatches next to a spot, by changing the cells within `radius` of it.
-fn mend(draft: &mut Draft, spot: Rect, radius: i64, conflicts: u64, budget: &Budget) {
-    let problem = draft.problem;
-    let is_wrong = |(x, y)| problem.site(x, y).is_some_and(|site| draft.is_wrong(site));
-    let (steps, aim) = (0..problem.generations(), Aim::Mend(spot.grown(1)));
-    if let Some(flips) = window::improve(draft, is_wrong, steps, spot.grown(radius), aim, conflicts, budget) {
-        draft.adopt(&problem.sites_of(&flips));
     }
 }
 

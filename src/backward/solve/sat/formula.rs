@@ -122,17 +122,12 @@ impl Formula {
         Lit::of(self.circuit.find(0, at))
     }
 
-    /// Has the next search start from these states, by generation and position.
-    pub(crate) fn suggest(&mut self, mut is_live: impl FnMut(usize, Position) -> bool) {
-        for (cell, &(generation, at)) in (0..).map(Cell).zip(&self.circuit.places).skip(2) {
-            self.solver.suggest(Lit::of(cell).is(is_live(generation, at)));
-        }
-    }
-
     /// Has the next search start from these live cells and their future.
     pub(crate) fn start_from(&mut self, question: &Question, cells: &CellSet) {
         let future = question.future(cells, question.generations);
-        self.suggest(|generation, at| future[generation].contains(at));
+        for (cell, &(generation, at)) in (0..).map(Cell).zip(&self.circuit.places).skip(2) {
+            self.solver.suggest(Lit::of(cell).is(future[generation].contains(at)));
+        }
     }
 
     /// The earliest generation of the solution just found.

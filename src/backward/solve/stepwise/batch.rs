@@ -46,7 +46,8 @@ fn situation(attempt: Attempt, past: &Past) -> Option<(Attempt, [Vec<u64>; 2])> 
     })
 }
 
-/// Gives `work` the first of each family, and returns the improvements of all. It stops early if `work` fills its last argument.
+/// Gives `work` the first of each family, and returns the improvements of all.
+/// It stops early if `work` fills its last argument.
 pub(super) fn run<T: Send + Sync>(
     families: &[Vec<Attempt>],
     random: &mut Rng,

@@ -6,7 +6,6 @@ use super::past::Past;
 use crate::Budget;
 use crate::backward::problem::cell_set::{CellSet, Position};
 use crate::backward::solve::guess::{BYTES_PER_BLOCK, Lattice, Network, Style};
-use crate::backward::solve::window::Draft;
 use crate::pattern::Rect;
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //!
 //! A `past` holds the generations found so far, and a draft of the next. Each draft starts from guesses that need no
 //! search (`periods`, `phases`). Where those are wrong, the `strategy` chooses attempts, which run in a `batch`. An
-//! attempt is a `beam` search: its drafts are guessed by `beliefs`, put right by `repair` in small exact windows, and
+//! attempt is a `beam` search: its drafts are guessed by `beliefs`, put right by `repair` in small exact `window`s, and
 //! ranked by how much they look like evolved soup. `search` is the loop over all that, `thin` makes its result sparser, and `tiles` applies it
 //! to a quadtree.
 //!
@@ -23,6 +23,7 @@ mod search;
 mod strategy;
 mod thin;
 mod tiles;
+mod window;
 
 pub(crate) use near_miss::NearMiss;
 pub(crate) use search::Stepwise;

@@ -1,16 +1,17 @@
 //! A target's past as far as it is known, and a draft of the generation before that.
 //!
-//! A layer is one generation, and its depth is how far that lies before the target. Each layer steps exactly to the one before it in the list, except the draft, whose mismatches are kept up to date.
+//! A layer is one generation, and its depth is how far that lies before the target. Each layer steps exactly to the
+//! one before it in the list, except the draft, whose mismatches are kept up to date.
+//!
 //! A past can be cropped to a small area and its last few layers. The crop is worked on alone, perhaps on another
 //! thread, and its changes are checked again as they are put back.
 
 use std::sync::Arc;
 
-use crate::backward::solve::soup_model::SoupModel;
 use crate::Budget;
 use crate::backward::problem::cell_set::{CellSet, Position, leaf_of, leaves_in};
 use crate::backward::problem::{Question, Space};
-use crate::backward::solve::window::{self, Aim, Draft};
+use crate::backward::solve::soup_model::SoupModel;
 use crate::pattern::Rect;
 
 /// A change that has grown to this many leaves is not going to die out.
@@ -85,7 +86,7 @@ impl<'a> Past<'a> {
         (self.wrong.population(), SoupModel::of(self.space().rule).cost(self.draft()))
     }
 
-    /// The cells of a leaf that are let be live at a depth. A pattern seldom grows at over half the speed of light.
+    /// The cells of a leaf that the search lets be live at a depth. A pattern seldom grows at over half the speed of light.
     pub(super) fn allowed(&self, leaf: Position, depth: usize) -> u64 {
         let generation = self.question.generations.saturating_sub(depth);
         self.question.possible(leaf, generation, generation.div_ceil(2))
@@ -101,6 +102,17 @@ impl<'a> Past<'a> {
     pub(super) fn is_plain(&self, rect: Rect) -> bool {
         let is_plain = |leaf| self.open(leaf, self.depth()) & self.cared(leaf, self.depth() - 1) == !0;
         self.space().holds(rect) && leaves_in(rect).all(is_plain)
+    }
+
+    pub(super) fn is_open(&self, at: Position) -> bool {
+        let (leaf, bit) = leaf_of(at);
+        self.open(leaf, self.depth()) & bit != 0
+    }
+
+    /// What the draft must make of a cell so many generations later, if that matters.
+    pub(super) fn want(&self, later: usize, at: Position) -> Option<bool> {
+        let (leaf, bit) = leaf_of(at);
+        (self.cared(leaf, self.depth() - later) & bit != 0).then(|| self.layer(later).contains(at))
     }
 
     /// The cells of a leaf that must come out right at a depth.
@@ -146,18 +158,6 @@ impl<'a> Past<'a> {
         for leaf in self.space().affected(flips.leaves()) {
             self.wrong.set(leaf, self.misses(top, leaf));
         }
-    }
-
-    /// Solves a window of the draft again, keeping the layer `span` generations on. Returns whether that met the aim.
-    /// Only an exact draft may have a span over 1.
-    pub(super) fn improve(&mut self, rect: Rect, span: usize, aim: Aim, conflicts: u64, budget: &Budget) -> bool {
-        let steps = self.remaining()..self.remaining() + span;
-        match window::improve(self, |at| self.wrong.contains(at), steps, rect, aim, conflicts, budget) {
-            Some(flips) if span > 1 => return self.propagate(0, flips, span),
-            Some(flips) => self.flip(&flips),
-            None => return false,
-        }
-        true
     }
 
     /// Makes those of the flips that do good. They fall into groups whose effects never meet, so each is judged alone.
@@ -290,25 +290,5 @@ impl<'a> Past<'a> {
             false => toggle(&mut self.layers),
         }
         is_kept
-    }
-}
-
-impl Draft for Past<'_> {
-    fn question(&self) -> &Question {
-        self.question
-    }
-
-    fn is_open(&self, at: Position) -> bool {
-        let (leaf, bit) = leaf_of(at);
-        self.open(leaf, self.depth()) & bit != 0
-    }
-
-    fn is_live(&self, later: usize, at: Position) -> bool {
-        self.layer(later).contains(at)
-    }
-
-    fn want(&self, later: usize, at: Position) -> Option<bool> {
-        let (leaf, bit) = leaf_of(at);
-        (self.cared(leaf, self.depth() - later) & bit != 0).then(|| self.is_live(later, at))
     }
 }

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::beliefs::{Effort, guess};
 use super::past::Past;
+use super::window::{Aim, improve};
 use crate::Budget;
 use crate::backward::problem::cell_set::{CellSet, Position, bounds, square};
 use crate::backward::solve::guess::Style;
-use crate::backward::solve::window::Aim;
 use crate::pattern::Rect;
 
 /// The longest side of a patch. Its messages, at 1 KB a cell, should stay in cache.
@@ -69,7 +69,7 @@ pub(super) fn mend(past: &mut Past, ignored: &CellSet, level: u32, budget: &Budg
         for cell in mismatches.cells() {
             if past.wrong.contains(cell) && !failed.contains(cell) && !budget.is_spent() {
                 let (core, conflicts) = (square(cell, radius / 2), MENDING_CONFLICTS << level.min(20));
-                if !past.improve(square(cell, radius), 1, Aim::Mend(core), conflicts, budget) {
+                if !improve(past, square(cell, radius), Aim::Mend(core), conflicts, budget) {
                     failed = failed.union(&past.space().mask(core));
                 }
             }
@@ -85,9 +85,9 @@ pub(super) fn mend(past: &mut Past, ignored: &CellSet, level: u32, budget: &Budg
 pub(super) fn reduce(past: &mut Past, rect: Rect, level: u32, budget: &Budget) {
     for cell in mismatches_in(past, rect).cells() {
         if past.wrong.contains(cell) && !budget.is_spent() {
-            past.improve(
+            improve(
+                past,
                 square(cell, 3 + i64::from(level / 3)),
-                1,
                 Aim::FewerMismatches,
                 REDUCING_CONFLICTS << level.min(20),
                 budget,

@@ -6,9 +6,9 @@ use fastrand::Rng;
 
 use super::past::Past;
 use super::strategy::MOST_HEIGHT;
+use super::window::{Aim, improve};
 use crate::backward::problem::cell_set::square;
 use crate::backward::problem::{CellSet, Position, Question};
-use crate::backward::solve::window::Aim;
 use crate::backward::solve::{Candidate, Report, Technique};
 use crate::{Budget, Error, Limit, Result};
 
@@ -53,7 +53,7 @@ impl Technique for Thinning<'_> {
         drop_spare_cells(past, budget);
         let among = self.question.overlaps_too_much(&best.cells).then_some(&*self.folded.live);
         while budget.work_done() < ticks && !budget.is_spent() && self.level <= LAST_LEVEL {
-            let radius = RADIUS + i64::from(self.level.saturating_sub(1));
+            let radius = RADIUS + i64::from(self.level);
             let Some(at) = self.untried.pop() else {
                 self.level += u32::from(!std::mem::take(&mut self.has_gained));
                 self.untried = among.map_or(CellSet::clone(past.draft()), |live| past.draft().within(live)).sorted();
@@ -64,7 +64,7 @@ impl Technique for Thinning<'_> {
             };
             let span = past.height().min(2 + self.level as usize / 2);
             self.has_gained |=
-                past.improve(square(at, radius), span, Aim::FewerCells(among), CONFLICTS << self.level, budget);
+                improve(past, square(at, radius), Aim::FewerCells(among, span), CONFLICTS << self.level, budget);
         }
         self.given = past.space().unfolded(past.draft());
         Ok(Report { cells: Some(self.given.clone()), ..Report::default() })
@@ -95,7 +95,7 @@ pub(crate) fn vary(question: &Question, ancestor: &CellSet, random: &mut Rng, bu
     let mut past = Past::of(question, ancestor, MOST_HEIGHT, budget);
     let cells = past.draft().sorted();
     for &at in (0..VARIED).filter_map(|_| random.choice(&cells)).collect::<Vec<_>>() {
-        past.improve(square(at, RADIUS + 1), 1, Aim::Vary(random.u64(..)), 10 * CONFLICTS, budget);
+        improve(&mut past, square(at, RADIUS + 1), Aim::Vary(random.u64(..)), 10 * CONFLICTS, budget);
     }
     drop_spare_cells(&mut past, budget);
     question.space.unfolded(past.draft())
