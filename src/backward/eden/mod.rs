@@ -113,12 +113,12 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     let mut part_of_tree = None;
     if !options.window && tree::is_giant(pattern) {
         match tree::find(pattern, 1, budget) {
-            tree::Outcome::Found(parent) => {
+            tree::TreeFinding::Found(parent) => {
                 (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern));
                 return Ok(());
             }
-            tree::Outcome::GaveUp(error, _) => return Err(error),
-            tree::Outcome::Orphan(part) => part_of_tree = Some(part),
+            tree::TreeFinding::GaveUp(error, _) => return Err(error),
+            tree::TreeFinding::Orphan(part) => part_of_tree = Some(part),
         }
     }
     let target = Target::new(part_of_tree.as_deref().unwrap_or(pattern), 1)?;

@@ -86,14 +86,14 @@ fn answer(
     }
     if ancestry.region == Region::Anywhere && constraints.is_empty() && tree::is_giant(pattern) {
         match tree::find(pattern, generations, budget) {
-            tree::Outcome::Found(ancestor) => {
+            tree::TreeFinding::Found(ancestor) => {
                 (ancestry.status, ancestry.margin) = (Status::Found, tree::overhang(pattern, &ancestor.pattern));
                 return found(ancestor);
             }
             // A near miss needs the cells.
             _ if goal == Goal::Closest => {}
-            tree::Outcome::Orphan(_) => return ancestry.refute(),
-            tree::Outcome::GaveUp(error, deepest) => return ancestry.give_up(error, deepest, generations),
+            tree::TreeFinding::Orphan(_) => return ancestry.refute(),
+            tree::TreeFinding::GaveUp(error, deepest) => return ancestry.give_up(error, deepest, generations),
         }
     }
     let target = Target::new(pattern, generations)?;

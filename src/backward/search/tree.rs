@@ -20,7 +20,7 @@ const LONGEST_PERIOD: u64 = 64;
 const OFFSETS: [(i64, i64); 4] = [(0, 0), (TILE / 2, TILE / 2), (TILE / 2, 0), (0, TILE / 2)];
 const MOST_ROUNDS: [u32; 4] = [2, 4, 7, 10];
 
-pub(crate) enum Outcome {
+pub(crate) enum TreeFinding {
     Found(Ancestor),
     /// A part of the target that has no parent.
     Orphan(Box<Pattern>),
@@ -34,16 +34,16 @@ pub(crate) fn is_giant(pattern: &Pattern) -> bool {
 }
 
 /// Finds an ancestor of any size.
-pub(crate) fn find(target: &Pattern, generations: usize, budget: &Budget) -> Outcome {
+pub(crate) fn find(target: &Pattern, generations: usize, budget: &Budget) -> TreeFinding {
     let mut deepest: Option<Deepest> = None;
-    let outcome = budget.install(|| -> Result<Outcome> {
+    let outcome = budget.install(|| -> Result<TreeFinding> {
         check_generations(generations)?;
         let period = main_period(target, budget)?;
         for depth in 1..=generations {
             let child = deepest.as_ref().map_or(target, |deepest| &deepest.ancestor.pattern);
             let parent = match parent(child, period, depth == generations, budget)? {
                 Ok(parent) => parent,
-                Err(orphan) if depth == 1 => return Ok(Outcome::Orphan(orphan)),
+                Err(orphan) if depth == 1 => return Ok(TreeFinding::Orphan(orphan)),
                 Err(_) => return Err(Error::gave_up(Limit::Reach, "a dead end")),
             };
             let population = parent.population().to_u64();
@@ -53,9 +53,9 @@ pub(crate) fn find(target: &Pattern, generations: usize, budget: &Budget) -> Out
             deepest = Some(Deepest { generations: depth, ancestor: Ancestor { pattern, population, mismatches: 0 } });
             budget.progress_in_depth(depth, generations);
         }
-        Ok(Outcome::Found(deepest.take().expect("there is at least one generation").ancestor))
+        Ok(TreeFinding::Found(deepest.take().expect("there is at least one generation").ancestor))
     });
-    outcome.unwrap_or_else(|error| Outcome::GaveUp(error, deepest))
+    outcome.unwrap_or_else(|error| TreeFinding::GaveUp(error, deepest))
 }
 
 /// By how much a pattern's box must grow to hold another's.

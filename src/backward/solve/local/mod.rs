@@ -25,14 +25,14 @@ use crate::{Budget, Error, Limit, Result};
 const TILE: i64 = 64;
 /// Cells near a tile's edge are guessed badly, and again with the next tile.
 const TILE_OVERLAP: i64 = 5;
-/// The effort in the first pass: sweeps for each generation, and steps of annealing after each sweep.
+/// The effort in the first round: sweeps for each generation, and steps of annealing after each sweep.
 const SWEEPS: usize = 36;
 const STEPS_PER_SWEEP: usize = 40;
 /// What is left after a guess is rarely mended by changing only the nearest cells.
 const REPAIR_RADIUS: i64 = 4;
 /// Further back than this, a new guess does not pay in a window whose surroundings are fixed.
 const SHALLOW: i64 = 2;
-/// Effort doubles with each pass, this many times.
+/// Effort doubles with each round, this many times.
 const TOP_LEVEL: u32 = 8;
 
 pub(crate) struct LocalSearch {
@@ -64,13 +64,13 @@ impl Technique for LocalSearch {
         // Where the target is still, it is its own ancestor.
         draft.adopt_cells(problem.sites().filter(|_| *level == 0), |site| problem.want(site) == Want::Live);
         while !draft.is_exact() && budget.work_done() < ticks && !budget.is_spent() {
-            let mut pass = Pass { draft: &mut draft, random, level: *level, budget };
-            // On a large board, later passes are better spent where it is wrong.
+            let mut round = Round { draft: &mut draft, random, level: *level, budget };
+            // On a large board, later rounds are better spent where it is wrong.
             let is_large = problem.board().width.max(problem.board().height) > TILE;
-            if pass.level == 0 || !is_large || !pass.can_repair() {
-                pass.guess_afresh()?;
+            if round.level == 0 || !is_large || !round.can_repair() {
+                round.guess_afresh()?;
             }
-            pass.repair();
+            round.repair();
             *level = TOP_LEVEL.min(*level + 1);
         }
         let outcome = if draft.is_exact() { Outcome::Found } else { Outcome::Unfinished };
@@ -78,7 +78,7 @@ impl Technique for LocalSearch {
     }
 }
 
-struct Pass<'a, 'b> {
+struct Round<'a, 'b> {
     draft: &'a mut Draft<'b>,
     random: &'a mut Rng,
     level: u32,
@@ -86,7 +86,7 @@ struct Pass<'a, 'b> {
     budget: &'a Budget,
 }
 
-impl Pass<'_, '_> {
+impl Round<'_, '_> {
     /// The first guesses are sparse, since an easy target deserves a sparse ancestor.
     fn effort(&self) -> (Style, usize) {
         let style = if self.level == 0 { Style::Sparse } else { Style::Any };

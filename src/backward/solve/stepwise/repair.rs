@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::beliefs::{Effort, guess};
 use super::past::Past;
-use super::window::{Aim, improve};
+use super::window::{Change, improve};
 use crate::Budget;
 use crate::backward::problem::cell_set::{CellSet, Position, bounds, square};
 use crate::backward::solve::guess::Style;
@@ -69,7 +69,7 @@ pub(super) fn mend(past: &mut Past, ignored: &CellSet, level: u32, budget: &Budg
         for cell in mismatches.cells() {
             if past.wrong.contains(cell) && !failed.contains(cell) && !budget.is_spent() {
                 let (core, conflicts) = (square(cell, radius / 2), MENDING_CONFLICTS << level.min(20));
-                if !improve(past, square(cell, radius), Aim::Mend(core), conflicts, budget) {
+                if !improve(past, square(cell, radius), Change::Mend(core), conflicts, budget) {
                     failed = failed.union(&past.space().mask(core));
                 }
             }
@@ -88,7 +88,7 @@ pub(super) fn reduce(past: &mut Past, rect: Rect, level: u32, budget: &Budget) {
             improve(
                 past,
                 square(cell, 3 + i64::from(level / 3)),
-                Aim::FewerMismatches,
+                Change::FewerMismatches,
                 REDUCING_CONFLICTS << level.min(20),
                 budget,
             );

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::past::Past;
 use super::strategy::MOST_HEIGHT;
-use super::window::{Aim, improve};
+use super::window::{Change, improve};
 use crate::backward::problem::cell_set::square;
 use crate::backward::problem::{CellSet, Position, Question};
 use crate::backward::solve::{Candidate, Report, Technique};
@@ -64,7 +64,7 @@ impl Technique for Thinning<'_> {
             };
             let span = past.height().min(2 + self.level as usize / 2);
             self.has_gained |=
-                improve(past, square(at, radius), Aim::FewerCells(among, span), CONFLICTS << self.level, budget);
+                improve(past, square(at, radius), Change::FewerCells(among, span), CONFLICTS << self.level, budget);
         }
         self.given = past.space().unfolded(past.draft());
         Ok(Report { cells: Some(self.given.clone()), ..Report::default() })
@@ -95,7 +95,7 @@ pub(crate) fn vary(question: &Question, ancestor: &CellSet, random: &mut Rng, bu
     let mut past = Past::of(question, ancestor, MOST_HEIGHT, budget);
     let cells = past.draft().sorted();
     for &at in (0..VARIED).filter_map(|_| random.choice(&cells)).collect::<Vec<_>>() {
-        improve(&mut past, square(at, RADIUS + 1), Aim::Vary(random.u64(..)), 10 * CONFLICTS, budget);
+        improve(&mut past, square(at, RADIUS + 1), Change::Vary(random.u64(..)), 10 * CONFLICTS, budget);
     }
     drop_spare_cells(&mut past, budget);
     question.space.unfolded(past.draft())

@@ -12,9 +12,9 @@ use crate::pattern::Rect;
 /// The share of live cells in a random start: about that of a young soup.
 const DENSITY: f32 = 0.3;
 
-/// What a window is asked for. Only [`Aim::FewerMismatches`] may make a new mismatch.
+/// What a window is asked for. Only [`Change::FewerMismatches`] may make a new mismatch.
 #[derive(Clone, Copy)]
-pub(super) enum Aim<'a> {
+pub(super) enum Change<'a> {
     /// No mismatches in this rectangle.
     Mend(Rect),
     FewerMismatches,
@@ -24,9 +24,9 @@ pub(super) enum Aim<'a> {
     Vary(u64),
 }
 
-/// Changes the draft inside `rect` to meet the aim, if each gain takes at most so many conflicts. Returns whether it did.
-pub(super) fn improve(past: &mut Past, rect: Rect, aim: Aim, conflicts: u64, budget: &Budget) -> bool {
-    let (space, span) = (past.space(), if let Aim::FewerCells(_, span) = aim { span } else { 1 });
+/// Changes the draft inside `rect` as asked, if each gain takes at most so many conflicts. Returns whether it did.
+pub(super) fn improve(past: &mut Past, rect: Rect, change: Change, conflicts: u64, budget: &Budget) -> bool {
+    let (space, span) = (past.space(), if let Change::FewerCells(_, span) = change { span } else { 1 });
     if (rect.width * rect.height) as u64 * span as u64 * CELL_BYTES > budget.memory() {
         return false;
     }
@@ -35,10 +35,10 @@ pub(super) fn improve(past: &mut Past, rect: Rect, aim: Aim, conflicts: u64, bud
     let start = |at: Position| (!open.contains(at)).then(|| past.draft().contains(at));
     let mut builder = CircuitBuilder::spanning(past.question, past.remaining()..past.remaining() + span, &start);
     let cells: Vec<(Position, Cell)> = open.sorted().into_iter().map(|at| (at, builder.cell(0, at))).collect();
-    let mended = if let Aim::Mend(core) = aim { space.mask(core) } else { CellSet::default() };
+    let mended = if let Change::Mend(core) = change { space.mask(core) } else { CellSet::default() };
     for at in space.spread(&open, span).sorted() {
-        match (past.want(span, at), aim) {
-            (Some(live), Aim::FewerMismatches) => builder.prefer(at, live),
+        match (past.want(span, at), change) {
+            (Some(live), Change::FewerMismatches) => builder.prefer(at, live),
             (Some(live), _) if !past.wrong.contains(at) || mended.contains(at) => builder.require(at, live),
             _ => {}
         }
@@ -46,7 +46,7 @@ pub(super) fn improve(past: &mut Past, rect: Rect, aim: Aim, conflicts: u64, bud
     let circuit = builder.finish();
     budget.spend(circuit.transitions.len() as u64 / 2);
     let mut solver = Direct::new(&circuit, space.rule);
-    let mut random = if let Aim::Vary(seed) = aim { Some(Rng::with_seed(seed)) } else { None };
+    let mut random = if let Change::Vary(seed) = change { Some(Rng::with_seed(seed)) } else { None };
     solver.suggest(|cell| {
         let (later, at) = circuit.places[cell.0 as usize];
         random.as_mut().map_or_else(|| past.layer(later).contains(at), |random| random.f32() < DENSITY)
@@ -54,12 +54,12 @@ pub(super) fn improve(past: &mut Past, rect: Rect, aim: Aim, conflicts: u64, bud
     // The cells that cost one, in which state, and whether they do so now.
     let mut costs: Vec<_> =
         circuit.mismatches().map(|(at, cell, live)| (cell, live, past.wrong.contains(at))).collect();
-    if let Aim::FewerCells(among, _) = aim {
+    if let Change::FewerCells(among, _) = change {
         let counted = cells.iter().filter(|&&(at, _)| among.is_none_or(|among| among.contains(at)));
         costs.extend(counted.map(|&(at, cell)| (cell, true, past.draft().contains(at))));
     }
     costs.iter().for_each(|&(cell, live, _)| solver.charge(cell, live));
-    if let Aim::FewerMismatches | Aim::FewerCells(..) = aim {
+    if let Change::FewerMismatches | Change::FewerCells(..) = change {
         solver.undercut(costs.iter().filter(|&&(.., is_paid)| is_paid).count());
     }
     let mut flips = None;
