@@ -52,6 +52,7 @@ pub mod format;
 pub mod forward;
 pub mod judge;
 pub mod render;
+pub mod timeline;
 
 pub use budget::{Budget, Progress, Unit};
 pub use error::{Error, Limit, Result};

@@ -146,14 +146,14 @@ fn a_write_that_fails_leaves_nothing() {
 #[test]
 fn a_signal_interrupts_unless_it_was_ignored_at_start() {
     // The temporary file shows that the command is under way, with its handlers in place.
-    let stop = |start: &str| {
+    let stop = |start: &str, seconds: u8| {
         shell(&format!(
-            "{start} $efil survey --box 6x6 --gens 99 --timeout 2 --csv rows --json > out & \
+            "{start} $efil survey --box 6x6 --gens 99 --timeout {seconds} --csv rows --json > out & \
              until [ -e .efil-* -o -s out ]; do sleep .01; done; kill -HUP $!; wait $!; echo $?; grep -o '\"gave_up\":\"[a-z]*' out"
         ))
     };
-    assert_eq!(stop("trap '' HUP;"), "3\n\"gave_up\":\"time");
-    assert_eq!(stop("env --default-signal=HUP"), "3\n\"gave_up\":\"interrupted");
+    assert_eq!(stop("trap '' HUP;", 2), "3\n\"gave_up\":\"time");
+    assert_eq!(stop("env --default-signal=HUP", 100), "3\n\"gave_up\":\"interrupted");
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 import { fit, startCamera } from "./board/camera.js";
 import { startEditing } from "./board/editing.js";
+import { startExports } from "./board/export.js";
 import { startFrames } from "./board/frames.js";
 import { startKeyboard } from "./board/keyboard.js";
 import { startPainting } from "./board/paint.js";
 import { startPointer } from "./board/pointer.js";
+import { startSignpost } from "./board/signpost.js";
 import { startTransfers } from "./board/transfer.js";
 import { button } from "./core/dom.js";
 import { startIcons } from "./core/icons.js";
@@ -17,6 +19,7 @@ import { startFuturePanel } from "./panels/future.js";
 import { startOpenPanel } from "./panels/open.js";
 import { startPanels } from "./panels/panels.js";
 import { startParents } from "./panels/parents.js";
+import { lastDrawingButton, startRecent } from "./panels/recent.js";
 import { startRulesPanel } from "./panels/rules.js";
 import { startSavePanel } from "./panels/save.js";
 import { startCurve } from "./time/curve.js";
@@ -36,12 +39,15 @@ startPainting();
 startEditing();
 startPointer();
 startKeyboard();
+startSignpost();
 startTransfers();
+startExports();
 startCurve();
 startTimeline();
 startTransport();
 startPanels();
 startOpenPanel();
+startRecent();
 startRulesPanel();
 startCounting();
 startParents();
@@ -49,11 +55,12 @@ startFuturePanel();
 startSavePanel();
 keepInTouch();
 
+const lastDrawing = lastDrawingButton();
 if (await startHistory()) {
   const depth = welcome.value?.is_example ? EXAMPLE_DEPTH : 1n;
-  const action = button("backward", "← Go back in time", () => goTo(-depth).catch(complain));
+  const actions = [button("backward", "← Go back in time", () => goTo(-depth).catch(complain)), await lastDrawing];
   notify("What came before this?", "The Game of Life runs forward by a simple rule. efil can search backward too.", {
-    action,
+    actions,
   });
   fit();
 }

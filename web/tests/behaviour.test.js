@@ -8,7 +8,8 @@ const test = browserTests();
 /** A board on which no run to the far future, exact count or search ends soon. */
 async function openEndlessBoard(tab) {
   await tab.panel("Open");
-  await tab.page.selectOption("#soup", "100");
+  await tab.page.fill("#soup-width", "100");
+  await tab.page.fill("#soup-height", "100");
   await tab.click("Stir");
   await tab.panel("Rules");
   await tab.submit("#rule", "B34/S34");

@@ -1,7 +1,7 @@
 // Drawing, selecting, moving about, and bringing patterns in and out.
 
 import assert from "node:assert/strict";
-import { browserTests, eventually, PHONE, shell } from "./support.js";
+import { browserTests, eventually, IS_FIREFOX, PHONE, shell } from "./support.js";
 
 const test = browserTests();
 const GLIDER = ".O. ..O OOO";
@@ -34,6 +34,7 @@ test("a selection moves over other cells without taking them, turns, and is copi
   await tab.shows("#notice", /Copied/);
   await tab.press("Delete");
   await tab.isAt(0, 1);
+  await tab.page.mouse.move(...(await tab.place(1, 1)));
   await tab.press("Control+v");
   await tab.isAt(0, 6);
   assert.equal(await tab.painted(0, 0, 5, 3), "..O.. O.O.O .OO..");
@@ -103,7 +104,7 @@ test(
       assert.deepEqual(overhang, []);
     }
   },
-  PHONE,
+  { ...PHONE, skip: IS_FIREFOX && "only Chromium can be sent two fingers" },
 );
 
 test("words, names, pasted text and dropped files all open", async (tab) => {

@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const BINARY = resolve(ROOT, process.env.EFIL_BIN ?? "target/debug/efil");
@@ -21,7 +22,22 @@ const FLAGS = [
   "--no-first-run",
 ];
 
-export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
+/** Firefox's way to ask nothing of the network. The test's own address needs no name. */
+const PREFERENCES = {
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  "dom.events.testing.asyncClipboard": true,
+  "ui.prefersReducedMotion": 1,
+};
+
+/** Downloads are read from their folder, since the driver misses Firefox's events for them. */
+const downloadsPath = mkdtempSync(join(tmpdir(), "efil-downloads-"));
+process.on("exit", () => rmSync(downloadsPath, { recursive: true, force: true }));
+
+export const IS_FIREFOX = process.env.EFIL_BROWSER === "firefox";
+export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: !IS_FIREFOX };
 
 export async function startServer(...args) {
   const port = args.includes("--port") ? [] : ["--port", "0"];
@@ -35,11 +51,14 @@ export async function startServer(...args) {
 }
 
 export function launchBrowser() {
-  const folders = process.env.PATH.split(delimiter);
-  const paths = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const names = IS_FIREFOX ? ["firefox-esr", "firefox"] : ["chromium", "chromium-browser"];
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
   const executablePath = paths.find(existsSync);
-  assert(executablePath, "these tests need chromium on PATH");
-  return chromium.launch({ executablePath, args: FLAGS });
+  assert(executablePath, `these tests need ${names[0]} on PATH`);
+  // This channel drives an ordinary Firefox, through WebDriver BiDi. From 1.65, Playwright asks too much of ESR 153.
+  if (IS_FIREFOX)
+    return firefox.launch({ executablePath, downloadsPath, channel: "moz-firefox", firefoxUserPrefs: PREFERENCES });
+  return chromium.launch({ executablePath, downloadsPath, args: FLAGS });
 }
 
 /** Runs one of the page's command lines in a shell. */
@@ -166,15 +185,48 @@ export class Tab {
     );
   }
 
+  /** Whether an area lies in the part of the window that no card covers. */
+  async isOnStage([x, y, width, height]) {
+    const [[left, top], [right, bottom]] = [
+      await this.place(x, y),
+      await this.place(+x + +width - 1, +y + +height - 1),
+    ];
+    const room = await this.page.locator("#stage").boundingBox();
+    return left >= room.x && top >= room.y && right <= room.x + room.width && bottom <= room.y + room.height;
+  }
+
+  /** The value of one of the page's signals. */
+  state(name) {
+    return this.page.evaluate(async (name) => (await import("/core/state.js"))[name].value, name);
+  }
+
+  /** Pastes text, as Ctrl-V does. */
+  async paste(text) {
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(
+        Object.defineProperty(new Event("paste", { bubbles: true }), "clipboardData", { value: clipboardData }),
+      );
+    }, text);
+    await this.rest();
+  }
+
   /** The command line that the page gives under an answer. */
   command(selector) {
     return this.page.locator(`${selector} .command code`).textContent();
   }
 
-  async download(name) {
-    const button = this.page.locator(`[data-extension=${name}]`);
-    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
-    return readFileSync(await download.path());
+  async download(extension, button = this.page.locator(`[data-extension=${extension}]`)) {
+    await button.click();
+    return eventually(() => {
+      const names = readdirSync(downloadsPath);
+      assert(names.length === 1 && !/\.(part|crdownload)$/.test(names[0]), "no download has ended");
+      const bytes = readFileSync(join(downloadsPath, names[0]));
+      assert(bytes.length > 0);
+      rmSync(join(downloadsPath, names[0]));
+      return bytes;
+    });
   }
 }
 
@@ -189,10 +241,10 @@ export function browserTests() {
     [server, browser] = await Promise.all([startServer("glider"), launchBrowser()]);
   });
   after(() => Promise.all([server?.stop(), browser?.close()]));
-  return (name, body, { serve, ...options } = {}) =>
-    test(name, { timeout: 4 * PATIENCE_MS }, async (t) => {
+  return (name, body, { serve, skip, ...options } = {}) =>
+    test(name, { skip, timeout: 4 * PATIENCE_MS }, async (t) => {
       const own = serve ? await startServer(...serve) : server;
-      const permissions = ["clipboard-read", "clipboard-write"];
+      const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
       const viewport = { width: 1100, height: 760 };
       const context = await browser.newContext({ viewport, permissions, reducedMotion: "reduce", ...options });
       t.after(() => Promise.all([context.close(), serve && own.stop()]));

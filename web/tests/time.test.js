@@ -48,7 +48,7 @@ test("of a huge pattern, only what is in view is sent", async (tab) => {
   tab.page.on("response", (response) => sizes.push(Number(response.headers()["content-length"] ?? 0)));
   await tab.load("gosper-glider-gun");
   await tab.submit("#generation", "1e30");
-  await tab.isAt(10n ** 30n, "≈1.66e29");
+  await tab.isAt(10n ** 30n, "≈1.67e29");
   await tab.drag([0, 0]);
   await tab.shows("#notice", /Zoom in/);
   assert(Math.max(...sizes) < 2e6);
@@ -81,6 +81,7 @@ test("each kind of parent is laid over the board, and can be stepped back to", a
     await tab.click(button);
     await tab.shows("#layer", text);
     assert.equal(await layer(tab), kind);
+    assert.match(await tab.text("#layer"), /within margin 1/);
   }
   await tab.click("Step back to this parent");
   await tab.isAt(-1, 3);
@@ -92,8 +93,8 @@ test("too little room for a parent does not read as a Garden of Eden", async (ta
   await tab.load("o!");
   await tab.panel("Past");
   await tab.page.selectOption("#scope", "0");
-  await tab.shows("#count", /None this close/);
-  await tab.shows("#eden", /it has a parent/);
+  await tab.shows("#count", /no parent lies inside the dashed line/);
+  await tab.shows("#eden", /It has a parent/);
 });
 
 test("a Garden of Eden shows its orphan, and the nearest board that has a parent", async (tab) => {

@@ -25,7 +25,6 @@ mod session;
 mod show;
 mod signals;
 mod survey;
-mod timeline;
 mod trace;
 mod view;
 mod watchdog;

@@ -17,15 +17,24 @@ const CLOSEST_FIT = 5;
 const FURTHEST = -(2 ** 14);
 /** Further off the screen than this, positions are all alike. */
 const FAR_PIXELS = 1e5;
+/** A pattern that spans fewer pixels than this is as good as unseen. */
+const LEAST_SEEN_PIXELS = 4;
 const GLIDE_MS = 220;
 
 const stored = remembered("view", { x: "0", y: "0", zoom: CLOSEST_FIT });
 /** @type {Signal<View>} */
 export const view = new Signal({ x: BigInt(stored.value.x), y: BigInt(stored.value.y), zoom: stored.value.zoom });
-/** The view keeps the pattern in sight, until the user moves it or draws. */
-export const isFollowing = remembered("following", true);
+/** The view keeps the pattern in sight, until the user moves it. */
+const isFollowing = remembered("following", true);
 
 let glide = 0;
+/** The board does not move under the user's hand: after an edit, following waits for the next generation. */
+let isHeld = false;
+
+export function holdStill() {
+  cancelAnimationFrame(glide);
+  isHeld = true;
+}
 
 /** @type {(zoom: number) => number} */
 const coarseness = (zoom) => Math.max(0, Math.ceil(-zoom));
@@ -117,9 +126,9 @@ export function withGrid(box) {
 
 const wholePattern = () => withGrid(fromWire(board.value.box));
 
-/** @returns {View} */
-function fitted() {
-  const [area, room] = [grown(wholePattern(), 3n), stage()];
+/** @type {(shown: Area) => View} */
+function fitted(shown) {
+  const [area, room] = [grown(shown, 3n), stage()];
   /** @type {(pixels: number, cells: bigint) => number} */
   const zoomFor = (pixels, cells) => Math.log2(Math.max(0.86 * pixels, 40)) - log2(cells);
   const zoom = Math.min(zoomFor(room.width, area.width), zoomFor(room.height, area.height), CLOSEST_FIT);
@@ -130,9 +139,12 @@ function fitted() {
   };
 }
 
-/** Shows the whole pattern, gliding there if it is near, and follows it from then on. */
-export function fit() {
-  const [from, to, began] = [view.value, fitted(), performance.now()];
+/**
+ * Glides to a view if it is near, and otherwise jumps.
+ * @type {(to: View) => void}
+ */
+function moveTo(to) {
+  const [from, began] = [view.value, performance.now()];
   const distance = Math.hypot(toPixels(to.x - from.x, to.zoom), toPixels(to.y - from.y, to.zoom));
   const isNear = distance < innerWidth && Math.abs(to.zoom - from.zoom) < 2;
   const glides = isNear && !matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -144,22 +156,57 @@ export function fit() {
     if (left > 0) glide = requestAnimationFrame(move);
   };
   cancelAnimationFrame(glide);
-  isFollowing.value = true;
   move();
+}
+
+/** Shows the whole pattern, and follows it from then on. */
+export function fit() {
+  [isFollowing.value, isHeld] = [true, false];
+  moveTo(fitted(wholePattern()));
+}
+
+/** @type {(area: Area) => {isWhole: boolean, isSeen: boolean}} */
+function onStage(area) {
+  const [[x, y, width, height], room] = [rectangleOf(area), stage()];
+  const [right, bottom] = [room.x + room.width, room.y + room.height];
+  const meets = x < right && y < bottom && x + width > room.x && y + height > room.y;
+  return {
+    isWhole: x >= room.x && y >= room.y && x + width <= right && y + height <= bottom,
+    isSeen: meets && Math.max(width, height) >= LEAST_SEEN_PIXELS,
+  };
+}
+
+/**
+ * Brings all of an area into view, with the rest of the pattern if that costs little of its size.
+ * @type {(area: Area) => void}
+ */
+export function reveal(area) {
+  const { isWhole, isSeen } = onStage(area);
+  if (isWhole && isSeen) return;
+  const [alone, together] = [fitted(area), fitted(wholePattern())];
+  moveTo(alone.zoom - together.zoom < 2 ? together : alone);
+}
+
+/** After a jump in time, the place that the user chose to look at may hold nothing. */
+export function fitIfLost() {
+  if (board.value.population !== "0" && !onStage(fromWire(board.value.box)).isSeen) fit();
 }
 
 /** Fits again once the pattern has left the stage, or has become small on it. */
 function follow() {
-  if (!isFollowing.value) return;
-  const [[x, y, width, height], room] = [rectangleOf(wholePattern()), stage()];
-  const isInside = x >= room.x && y >= room.y && x + width <= room.x + room.width && y + height <= room.y + room.height;
-  if (!isInside || fitted().zoom - view.value.zoom > 1.2) fit();
+  if (!isFollowing.value || isHeld) return;
+  if (!onStage(wholePattern()).isWhole || fitted(wholePattern()).zoom - view.value.zoom > 1.2) fit();
 }
 
 export function startCamera() {
-  board.subscribe(follow);
+  let last = board.value;
+  board.subscribe(() => {
+    if (board.value.history === last.history && board.value.generation !== last.generation) isHeld = false;
+    last = board.value;
+    follow();
+  });
   new ResizeObserver(() => {
-    if (isFollowing.value && board.value.stamp) fit();
+    if (isFollowing.value && !isHeld && board.value.stamp) fit();
     else view.value = { ...view.value };
   }).observe(byId("stage"));
   view.subscribe(() => {

@@ -4,12 +4,13 @@ import { contains, fromWire, spanning } from "../core/area.js";
 import { all, byId, onClick } from "../core/dom.js";
 import { complain, mention } from "../core/messages.js";
 import { Signal, watch } from "../core/signal.js";
-import { board, selection, tool } from "../core/state.js";
-import { canRedo, canUndo, change, halt, redo, undo } from "../time/history.js";
-import { fit, isFollowing, view, withGrid, zoomBy } from "./camera.js";
+import { board, floating, selection, tool } from "../core/state.js";
+import { canRedo, canUndo, change, redo, stay, undo } from "../time/history.js";
+import { fit, holdStill, view, withGrid, zoomBy } from "./camera.js";
 import { FULL, refresh, shadeAt, UNSPECIFIED } from "./frames.js";
 
 /** @import { Cell } from "../core/area.js" */
+/** @import { Task } from "../core/types.js" */
 
 /** Further out than this, a cell is too small to aim at. */
 const LEAST_ZOOM_TO_DRAW = 0;
@@ -37,8 +38,8 @@ export class Stroke {
         : /** @type {const} */ (["live", FULL]);
     this.state = tool.value === "erase" || shadeAt(first) === shade ? "dead" : state;
     this.#last = first;
-    halt();
-    isFollowing.value = false;
+    stay();
+    holdStill();
     strokes.value = [...strokes.value, this];
     this.extend(first);
   }
@@ -78,28 +79,29 @@ export class Stroke {
 }
 
 /**
- * Moves the selected cells to where `corner` says, once earlier edits are done.
- * @type {(corner: (from: Cell) => Cell, continues?: boolean) => Promise<unknown>}
+ * Does something to the cells that are selected once earlier edits are done.
+ * @type {(task: (corner: Cell) => Task, group?: unknown) => Promise<unknown>}
  */
-export function moveSelection(corner, continues = false) {
-  isFollowing.value = false;
-  const task = () => {
-    if (!selection.value) return null;
-    const { x, y } = corner(fromWire(selection.value));
-    return { kind: "move", area: selection.value, to: [`${x}`, `${y}`] };
+function editSelection(task, group) {
+  holdStill();
+  const due = () => {
+    const area = selection.value;
+    return area && { ...task(fromWire(area)), selection: { area, floats: area === floating.value } };
   };
-  return change(task, { continues });
+  return change(due, { group }).catch(complain);
 }
 
-/** @type {(task: {kind: string, how?: string}) => void} */
-function editSelection(task) {
-  isFollowing.value = false;
-  change(() => selection.value && { ...task, area: selection.value }).catch(complain);
-}
+/**
+ * Moves the selected cells to where `corner` says. Moves of one `group` are undone together.
+ * @type {(corner: (from: Cell) => Cell, group: unknown) => Promise<unknown>}
+ */
+export const moveSelection = (corner, group) =>
+  editSelection((from) => ({ kind: "move", to: [`${corner(from).x}`, `${corner(from).y}`] }), group);
 
-export const deleteSelection = () => editSelection({ kind: "delete" });
+export const deleteSelection = () => editSelection(() => ({ kind: "delete" }));
 
 export function selectAll() {
+  stay();
   tool.value = "select";
   selection.value = board.value.box[2] === "0" ? null : board.value.box;
 }
@@ -128,9 +130,11 @@ export function startEditing() {
     byId("undo").toggleAttribute("disabled", !canUndo.value);
     byId("redo").toggleAttribute("disabled", !canRedo.value);
   });
-  for (const how of ["turn", "flip-across", "flip-down"]) onClick(how, () => editSelection({ kind: "orient", how }));
+  for (const how of ["turn", "flip-across", "flip-down"])
+    onClick(how, () => editSelection(() => ({ kind: "orient", how })));
   onClick("delete", deleteSelection);
   onClick("select-all", selectAll);
+  onClick("clear", () => change({ kind: "clear" }, { isExample: true }).catch(complain));
   onClick("undo", undo);
   onClick("redo", redo);
   onClick("zoom-in", () => zoomBy(0.5));

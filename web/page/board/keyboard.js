@@ -2,8 +2,8 @@
 
 import { spanning, toWire } from "../core/area.js";
 import { all, byId, isField } from "../core/dom.js";
-import { complain, dismiss } from "../core/messages.js";
-import { isPlaying, panel, selection, tool } from "../core/state.js";
+import { dismiss } from "../core/messages.js";
+import { floating, isPlaying, panel, selection, tool } from "../core/state.js";
 import { halt, isChanging, redo, undo } from "../time/history.js";
 import { changeSpeed } from "../time/transport.js";
 import { middleCell, pan, placeOf, stage, view } from "./camera.js";
@@ -22,6 +22,9 @@ const ALIASES = { " ": "space", "=": "+", _: "-", backspace: "delete" };
 /** Where the cursor was when Shift began to select. */
 let anchor = /** @type {Cell | null} */ (null);
 
+/** Stands for the selection that the arrows last took up. */
+let piece = {};
+
 /** @type {(across: number, down: number, selects: boolean) => void} */
 function arrow(across, down, selects) {
   // Far out, a press moves by a pixel, which is many cells.
@@ -31,7 +34,9 @@ function arrow(across, down, selects) {
   if (tool.value === "pan" && !selects) return pan(-across * PAN_PIXELS, -down * PAN_PIXELS);
   if (selection.value && !selects) {
     [anchor, cursor.value] = [null, null];
-    return void moveSelection(moved).catch(complain);
+    // The presses that move one piece are undone together.
+    if (selection.value !== floating.value) piece = selection.value;
+    return void moveSelection(moved, piece);
   }
   const from = cursor.value && isOnStage(cursor.value) ? cursor.value : middleCell();
   const to = moved(from);

@@ -2,9 +2,9 @@
 
 import { fromWire, spanning, toWire } from "../core/area.js";
 import { byId } from "../core/dom.js";
-import { complain } from "../core/messages.js";
 import { coalesced, watch } from "../core/signal.js";
 import { selection, tool } from "../core/state.js";
+import { stay } from "../time/history.js";
 import { cellAt, pan, zoomBy } from "./camera.js";
 import { cursor, isSelected, moveSelection, Stroke } from "./editing.js";
 
@@ -18,6 +18,7 @@ const PIXELS_PER_LINE = 33;
 
 /** @type {(first: Cell) => Drag} */
 function selecting(first) {
+  stay();
   selection.value = null;
   return {
     extend(to) {
@@ -28,17 +29,16 @@ function selecting(first) {
 
 /** @type {(grip: Cell, corner: Cell) => Drag} */
 function moving(grip, corner) {
-  let [last, hasMoved] = [grip, false];
+  let last = grip;
   const move = coalesced(async () => {
     const to = { x: corner.x + last.x - grip.x, y: corner.y + last.y - grip.y };
-    await moveSelection(() => to, hasMoved);
-    hasMoved = true;
+    await moveSelection(() => to, grip);
   });
   return {
     extend(to) {
       if (to.x === last.x && to.y === last.y) return;
       last = to;
-      move().catch(complain);
+      move();
     },
   };
 }

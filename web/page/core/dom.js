@@ -1,5 +1,7 @@
 // Finding and making elements. Text only ever enters the page as text nodes.
 
+/** @import { Figure } from "./types.js" */
+
 /**
  * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
@@ -53,6 +55,14 @@ export function drawing(viewBox, outline) {
   svg.setAttribute("aria-hidden", "true");
   svg.appendChild(document.createElementNS(svg.namespaceURI, "path")).setAttribute("d", outline);
   return svg;
+}
+
+/** @type {(figure: Figure | null) => SVGElement} */
+export function portrait(figure) {
+  const [cells, width, height] = [figure?.cells ?? [], Number(figure?.area[2] ?? 0), Number(figure?.area[3] ?? 0)];
+  const side = Math.max(width, height, 4) + 2;
+  const squares = cells.map((at, index) => (index % 2 ? `${at}.06h.88v.88h-.88z` : `M${at}.06 `));
+  return drawing(`${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`, squares.join(""));
 }
 
 /**

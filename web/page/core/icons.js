@@ -18,6 +18,7 @@ const OUTLINES = {
   "flip-across": "M12 3v18M8.5 7L3 17h5.5zM15.5 7L21 17h-5.5z",
   "flip-down": "M3 12h18M7 8.5L17 3v5.5zM7 15.5L17 21v-5.5z",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
+  clear: "M6 3h8l5 5v13H6zM14 3v5h5",
   close: "M7 7l10 10M17 7L7 17",
   start: "M5 14a7.3 7.3 0 1 0 1.5-7L4 9.5M4 4.5v5h5",
   back: "M18 6l-9 6l9 6zM6 6v12",

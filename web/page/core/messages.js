@@ -4,19 +4,25 @@ import { button, byId, make } from "./dom.js";
 import { setIcon } from "./icons.js";
 import { isReachable, Lost, Refusal } from "./server.js";
 import { watch } from "./signal.js";
+import { board, welcome } from "./state.js";
 import { abridged, gaveUp, sentence } from "./words.js";
 
+/** @import { Child } from "./dom.js" */
 /** @import { Fault, Progress } from "./types.js" */
 
 /** Work that is quicker than this shows no progress. */
 const BRIEF_MS = 250;
 const GLANCE_MS = 2500;
 
-/** @type {(title: string, text: string, options?: {tone?: string, action?: HTMLElement}) => HTMLElement} */
-export function notify(title, text, { tone = "", action } = {}) {
+/** The stamp of the board that the notice is about, if it holds for that board only. */
+let subject = "";
+
+/** @type {(title: string, text: string, options?: {tone?: string, actions?: Child[], isAboutBoard?: boolean}) => HTMLElement} */
+export function notify(title, text, { tone = "", actions = [], isAboutBoard = false } = {}) {
+  subject = isAboutBoard ? board.value.stamp : "";
   const words = make("p", "", make("b", "", title), text);
   const close = setIcon(button("", null, dismiss), "close", "Dismiss");
-  const notice = make("div", `notice card ${tone}`, make("div", "", words, action ?? null), close);
+  const notice = make("div", `notice card ${tone}`, make("div", "", words, ...actions), close);
   byId("notice").replaceChildren(notice);
   return notice;
 }
@@ -102,9 +108,7 @@ export function progressBar(label, controller, show) {
     onProgress({ task, done, total }) {
       const seconds = Math.round((performance.now() - began) / 1000);
       const amount = `${abridged(done)}${total ? ` of ${abridged(total)}` : ""}`;
-      // What the library puts in brackets is advice for the command line.
-      const doing = task.replace(/ \(.*\)/, "");
-      detail.textContent = task ? `${doing}: ${amount} · ${seconds}\u00a0s` : `${seconds}\u00a0s`;
+      detail.textContent = task ? `${task}: ${amount} · ${seconds}\u00a0s` : `${seconds}\u00a0s`;
       if (total) bar.value = done / total;
       else bar.removeAttribute("value");
     },
@@ -115,8 +119,18 @@ export function progressBar(label, controller, show) {
   };
 }
 
+/**
+ * A progress bar over the board.
+ * @type {(label: string, controller: AbortController) => ReturnType<typeof progressBar>}
+ */
+export const activityBar = (label, controller) =>
+  progressBar(label, controller, (element) => byId("activity").append(element));
+
 export function startMessages() {
-  byId("restart").textContent = `efil serve --port ${location.port || 80}`;
+  board.subscribe(() => subject && subject !== board.value.stamp && dismiss());
+  welcome.subscribe(() => {
+    byId("restart").textContent = `efil serve --port ${welcome.value?.port}`;
+  });
   watch([isReachable], () => {
     byId("offline").hidden = isReachable.value;
   });

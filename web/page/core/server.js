@@ -27,6 +27,9 @@ export class Refusal extends Error {
 export const tooLarge = (most) =>
   new Refusal({ message: `this is larger than the page's limit of ${(most / 2 ** 20).toFixed(1)} MB`, gave_up: null });
 
+export const stopped = () =>
+  new Refusal({ message: "the server has stopped, so try this again when it is back", gave_up: null });
+
 /** @type {(path: string, body?: string) => Promise<Response>} */
 async function post(path, body) {
   const from = tab.value;
@@ -58,6 +61,14 @@ export async function call(verb, request) {
 
 /** @type {(bytes: ArrayBuffer) => any} */
 export const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
+/** @type {(base64: string) => Uint8Array<ArrayBuffer>} */
+export function decoded(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
 
 /** @type {() => Promise<void>} */
 export const heartbeat = () => new Promise((resolve) => setTimeout(resolve, HEARTBEAT_MS));

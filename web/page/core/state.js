@@ -32,6 +32,8 @@ export const board = new Signal(
 export const welcome = new Signal(/** @type {Welcome | null} */ (null));
 export const tool = remembered("tool", "draw");
 export const selection = remembered("selection", /** @type {WireArea | null} */ (null));
+/** The piece that the last change left floating over other cells. It is selected for as long as `selection` is this very object. */
+export const floating = new Signal(/** @type {WireArea | null} */ (null));
 export const panel = remembered("panel", "");
 export const isPlaying = new Signal(false);
 export const layer = new Signal(/** @type {Layer | null} */ (null));

@@ -24,6 +24,7 @@
  * @typedef {object} Welcome
  * @property {string} tab
  * @property {boolean} is_example Whether the command was given no pattern.
+ * @property {number} port The one that the server listens on, which a tunnel hides.
  * @property {string[]} names
  * @property {[extension: string, label: string][]} formats
  * @property {number} most_bytes The limit on a request's body.
@@ -35,7 +36,10 @@
  * @property {Board} board
  * @property {string | null} saved The whole history, if it changed, in a form that only the server reads.
  * @property {WireArea | null} selection Where the cells that were moved or added now lie.
- * @property {boolean} has_no_ancestor It is proved that the generation asked for does not exist.
+ * @property {Figure | null} thumbnail The start of a history that changed, unless it is large.
+ * @property {number | null} no_ancestor_at It is proved that no ancestor lies so many generations back.
+ * @property {string | null} own_rule The rule of a pattern that was added, if it is not the board's.
+ * @property {string | null} caution A warning about a pattern that was read.
  * @property {Fault | null} fault Why the generation asked for was not reached.
  */
 
@@ -46,9 +50,14 @@
  */
 
 /**
- * An answer, with the board and history that it is about.
+ * An answer, with the board and history that it is about. `covers` says where its parents were allowed to lie.
  * @template T
- * @typedef {{stamp: string, history: string, command: string | null, value: T}} Answer
+ * @typedef {{stamp: string, history: string, command: Command | null, covers: string | null, value: T}} Answer
+ */
+
+/**
+ * A command line, and the file that it reads if its pattern is too large for the line.
+ * @typedef {{line: string, file: [about: "board" | "start", extension: string] | null}} Command
  */
 
 /** @typedef {{task: string, done: number, total: number | null, depth: number}} Progress */

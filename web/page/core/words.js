@@ -16,9 +16,11 @@ export const grouped = (number) => GROUPING.format(BigInt(number));
 export function abridged(number, most = 12) {
   const digits = `${number}`;
   if (digits.length <= most) return grouped(number);
-  const fraction = digits.slice(1, 3).replace(/0+$/, "");
+  const [mantissa, carry] = Number(`${digits[0]}.${digits.slice(1, 9)}`)
+    .toExponential(2)
+    .split("e");
   const about = /[1-9]/.test(digits.slice(3)) ? "≈" : "";
-  return `${about}${digits[0]}${fraction && "."}${fraction}e${digits.length - 1}`;
+  return `${about}${Number(mantissa)}e${digits.length - 1 + Number(carry)}`;
 }
 
 /** @type {(count: bigint | number | string, noun: string) => string} */

@@ -1,8 +1,8 @@
 // How many parents the board has and, if there is none, why.
 
-import { decoded } from "../board/transfer.js";
 import { fromWire } from "../core/area.js";
 import { button, byId, make } from "../core/dom.js";
+import { decoded } from "../core/server.js";
 import { layer, region } from "../core/state.js";
 import { counted, gaveUp, grouped, roughly } from "../core/words.js";
 import { scope, showNearest } from "./parents.js";
@@ -26,16 +26,27 @@ const LONGEST_HEADLINE = 15;
 const eden = new Question("eden", "stamp", () => {
   if (layer.value?.kind === "orphan") layer.value = null;
 });
+/** An exact count that was asked for beside an estimate, which stays whatever becomes of it. */
+const exactCount = new Question("exact-count", "stamp");
 const count = new Question("count", "stamp", () => {
   region.value = null;
+  exactCount.clear();
   eden.clear();
 });
 
-/** @type {(insists: boolean) => void} */
-function askCount(insists) {
-  count.ask({ kind: "count", scope: scope(), insists }, "Counting parents", describeCount);
+function askCount() {
+  count.ask({ kind: "count", scope: scope(), exact: false }, "Counting parents", describeCount);
   // Most Gardens of Eden are far too large to count, so this cannot wait for the count.
   eden.ask({ kind: "eden" }, "Looking for any parent", describeEden);
+}
+
+function askExactCount() {
+  exactCount.ask(
+    { kind: "count", scope: scope(), exact: true },
+    "Counting exactly",
+    describeCount,
+    "The exact number is not known, and the estimate stands.",
+  );
 }
 
 /** @type {(count: Count) => Child[]} */
@@ -48,31 +59,23 @@ function describeCount({ exact, estimate, region: area }) {
       unsure("Estimate"),
       make("p", "figure", "About ", roughly(estimate.log10), " parents"),
       hint("With 95% confidence, from ", roughly(estimate.low), " to ", roughly(estimate.high), ` lie ${where}.`),
-      button("link", "Count them exactly, however long it takes", () => askCount(true)),
+      button("link", "Try to count them exactly", askExactCount),
     ];
   }
   const digits = exact ?? "0";
-  if (digits === "0") {
-    return [
-      sure("Proved"),
-      make("p", "figure", area ? "None this close" : "No parents"),
-      hint(`No parent lies ${where}.`),
-    ];
-  }
+  // Whether there is a parent further out is for the other answer to say.
+  if (digits === "0" && area) return [hint(`It is proved that no parent lies ${where}.`)];
+  if (digits === "0") return [sure("Proved"), make("p", "figure", "No parents"), hint(`No parent lies ${where}.`)];
   const isLong = digits.length > LONGEST_HEADLINE;
   const headline = isLong
     ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), " parents"]
     : [`${grouped(digits)} parent${digits === "1" ? "" : "s"}`];
-  return [
-    sure("Exact count"),
-    make("p", "figure", ...headline),
-    hint(isLong ? `Exactly ${grouped(digits)} lie ${where}.` : `Every one ${where} is counted.`),
-  ];
+  return [sure("Exact count"), make("p", "figure", ...headline), isLong && hint(`That is exactly ${grouped(digits)}.`)];
 }
 
 /** @type {(eden: Eden) => Child[]} */
 function describeEden({ is_garden, orphan, gave_up }) {
-  if (!is_garden) return [make("p", "", "Given room enough, it has a parent. Step back to see one.")];
+  if (!is_garden) return [make("p", "figure", "It has a parent"), hint("Given room enough. Step back to see one.")];
   count.stop();
   const values = decoded(orphan?.values ?? "");
   if (orphan) layer.value = { kind: "orphan", area: fromWire(orphan.area), values };
@@ -92,6 +95,6 @@ function describeEden({ is_garden, orphan, gave_up }) {
 }
 
 export function startCounting() {
-  count.askWhileOpen("past", () => askCount(false));
-  byId("scope").addEventListener("change", () => askCount(false));
+  count.askWhileOpen("past", askCount);
+  byId("scope").addEventListener("change", askCount);
 }

@@ -1,6 +1,6 @@
 // The panel that says what the pattern becomes.
 
-import { button, drawing, make } from "../core/dom.js";
+import { button, make, portrait } from "../core/dom.js";
 import { complain } from "../core/messages.js";
 import { counted, gaveUp, grouped } from "../core/words.js";
 import { goTo } from "../time/travel.js";
@@ -11,7 +11,7 @@ import { hint, Question, sure, unsure } from "./question.js";
 
 /**
  * @typedef {object} Fate
- * @property {number} peak_generation
+ * @property {number | null} peak_generation Nothing if it is too far off to write down.
  * @property {number} peak_population
  * @property {number} final_generation
  * @property {number} final_population
@@ -28,7 +28,6 @@ import { hint, Question, sure, unsure } from "./question.js";
  * @property {number} count
  * @property {number} period
  * @property {[number, number]} displacement
- * @property {Figure | null} figure
  */
 
 /** @type {(generation: number) => HTMLElement} */
@@ -76,8 +75,8 @@ function describeFate(fate) {
       "facts",
       ...fact(
         "Peak",
-        `${counted(fate.peak_population, "cell")} at `,
-        linkTo(fate.peak_generation),
+        counted(fate.peak_population, "cell"),
+        ...(fate.peak_generation === null ? [] : [" at ", linkTo(fate.peak_generation)]),
         gave_up ? ", so far." : ".",
       ),
       ...fact("Lifespan", ...settling),
@@ -86,16 +85,8 @@ function describeFate(fate) {
   ];
 }
 
-/** @type {(figure: Figure | null) => SVGElement} */
-function portrait(figure) {
-  const [cells, width, height] = [figure?.cells ?? [], Number(figure?.area[2] ?? 0), Number(figure?.area[3] ?? 0)];
-  const side = Math.max(width, height, 4) + 2;
-  const squares = cells.map((at, index) => (index % 2 ? `${at}.06h.88v.88h-.88z` : `M${at}.06 `));
-  return drawing(`${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`, squares.join(""));
-}
-
-/** @type {(kind: Kind) => HTMLElement} */
-function describeKind({ apgcode, name, count, period, displacement, figure }) {
+/** @type {(entry: {object: Kind, figure: Figure}) => HTMLElement} */
+function describeKind({ object: { apgcode, name, count, period, displacement }, figure }) {
   const nature = moves(displacement)
     ? `spaceship: moves on every ${counted(period, "generation")}`
     : period === 1
@@ -106,7 +97,7 @@ function describeKind({ apgcode, name, count, period, displacement, figure }) {
   return make("li", "", portrait(figure), make("div", "", title, hint(nature)), make("b", "", `× ${grouped(count)}`));
 }
 
-/** @type {(census: {objects: Kind[], unlisted: number, gave_up: Fault["gave_up"]}) => Child[]} */
+/** @type {(census: {objects: {object: Kind, figure: Figure}[], unlisted: number, gave_up: Fault["gave_up"]}) => Child[]} */
 const describeCensus = ({ objects, unlisted, gave_up }) => [
   gave_up && unsure(gaveUp(gave_up)),
   gave_up && make("p", "", "It was not seen to settle, so its census is not known in full."),

@@ -1,16 +1,15 @@
 // The panel that opens patterns.
 
-import { formatOption, open, openFile } from "../board/transfer.js";
-import { byId, onClick } from "../core/dom.js";
-import { attempt, complain, onSubmit } from "../core/messages.js";
+import { formatOption, open, openFile, reopenFile } from "../board/transfer.js";
+import { byId } from "../core/dom.js";
+import { attempt, onSubmit } from "../core/messages.js";
 import { welcome } from "../core/state.js";
-import { change } from "../time/history.js";
 
 export function startOpenPanel() {
   const adds = () => byId("adds", HTMLInputElement).checked;
 
   const words = byId("words", HTMLTextAreaElement);
-  onSubmit("words-form", words, () => open({ typed: `text:${words.value}` }, adds()));
+  onSubmit("words-form", words, () => open({ typed: `text:${words.value}` }, { adds: adds() }));
   words.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
@@ -23,21 +22,21 @@ export function startOpenPanel() {
     named.replaceChildren(...names.map((name) => new Option(name.replaceAll("-", " "), name)));
     named.value = "gosper-glider-gun";
   });
-  onSubmit("named-form", named, () => open({ typed: named.value }, adds()));
+  onSubmit("named-form", named, () => open({ typed: named.value }, { adds: adds(), isExample: true }));
 
   const text = byId("text", HTMLTextAreaElement);
-  onSubmit("text-form", text, () => open({ typed: text.value }, adds(), formatOption()));
+  onSubmit("text-form", text, () => open({ typed: text.value }, { adds: adds(), options: formatOption() }));
 
   const file = byId("file", HTMLInputElement);
-  let chosen = /** @type {File | undefined} */ (undefined);
-  // Changing how files are read reads the last one again.
   byId("file-form").addEventListener("change", () => {
-    chosen = file.files?.[0] ?? chosen;
+    const chosen = file.files?.[0];
     file.value = "";
-    attempt(file, async () => chosen && openFile(chosen, adds()));
+    attempt(file, () => (chosen ? openFile(chosen, { adds: adds() }) : reopenFile()));
   });
 
-  const soup = byId("soup", HTMLSelectElement);
-  onSubmit("soup-form", soup, () => open({ soup: Number(soup.value) }, adds()));
-  onClick("clear", () => change({ kind: "clear" }).catch(complain));
+  const sizes = ["soup-width", "soup-height", "soup-density"].map((id) => byId(id, HTMLInputElement));
+  onSubmit("soup-form", sizes[0], () => {
+    const [width, height, percent] = sizes.map((size) => size.valueAsNumber);
+    return open({ soup: { width, height, density: percent / 100 } }, { adds: adds() });
+  });
 }

@@ -1,10 +1,10 @@
 // Laying a chosen parent over the board, or what all parents share.
 
 import { FORCED } from "../board/layers.js";
-import { decoded } from "../board/transfer.js";
 import { fromWire } from "../core/area.js";
 import { button, byId, make, onClick } from "../core/dom.js";
 import { complain } from "../core/messages.js";
+import { decoded } from "../core/server.js";
 import { remembered, watch } from "../core/signal.js";
 import { board, layer, panel } from "../core/state.js";
 import { counted, gaveUp, grouped } from "../core/words.js";
@@ -15,10 +15,18 @@ import { hint, Question, sure, unsure } from "./question.js";
 /** @import { CellMap, Fault, Figure, Task } from "../core/types.js" */
 
 /**
- * @typedef {object} Choice
+ * A pattern to lay over the board, and a history that has it at `generation`.
+ * @typedef {object} Offer
  * @property {Figure} figure
- * @property {string} saved A history that holds it.
- * @property {number} population
+ * @property {string} population
+ * @property {string} saved
+ * @property {string} generation
+ * @property {"continues" | "restarts" | "spills"} fit How that history stands to the present one.
+ */
+
+/**
+ * @typedef {object} Choice
+ * @property {Offer} offer
  * @property {number} mismatches
  * @property {number} index Its place in the list of parents, from 1.
  * @property {number | null} total How many there are, once the list has come round to the first again.
@@ -38,15 +46,19 @@ export const scope = () => byId("scope", HTMLSelectElement).value;
 
 /** @type {(task: Task, label: string) => Promise<void>} */
 async function ask(task, label) {
-  await rest();
+  try {
+    await rest();
+  } catch (error) {
+    return complain(error);
+  }
   asked.value = { task, label };
   question.ask({ ...task, scope: scope() }, label, (value) => DESCRIBE[task.kind](value, task));
 }
 
 export const showNearest = () => ask({ kind: "nearest" }, "Looking for the nearest board");
 
-/** @type {(choice: Choice, generation: string, label: string) => Child[]} */
-function offer({ figure, saved }, generation, label) {
+/** @type {(offer: Offer, label: string) => Child[]} */
+function present({ figure, saved, generation }, label) {
   if (figure.cells) layer.value = { kind: "cells", area: fromWire(figure.area), cells: figure.cells };
   const adopt = () => change({ kind: "restore", saved, generation }).catch(complain);
   return [!figure.cells && hint("It has too many cells to lay over the board."), button("backward", label, adopt)];
@@ -74,22 +86,25 @@ function describeParent(choice, task) {
         : [unsure("Drawn at random"), hint("Every parent was about equally likely.")],
   };
   const [badge, remark = null] = captions[/** @type {keyof typeof captions} */ (which)];
-  const text = make("p", "", `The ${counted(choice.population, "cell")} in amber turn into this board.`);
-  return [badge, text, remark, ...offer(choice, "-1", "Step back to this parent")];
+  const { population, fit } = choice.offer;
+  const outcome = fit === "spills" ? "this board with more cells outside its box" : "this board";
+  const text = make("p", "", `The ${counted(population, "cell")} in amber turn into ${outcome}.`);
+  const label = fit === "continues" ? "Step back to this parent" : "Start a new timeline from it";
+  return [badge, text, remark, ...present(choice.offer, label)];
 }
 
 /** @type {(choice: Choice) => Child[]} */
 const describeNearest = (choice) => [
   choice.optimal ? sure("Proved nearest") : unsure("Nearest so far"),
   make("p", "", `The board in amber has a parent, and differs from this one in ${counted(choice.mismatches, "cell")}.`),
-  ...offer(choice, "0", "Use that board"),
+  ...present(choice.offer, "Use that board"),
 ];
 
-/** @type {(forced: (CellMap & {gave_up: Fault["gave_up"]}) | null, task: Task) => Child[]} */
+/** @type {(forced: {map: CellMap, gave_up: Fault["gave_up"]} | null, task: Task) => Child[]} */
 function describeForced(forced, task) {
   if (!forced) return describeParent(null, task);
-  const values = decoded(forced.values);
-  layer.value = { kind: "forced", area: fromWire(forced.area), values };
+  const values = decoded(forced.map.values);
+  layer.value = { kind: "forced", area: fromWire(forced.map.area), values };
   const isAllFree = values.every((value) => value === 0);
   /** @type {(className: string, value: number, meaning: string) => Child} */
   const entry = (className, value, meaning) =>

@@ -1,5 +1,6 @@
 // A place for one answer. It shows progress while it waits, and empties when the board that it is about has gone.
 
+import { download } from "../board/export.js";
 import { button, byId, make, present } from "../core/dom.js";
 import { run } from "../core/jobs.js";
 import { complain, faultOf, mention, progressBar } from "../core/messages.js";
@@ -9,7 +10,7 @@ import { gaveUp, sentence } from "../core/words.js";
 import { isChanging } from "../time/history.js";
 
 /** @import { Child } from "../core/dom.js" */
-/** @import { Answer, Fault, Task } from "../core/types.js" */
+/** @import { Answer, Command, Fault, Task } from "../core/types.js" */
 
 /** Lets a run of steps or edits end before a panel asks its questions. */
 const SETTLE_MS = 120;
@@ -23,16 +24,19 @@ export const unsure = (text) => make("span", "badge unsure", text);
 /** @type {(...children: Child[]) => HTMLElement} */
 export const hint = (...children) => make("p", "hint", ...children);
 
-/** @type {(command: string) => HTMLElement} */
-export function commandLine(command) {
-  const copy = () => navigator.clipboard.writeText(command).then(() => mention("Copied the command."), complain);
-  const [code, copier] = [make("code", "", command), button("link", "Copy", copy)];
+/** @type {(command: Command) => HTMLElement} */
+export function commandLine({ line, file }) {
+  const copy = () => navigator.clipboard.writeText(line).then(() => mention("Copied the command."), complain);
+  const [code, copier] = [make("code", "", line), button("link", "Copy", copy)];
   copier.ariaLabel = "Copy the command";
-  const [, file, stem] = command.match(/^efil \w+ ((board|start)\.\w+)/) ?? [];
-  const pattern = stem === "start" ? "the pattern at the start" : "the board";
-  const advice = file ? hint(`It is too large for a command line, so first save ${pattern} as ${file}.`) : null;
+  const saver = file && button("link", `save ${file.join(".")}`, () => download(...file).catch(complain));
+  const advice = saver && hint("The pattern is too large for a command line, so first ", saver, ".");
   return make("div", "", make("div", "command", code, copier), advice);
 }
+
+/** @type {(command: Command | null) => Child} */
+export const foldedCommand = (command) =>
+  command && make("details", "", make("summary", "", "The same from the command line"), commandLine(command));
 
 export class Question {
   #box;
@@ -70,8 +74,9 @@ export class Question {
    * @param {Task} task
    * @param {string} label What is being done.
    * @param {(value: any) => Child[]} render Is called only for an answer that still holds.
+   * @param {string} [ifUnknown] What to say if the work gives up, in place of the library's words.
    */
-  async ask(task, label, render) {
+  async ask(task, label, render, ifUnknown) {
     // The panel keeps its height meanwhile, so that a button which is pressed again stays under the pointer.
     const section = /** @type {HTMLElement} */ (this.#box.parentElement);
     section.style.minHeight = `${section.offsetHeight}px`;
@@ -84,12 +89,11 @@ export class Question {
       /** @type {Answer<unknown>} */
       const answer = await run({ question: task }, { signal: controller.signal, onProgress: bar.onProgress });
       if (!isCurrent() || answer[this.#about] !== this.#subject) return;
-      const summary = make("summary", "", "The same from the command line");
-      const { value, command } = answer;
-      this.#show([...render(value), command !== null && make("details", "", summary, commandLine(command))]);
+      const { value, covers, command } = answer;
+      this.#show([...render(value), covers && hint(sentence(covers)), foldedCommand(command)]);
     } catch (error) {
       const fault = faultOf(error);
-      if (fault && isCurrent()) this.#show(explained(fault, () => this.ask(task, label, render)));
+      if (fault && isCurrent()) this.#show(explained(fault, () => this.ask(task, label, render, ifUnknown), ifUnknown));
     } finally {
       bar.end();
       section.style.minHeight = "";
@@ -120,13 +124,13 @@ export class Question {
   }
 }
 
-/** @type {(fault: Fault, retry: () => void) => Child[]} */
-function explained({ message, gave_up }, retry) {
+/** @type {(fault: Fault, retry: () => void, ifUnknown?: string) => Child[]} */
+function explained({ message, gave_up }, retry, ifUnknown) {
   if (!gave_up) return [make("p", "fault", sentence(message))];
   return [
     unsure(gaveUp(gave_up)),
-    make("p", "", "The answer is not known."),
-    gave_up !== "interrupted" && hint(sentence(message)),
+    make("p", "", ifUnknown ?? "The answer is not known."),
+    !ifUnknown && gave_up !== "interrupted" && hint(sentence(message)),
     gave_up !== "reach" && button("link", "Try again", retry),
   ];
 }

@@ -1,34 +1,21 @@
 // The panel that takes the board away: to the clipboard, as a file or a picture, or as a command.
 
-import { copy, decoded } from "../board/transfer.js";
-import { byId, make, onClick } from "../core/dom.js";
+import { copy, download } from "../board/export.js";
+import { byId, make, onClick, present } from "../core/dom.js";
 import { complain } from "../core/messages.js";
 import { watch } from "../core/signal.js";
 import { board, welcome } from "../core/state.js";
-import { sentence } from "../core/words.js";
-import { rest } from "../time/history.js";
-import { commandLine, hint, Question } from "./question.js";
+import { commandLine, foldedCommand, hint, Question } from "./question.js";
 
 const FUTURE_GIF = "100";
 
-const saving = new Question("saving", "stamp");
 const gifLength = byId("gif-generations", HTMLInputElement);
 
 /** @type {(extension: string) => Promise<void>} */
 async function save(extension) {
   const generations = extension === "gif" ? gifLength.value.trim() || gifLength.placeholder : null;
-  /** @type {(file: {bytes: string, caution: string | null}) => (HTMLElement | null)[]} */
-  const download = ({ bytes, caution }) => {
-    const link = make("a", "");
-    link.href = URL.createObjectURL(new Blob([decoded(bytes)]));
-    link.download = `board.${extension}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-    return [make("p", "", `Saved as ${link.download}.`), caution ? hint(sentence(caution)) : null];
-  };
-  // The answer is about one board, which playing would take away.
-  await rest();
-  saving.ask({ kind: "export", extension, generations }, "Making the file", download);
+  const { stamp, command } = await download("board", extension, { generations });
+  if (stamp === board.value.stamp) byId("saving").replaceChildren(...present([foldedCommand(command)]));
 }
 
 export function startSavePanel() {
@@ -43,9 +30,10 @@ export function startSavePanel() {
   });
   byId("save").addEventListener("click", ({ target }) => {
     const extension = /** @type {Element} */ (target).closest("button")?.dataset.extension;
-    if (extension) save(extension);
+    if (extension) save(extension).catch(complain);
   });
   watch([board], () => {
+    byId("saving").replaceChildren();
     // A GIF of an ancestor ends on the pattern.
     const { generation } = board.value;
     gifLength.placeholder = generation.startsWith("-") ? generation.slice(1) : FUTURE_GIF;

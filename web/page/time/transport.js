@@ -32,8 +32,8 @@ export function startTransport() {
   const field = byId("generation", HTMLInputElement);
   let isBeingTyped = false;
   const show = () => {
-    if (!isBeingTyped) field.value = abridged(board.value.generation, 9);
-    byId("population").textContent = abridged(board.value.population, 8);
+    if (!isBeingTyped) field.value = abridged(board.value.generation, 10);
+    byId("population").textContent = abridged(board.value.population, 10);
     byId("population").title = grouped(board.value.population);
   };
   /** @type {(isTyping: boolean) => void} */

@@ -1,5 +1,6 @@
 // Going to a generation, stepping and playing, and saying what came of it.
 
+import { fitIfLost } from "../board/camera.js";
 import { refresh } from "../board/frames.js";
 import { button } from "../core/dom.js";
 import { complain, dismiss, notify } from "../core/messages.js";
@@ -30,7 +31,8 @@ export const speed = remembered("speed", 1);
 
 /** The generation last asked for, while the board is on its way there. */
 let wanted = /** @type {bigint | null} */ (null);
-let journeys = 0;
+/** Counts the moves asked for, so that each can tell whether it is still the latest. */
+let latestMove = 0;
 
 const now = () => BigInt(board.value.generation);
 
@@ -39,11 +41,11 @@ const now = () => BigInt(board.value.generation);
  * @type {(generation: bigint | string) => Promise<void>}
  */
 export async function goTo(generation) {
-  const [journey, earliest] = [++journeys, BigInt(board.value.earliest)];
+  const [move, from, earliest] = [++latestMove, now(), BigInt(board.value.earliest)];
   const isSearch = typeof generation === "string" ? generation.startsWith("-") : generation < earliest;
   /** @type {(progress: Progress) => void} */
   const observe = ({ depth }) => {
-    if (isSearch && journey === journeys) searchDepth.value = depth;
+    if (isSearch && move === latestMove) searchDepth.value = depth;
   };
   isPlaying.value = false;
   wanted = typeof generation === "string" ? null : generation;
@@ -51,29 +53,37 @@ export async function goTo(generation) {
   dismiss();
   try {
     const change = await go(`${generation}`, isSearch ? "Searching the past" : "Running forward", observe);
-    if (change) report(change, isSearch, BigInt(change.board.earliest) < earliest);
+    if (!change) return;
+    if (![-1n, 0n, 1n].includes(now() - from)) fitIfLost();
+    report(change, isSearch, now() < earliest);
   } finally {
-    if (journey === journeys) [wanted, searchDepth.value] = [null, null];
+    if (move === latestMove) [wanted, searchDepth.value] = [null, null];
   }
 }
 
 /** @type {(change: Change, isSearch: boolean, isDeeper: boolean) => void} */
-function report({ board: { earliest }, has_no_ancestor, fault }, isSearch, isDeeper) {
+function report({ board: { earliest, generation }, no_ancestor_at, fault }, isSearch, isDeeper) {
   const depth = counted(-BigInt(earliest), "generation");
-  if (has_no_ancestor && earliest === "0" && wanted === -1n) {
+  const isAboutBoard = true;
+  if (no_ancestor_at === 1 && generation === "0") {
     panel.value = "past";
-    notify("This is a Garden of Eden", "It is proved that no board turns into this one.");
-  } else if (has_no_ancestor) {
+    notify("This is a Garden of Eden", "It is proved that no board turns into this one.", { isAboutBoard });
+  } else if (no_ancestor_at === 1) {
+    notify("The start is a Garden of Eden", "It is proved that no board turns into it.", { isAboutBoard });
+  } else if (no_ancestor_at) {
     const deepest = earliest === "0" ? "" : ` The deepest found is ${depth} back.`;
-    notify("No ancestor goes back that far", `That is proved, for every possible past.${deepest}`);
+    notify("No ancestor goes back that far", `That is proved, for every possible past.${deepest}`, { isAboutBoard });
   } else if (fault?.gave_up && isSearch) {
     const reached = earliest === "0" ? "No parent was found so far" : `The search reached ${depth} back`;
-    notify(gaveUp(fault.gave_up), `${reached}. The past may still go further.`, { tone: "gave-up" });
+    notify(gaveUp(fault.gave_up), `${reached}. The past may still go further.`, { tone: "gave-up", isAboutBoard });
   } else if (fault && fault.gave_up !== "interrupted") {
     complain(new Refusal(fault));
-  } else if (isDeeper) {
-    const action = button("primary", "Watch it happen", playOrPause);
-    notify(`${depth} earlier`, "This board turns into the pattern. Many others may do so too.", { action });
+  } else if (isDeeper && generation === earliest) {
+    const actions = [button("primary", "Watch it happen", playOrPause)];
+    notify(`${depth} earlier`, "This board turns into the pattern. Many others may do so too.", {
+      actions,
+      isAboutBoard,
+    });
   }
 }
 
@@ -91,16 +101,16 @@ export function playOrPause() {
   const wasPlaying = isPlaying.value;
   halt();
   dismiss();
-  if (!wasPlaying) play(++journeys).catch(complain);
+  if (!wasPlaying) play(++latestMove).catch(complain);
 }
 
 /**
  * Plays until something else happens. Playing from the past pauses at the start, where the pattern appears.
- * @type {(journey: number) => Promise<void>}
+ * @type {(move: number) => Promise<void>}
  */
-async function play(journey) {
+async function play(move) {
   [wanted, searchDepth.value, isPlaying.value] = [null, null, true];
-  const goesOn = () => isPlaying.value && journey === journeys;
+  const goesOn = () => isPlaying.value && move === latestMove;
   try {
     for (let [due, drawing] = [performance.now(), refresh()]; goesOn(); ) {
       const { rate, stride } = now() < 0n ? PAST_SPEED : SPEEDS[speed.value];
@@ -114,6 +124,6 @@ async function play(journey) {
       await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
     }
   } finally {
-    if (journey === journeys) isPlaying.value = false;
+    if (move === latestMove) isPlaying.value = false;
   }
 }

@@ -5,16 +5,18 @@ use std::sync::Mutex;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use efil::format::{self, Input, ReadOptions};
-use efil::{BigInt, Bounds, Budget, Limit, Pattern, Result, Symmetry, forward};
+use efil::timeline::{Ending, History, Timeline};
+use efil::{BigInt, Budget, Limit, Pattern, Result, Symmetry, forward};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::document::{Document, Saved};
+use super::document::Document;
 use super::editing::{self, Lifted, State};
-use super::wire::{Area, Cell, Fault, Reply, locked};
-use crate::timeline::Ending;
+use super::wire::{Area, Cell, Fault, Reply, figure, locked, saved};
 
 const MOST_SOUP_SIDE: u32 = 4096;
+/// The page keeps a small picture of each history, if it has no more live cells than this.
+const MOST_THUMBNAIL_CELLS: u32 = 2000;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -44,16 +46,23 @@ pub enum Change {
         state: State,
     },
     Move {
-        area: Area,
+        selection: Selection,
         to: Cell,
     },
     Orient {
-        area: Area,
+        selection: Selection,
         how: Orientation,
     },
     Delete {
-        area: Area,
+        selection: Selection,
     },
+}
+
+#[derive(Deserialize)]
+pub struct Selection {
+    area: Area,
+    /// Whether it is the piece that the last change left floating, and not all the cells of the area.
+    floats: bool,
 }
 
 /// A pattern from the page, which is never the name of a file.
@@ -63,8 +72,12 @@ pub enum Content {
     Typed(String),
     /// In base64.
     Bytes(String),
-    /// The side of a square of random cells.
-    Soup(u32),
+    /// Random cells, each live with the chance `density`.
+    Soup {
+        width: u32,
+        height: u32,
+        density: f64,
+    },
 }
 
 #[derive(Default, Deserialize)]
@@ -91,7 +104,12 @@ pub enum Orientation {
 #[derive(Default)]
 struct Effect {
     is_history_changed: bool,
-    has_no_ancestor: bool,
+    /// The depth at which it was proved that there is no ancestor.
+    no_ancestor_at: Option<usize>,
+    /// The rule of a pattern that was added, if it is not the board's.
+    own_rule: Option<String>,
+    /// A warning about a pattern that was read.
+    caution: Option<String>,
     /// Why a generation was not reached. The document may have changed all the same.
     fault: Option<Fault>,
 }
@@ -107,14 +125,18 @@ impl Workbench<'_> {
     pub fn apply(&self, change: Change) -> Reply {
         let effect = self.perform(change)?;
         let document = locked(self.document);
-        let (board, saved) = (document.describe(), effect.is_history_changed.then(|| document.saved()));
+        let (board, history) = (document.describe(), effect.is_history_changed.then(|| document.timeline.history()));
         let selection = document.lifted.as_ref().map(|lifted| lifted.area.clone());
         drop(document);
+        let start = history.as_ref().map(|history| &history.start);
         Ok(json!({
             "board": board,
-            "saved": saved.as_ref().map(Saved::text),
+            "saved": history.as_ref().map(saved),
+            "thumbnail": start.filter(|start| start.population() <= MOST_THUMBNAIL_CELLS.into()).map(figure),
             "selection": selection,
-            "has_no_ancestor": effect.has_no_ancestor,
+            "no_ancestor_at": effect.no_ancestor_at,
+            "own_rule": effect.own_rule,
+            "caution": effect.caution,
             "fault": effect.fault,
         }))
     }
@@ -126,17 +148,22 @@ impl Workbench<'_> {
             Change::Go { generation } => self.go(&signed(&generation)?),
             Change::Restore { saved, generation } => {
                 let generation = signed(&generation)?;
-                self.replace(Saved::read(&saved)?, None);
+                let damaged = |_| Fault::refused("the board that this tab kept is damaged, or needs a newer efil");
+                let history: History = serde_json::from_str(&saved).map_err(damaged)?;
+                self.replace(Timeline::restore(history, self.snapshot_bytes, self.budget)?, None);
                 let effect =
                     self.go(&generation).unwrap_or_else(|fault| Effect { fault: Some(fault), ..Effect::default() });
                 Ok(Effect { is_history_changed: true, ..effect })
             }
             Change::Open { content, options, at } => {
                 let pattern = read(content, options, &board, self.budget)?;
-                match at {
+                let (caution, rule) = (pattern.caution(), pattern.rule());
+                let own_rule = (at.is_some() && rule != board.rule()).then(|| rule.to_string());
+                let effect = match at {
                     Some(centre) => self.float(Lifted::over(&board, &pattern, &centre.into_point())?),
                     None => self.begin(pattern, None),
-                }
+                };
+                Ok(Effect { caution, own_rule, ..effect? })
             }
             Change::Clear => self.begin(editing::blank(&board)?, None),
             Change::Setting { rule, grid } => {
@@ -145,29 +172,29 @@ impl Workbench<'_> {
             Change::Paint { cells, state } => {
                 self.begin(editing::painted(&board, cells.into_iter().map(Cell::into_point).collect(), state)?, None)
             }
-            Change::Move { area, to } => self.float(self.lift(&board, area.into_bounds())?.moved_to(to.into_point())?),
-            Change::Orient { area, how } => {
+            Change::Move { selection, to } => self.float(self.lift(&board, selection)?.moved_to(to.into_point())?),
+            Change::Orient { selection, how } => {
                 let symmetry = match how {
                     Orientation::Turn => Symmetry::ROTATE_CW,
                     Orientation::FlipAcross => Symmetry::FLIP_X,
                     Orientation::FlipDown => Symmetry::FLIP_Y,
                 };
-                self.float(self.lift(&board, area.into_bounds())?.transformed(symmetry)?)
+                self.float(self.lift(&board, selection)?.transformed(symmetry)?)
             }
-            Change::Delete { area } => self.begin(self.lift(&board, area.into_bounds())?.deleted()?, None),
+            Change::Delete { selection } => self.begin(self.lift(&board, selection)?.deleted()?, None),
         }
     }
 
     fn go(&self, generation: &BigInt) -> Reply<Effect> {
         let mut document = locked(self.document);
         let (now, earliest) = (document.timeline.now().clone(), document.timeline.earliest().clone());
-        let ending = match document.timeline.head_for(generation)? {
+        let ending = match document.timeline.begin_move(generation)? {
             None => Ok(Ending::Reached),
-            Some(leg) => {
+            Some(work) => {
                 drop(document);
-                let arrival = leg.travel(self.budget);
+                let moved = work.run(self.budget);
                 document = locked(self.document);
-                document.timeline.arrive(arrival)
+                document.timeline.end_move(moved)
             }
         };
         if now != *document.timeline.now() {
@@ -176,16 +203,16 @@ impl Workbench<'_> {
         let mut effect = Effect { is_history_changed: earliest != *document.timeline.earliest(), ..Effect::default() };
         match ending {
             Ok(Ending::Reached) => {}
-            Ok(Ending::NoAncestor) => effect.has_no_ancestor = true,
-            Ok(Ending::Undecided(limit)) => effect.fault = Some(Fault::undecided(Some(limit), None)),
+            Ok(Ending::NoAncestor(depth)) => effect.no_ancestor_at = Some(depth),
             Err(error) if error.limit().is_some() => effect.fault = Some(error.into()),
             Err(error) => return Err(error.into()),
         }
         Ok(effect)
     }
 
-    fn lift(&self, board: &Pattern, area: Bounds) -> Result<Lifted> {
-        let floating = locked(self.document).lifted.clone().filter(|lifted| lifted.area == area);
+    fn lift(&self, board: &Pattern, Selection { area, floats }: Selection) -> Result<Lifted> {
+        let area = area.into_bounds();
+        let floating = locked(self.document).lifted.clone().filter(|lifted| floats && lifted.area == area);
         floating.map_or_else(|| Lifted::out_of(board, area), Ok)
     }
 
@@ -198,13 +225,12 @@ impl Workbench<'_> {
         if self.budget.is_cancelled() {
             return Err(Fault::gave_up(Limit::Interrupted, "the board is as it was"));
         }
-        self.replace(Saved::new(start, None), lifted);
+        self.replace(Timeline::new(start, BigInt::ZERO, self.snapshot_bytes), lifted);
         Ok(Effect { is_history_changed: true, ..Effect::default() })
     }
 
-    fn replace(&self, saved: Saved, lifted: Option<Lifted>) {
-        let new = Document { lifted, ..Document::new(saved, self.snapshot_bytes) };
-        let old = std::mem::replace(&mut *locked(self.document), new);
+    fn replace(&self, timeline: Timeline, lifted: Option<Lifted>) {
+        let old = std::mem::replace(&mut *locked(self.document), Document::new(timeline, lifted));
         // Freeing a large engine takes a while, which need not be spent with the lock held.
         drop(old);
     }
@@ -222,16 +248,18 @@ fn read(content: Content, reading: Reading, board: &Pattern, budget: &Budget) ->
     let mut options = ReadOptions::default();
     (options.format, options.width) = (reading.format, reading.width);
     (options.threshold, options.invert, options.dither) = (reading.threshold, reading.invert, reading.dither);
+    options.fallback = Some((board.rule(), board.grid()));
     let pattern = match content {
         Content::Typed(text) => format::open(Input::Typed(&text), &options, budget),
         Content::Bytes(base64) => {
             let bytes = BASE64_STANDARD.decode(base64).map_err(Fault::refused)?;
             format::open(Input::Bytes(&bytes), &options, budget)
         }
-        Content::Soup(side @ ..=MOST_SOUP_SIDE) => {
-            Pattern::from_fn(side, side, |_, _| Some(fastrand::bool())).map(|soup| soup.with_rule(board.rule()))
+        Content::Soup { width: width @ 1..=MOST_SOUP_SIDE, height: height @ 1..=MOST_SOUP_SIDE, density } => {
+            let soup = Pattern::from_fn(width, height, |_, _| Some(fastrand::f64() < density))?.with_rule(board.rule());
+            soup.clone().with_grid(board.grid()).or(Ok(soup))
         }
-        Content::Soup(_) => return Err(Fault::refused(format!("a soup is at most {MOST_SOUP_SIDE} cells across"))),
+        Content::Soup { .. } => return Err(Fault::refused(format!("a soup is 1 to {MOST_SOUP_SIDE} cells across"))),
     };
     Ok(pattern.map_err(|error| reading.name.iter().fold(error, efil::Error::in_file))?)
 }

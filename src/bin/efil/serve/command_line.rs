@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use efil::{Grid, Pattern, Rule};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// A pattern with more live cells, or a longer spelling, is better kept in a file.
@@ -14,11 +15,11 @@ const MOST_RLE_CELLS: u32 = 10_000_000;
 /// What a question found, and how to ask it of the command.
 pub struct Answer {
     pub value: Value,
-    pub command: Option<String>,
+    pub command: Option<CommandLine>,
 }
 
 impl Answer {
-    pub fn new(value: Value, command: String) -> Answer {
+    pub fn new(value: Value, command: CommandLine) -> Answer {
         Answer { value, command: Some(command) }
     }
 }
@@ -29,17 +30,33 @@ impl From<Value> for Answer {
     }
 }
 
+/// The pattern that a command or a file is about.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum About {
+    #[default]
+    Board,
+    Start,
+}
+
+#[derive(Serialize)]
+pub struct CommandLine {
+    line: String,
+    /// The stem and extension of the file that it reads, if the pattern is too large for the line.
+    file: Option<(About, &'static str)>,
+}
+
 /// A command about the board on show.
-pub fn of_board(verb: &str, pattern: &Pattern, flags: impl Display) -> String {
-    spelt(verb, pattern, "board", flags)
+pub fn of_board(verb: &str, pattern: &Pattern, flags: impl Display) -> CommandLine {
+    spelt(verb, pattern, (About::Board, "board"), &flags)
 }
 
 /// A command about the start of the timeline.
-pub fn of_start(verb: &str, pattern: &Pattern, flags: impl Display) -> String {
-    spelt(verb, pattern, "start", flags)
+pub fn of_start(verb: &str, pattern: &Pattern, flags: impl Display) -> CommandLine {
+    spelt(verb, pattern, (About::Start, "start"), &flags)
 }
 
-fn spelt(verb: &str, pattern: &Pattern, stem: &str, flags: impl Display) -> String {
+fn spelt(verb: &str, pattern: &Pattern, (about, stem): (About, &str), flags: &dyn Display) -> CommandLine {
     let is_grid_of_text = !pattern.unspecified_cells().is_empty();
     let is_vast = pattern.population() > MOST_RLE_CELLS.into()
         || pattern.frame().width.bits() > 32
@@ -51,12 +68,14 @@ fn spelt(verb: &str, pattern: &Pattern, stem: &str, flags: impl Display) -> Stri
     } else {
         "rle"
     };
-    let mut words = vec![inline(pattern, is_grid_of_text).unwrap_or_else(|| format!("{stem}.{extension}"))];
+    let inline = inline(pattern, is_grid_of_text);
+    let file = inline.is_none().then_some((about, extension));
+    let mut words = vec![inline.unwrap_or_else(|| format!("{stem}.{extension}"))];
     if is_grid_of_text {
         words.extend((pattern.rule() != Rule::LIFE).then(|| format!("--rule '{}'", pattern.rule())));
         words.extend((pattern.grid() != Grid::PLANE).then(|| format!("--grid '{}'", pattern.grid())));
     }
-    format!("efil {verb} {} {flags}", words.join(" ")).trim_end().into()
+    CommandLine { line: format!("efil {verb} {} {flags}", words.join(" ")).trim_end().into(), file }
 }
 
 /// The pattern in quotes. Its name and comments are left out, so that no text from a file reaches a shell.

@@ -1,39 +1,9 @@
 //! What one tab is working on: a history, and the generation of it that is on show.
 
-use efil::Pattern;
-use serde::{Deserialize, Serialize};
+use efil::timeline::Timeline;
 use serde_json::{Value, json};
 
 use super::editing::Lifted;
-use super::wire::{Fault, Reply};
-use crate::timeline::{Past, Timeline};
-
-const SAVED_VERSION: u32 = 1;
-
-/// A history as the page keeps it. The rest of it comes back by running.
-#[derive(Serialize, Deserialize)]
-pub struct Saved {
-    version: u32,
-    start: Pattern,
-    /// The deepest ancestor, and its depth.
-    past: Option<(Pattern, u16)>,
-}
-
-impl Saved {
-    pub fn new(start: Pattern, past: Option<Past>) -> Saved {
-        let past = past.map(|past| (past.ancestor, past.depth.try_into().expect("no search goes so deep")));
-        Saved { version: SAVED_VERSION, start, past }
-    }
-
-    pub fn read(text: &str) -> Reply<Saved> {
-        let saved = serde_json::from_str::<Saved>(text).ok().filter(|saved| saved.version == SAVED_VERSION);
-        saved.ok_or_else(|| Fault::refused("the board that this tab kept is damaged, or needs a newer efil"))
-    }
-
-    pub fn text(&self) -> String {
-        serde_json::to_string(self).expect("any pattern can be stored")
-    }
-}
 
 pub struct Document {
     /// It starts at generation 0.
@@ -47,21 +17,13 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(saved: Saved, snapshot_bytes: u64) -> Document {
-        let mut timeline = Timeline::new(saved.start, 0.into(), snapshot_bytes);
-        if let Some((ancestor, depth @ 1..)) = saved.past {
-            timeline.precede(Past { ancestor, depth: depth.into() });
-        }
-        Document { timeline, lifted: None, history: random_name(), stamp: random_name() }
+    pub fn new(timeline: Timeline, lifted: Option<Lifted>) -> Document {
+        Document { timeline, lifted, history: random_name(), stamp: random_name() }
     }
 
     /// Notes that another generation is on show.
     pub fn moved(&mut self) {
         (self.stamp, self.lifted) = (random_name(), None);
-    }
-
-    pub fn saved(&self) -> Saved {
-        Saved::new(self.timeline.start_pattern().clone(), self.timeline.past())
     }
 
     pub fn describe(&self) -> Value {
@@ -73,7 +35,7 @@ impl Document {
             "earliest": timeline.earliest().to_string(),
             "population": timeline.population().to_string(),
             "box": pattern.frame(),
-            "name": timeline.start_pattern().name().unwrap_or_default(),
+            "name": timeline.history().start.name().unwrap_or_default(),
             "rule": pattern.rule().to_string(),
             "grid": pattern.grid().to_string(),
             "columns": pattern.grid().width(),

@@ -9,6 +9,11 @@ use super::wire::bounds;
 /// The most cells in the box around one stroke of unspecified cells, which is more than a screen shows.
 const MOST_STROKE_AREA: u32 = 1 << 24;
 
+/// The dead cells between an added pattern and those that it was moved clear of. Nearer cells would interact.
+const GAP: u8 = 2;
+/// How many obstacles an added pattern is moved past. Further would be too far from where the user pointed.
+const MOST_SHIFTS: usize = 4;
+
 type Point = (BigInt, BigInt);
 
 #[derive(Clone, Copy, Deserialize)]
@@ -37,10 +42,16 @@ impl Lifted {
         Ok(Lifted { area, under: board.difference(&solid)?, piece })
     }
 
-    /// Another pattern, centred on a cell of the board.
+    /// Another pattern, as near to a cell of the board as it can lie within the grid and clear of live cells.
     pub fn over(board: &Pattern, pattern: &Pattern, centre: &Point) -> Result<Lifted> {
         let piece = tightened(&on_the_plane(pattern)?)?;
-        Lifted { area: piece.frame().clone(), under: board.clone(), piece }.centred_on(centre)
+        let lifted = Lifted { area: piece.frame().clone(), under: board.clone(), piece }.centred_on(centre)?;
+        let (wanted, others) = (within(board.grid(), lifted.area.clone()), on_the_plane(board)?);
+        let distance = |place: &Bounds| (&place.x - &wanted.x).magnitude() + (&place.y - &wanted.y).magnitude();
+        let places = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|direction| clear_of(&others, wanted.clone(), direction));
+        let fitting = places.into_iter().flatten().filter(|place| within(board.grid(), place.clone()) == *place);
+        let Bounds { x, y, .. } = fitting.min_by_key(distance).unwrap_or_else(|| wanted.clone());
+        lifted.moved_to((x, y))
     }
 
     pub fn moved_to(self, corner: Point) -> Result<Lifted> {
@@ -75,6 +86,32 @@ impl Lifted {
         let corner = (x - half(&self.area.width), y - half(&self.area.height));
         self.moved_to(corner)
     }
+}
+
+/// `area`, moved as little as puts it on the grid, if it fits.
+fn within(grid: Grid, mut area: Bounds) -> Bounds {
+    for (side, start, length) in [(grid.width(), &mut area.x, &area.width), (grid.height(), &mut area.y, &area.height)]
+    {
+        let Some(side) = side else { continue };
+        let first = -BigInt::from(side / 2);
+        *start = start.clone().min(&first + side - BigInt::from(length.clone())).max(first);
+    }
+    area
+}
+
+/// `area`, moved in one direction until none of `others` lies in it.
+fn clear_of(others: &Pattern, mut area: Bounds, direction: (i8, i8)) -> Option<Bounds> {
+    let signed = |length: &BigUint| BigInt::from(length.clone());
+    for _ in 0..=MOST_SHIFTS {
+        let Some(obstacle) = cropped(others, &area).ok()?.bounds() else { return Some(area) };
+        match direction {
+            (1, _) => area.x = obstacle.x + signed(&obstacle.width) + GAP,
+            (-1, _) => area.x = obstacle.x - signed(&area.width) - GAP,
+            (_, 1) => area.y = obstacle.y + signed(&obstacle.height) + GAP,
+            _ => area.y = obstacle.y - signed(&area.height) - GAP,
+        }
+    }
+    None
 }
 
 pub fn painted(board: &Pattern, cells: Vec<Point>, state: State) -> Result<Pattern> {

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use efil::forward::{self, TraceOptions};
+use efil::timeline::{History, Past};
 use efil::{BigUint, Budget, Pattern};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::command_line::{self, Answer};
 use super::wire::{Reply, figure};
-use crate::timeline::Past;
 
 /// Nobody asked for the curve, so it gets only a moment, and only for a pattern that is quick to lay out.
 const CURVE_TIME: Duration = Duration::from_millis(1500);
@@ -25,18 +25,15 @@ pub fn fate(start: &Pattern, budget: &Budget) -> Reply<Answer> {
 
 pub fn census(start: &Pattern, budget: &Budget) -> Reply<Answer> {
     let census = forward::census(start, &Default::default(), budget)?;
-    let kinds = census.objects.iter().take(MOST_KINDS).map(|object| {
-        let mut kind = json!(object);
-        kind["figure"] = figure(&object.pattern);
-        kind
-    });
-    let (objects, unlisted) = (Value::from_iter(kinds), census.objects.len().saturating_sub(MOST_KINDS));
+    let kinds = census.objects.iter().take(MOST_KINDS);
+    let objects: Vec<_> = kinds.map(|object| json!({ "object": object, "figure": figure(&object.pattern) })).collect();
+    let unlisted = census.objects.len().saturating_sub(MOST_KINDS);
     let value = json!({ "objects": objects, "unlisted": unlisted, "gave_up": census.gave_up });
     Ok(Answer::new(value, command_line::of_start("census", start, "")))
 }
 
 /// Points `[generation, population]` from the deepest ancestor towards `horizon`, as far as a moment's work reaches.
-pub fn curve(start: &Pattern, past: Option<&Past>, horizon: &BigUint, budget: &Budget) -> Reply {
+pub fn curve(History { start, past }: &History, horizon: &BigUint, budget: &Budget) -> Reply {
     let (budget, mut points) = (&budget.clone().with_timeout(CURVE_TIME), Vec::new());
     if start.population() > MOST_CURVE_CELLS.into() {
         return Ok(json!([]));

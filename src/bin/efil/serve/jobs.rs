@@ -96,12 +96,12 @@ impl Jobs {
         locked(&self.entries).values().all(|entry| entry.reply.is_some())
     }
 
-    /// How each job stands, as soon as one has ended or else after `patience`.
-    pub async fn reports(&self, patience: Duration) -> Vec<Report> {
+    /// How each job stands, as soon as one has ended or else after `wait`.
+    pub async fn reports(&self, wait: Duration) -> Vec<Report> {
         // Made before looking, so that an end in between is not missed.
         let ended = self.ended.notified();
         if locked(&self.entries).values().all(|entry| entry.reply.is_none()) {
-            let _ = tokio::time::timeout(patience, ended).await;
+            let _ = tokio::time::timeout(wait, ended).await;
         }
         let mut reports = Vec::new();
         locked(&self.entries).retain(|&id, entry| {

@@ -37,7 +37,7 @@ use routes::Server;
 
 const DEFAULT_PORT: u16 = 8323;
 /// How often the server looks for Ctrl-C, and for jobs that no page is waiting for.
-const PATROL: Duration = Duration::from_millis(50);
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,7 +66,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let first = args.source.as_ref().map_or_else(|| example(session), |source| source.load(session))?;
     let listener = listen(args.port)?;
     let address = listener.local_addr()?;
-    let server = Arc::new(Server::new(first, args.source.is_none(), limits));
+    let server = Arc::new(Server::new(first, args.source.is_none(), address.port(), limits));
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(limits::DRAWERS).build()?;
 
@@ -84,7 +84,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
             served = axum::serve(listener, routes::router(server.clone())).into_future() => served,
-            () = patrol(&server, &session.budget) => Ok(()),
+            () = watch(&server, &session.budget) => Ok(()),
         }
     });
     runtime.shutdown_background();
@@ -114,9 +114,9 @@ fn listen(port: u16) -> Result<TcpListener> {
 }
 
 /// Returns when the command is told to stop.
-async fn patrol(server: &Server, budget: &Budget) {
+async fn watch(server: &Server, budget: &Budget) {
     while !budget.is_cancelled() {
-        tokio::time::sleep(PATROL).await;
+        tokio::time::sleep(WATCH_INTERVAL).await;
         server.tabs.stop_abandoned_jobs();
     }
 }

@@ -7,21 +7,19 @@ use efil::backward::{
     self, Ancestor, Ancestry, BackOptions, Certainty, CountOptions, EdenOptions, EstimateOptions, EstimateStatus, Goal,
     Scope, Status, Verdict,
 };
-use efil::forward::Universe;
-use efil::{BigInt, Bounds, Budget, Limit, Pattern};
-use serde::Deserialize;
+use efil::timeline::{History, Past};
+use efil::{BigInt, Bounds, Budget, Limit, Partial, Pattern};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::command_line::{Answer, of_board};
-use super::document::Saved;
 use super::editing;
-use super::wire::{CellMap, Fault, Reply, bounds, figure};
-use crate::timeline::Past;
+use super::wire::{CellMap, Fault, Reply, bounds, figure, saved};
 
 /// How long an exact count may take before an estimate stands in for it.
 const QUICK_COUNT: Duration = Duration::from_millis(1200);
 /// How long the smallest parent or the nearest board is improved, since proving it the best may never end.
-const PATIENCE: Duration = Duration::from_secs(10);
+const IMPROVING: Duration = Duration::from_secs(10);
 /// How long a proved Garden of Eden waits for a smaller orphan.
 const SHRINKING: Duration = Duration::from_secs(3);
 
@@ -33,7 +31,7 @@ const UNDECIDED: u8 = 3;
 /// Where parents may lie, as the page offers it: `"window"`, or a margin.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Room(Scope);
+pub struct Room(pub Scope);
 
 impl TryFrom<String> for Room {
     type Error = std::num::ParseIntError;
@@ -93,17 +91,17 @@ pub enum Which {
     },
 }
 
-pub fn count(board: &Pattern, room: Room, insists: bool, budget: &Budget) -> Reply<Answer> {
+pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) -> Reply<Answer> {
     let (room, mut options) = (room.on(board), CountOptions::default());
     options.scope = room.0;
     let answer = |verb, exact: Option<String>, estimate: Value| {
         let value = json!({ "exact": exact, "estimate": estimate, "region": room.around(board) });
         Ok(Answer::new(value, of_board(verb, board, room)))
     };
-    let allowed = if insists { budget.clone() } else { budget.clone().with_timeout(QUICK_COUNT) };
+    let allowed = if must_be_exact { budget.clone() } else { budget.clone().with_timeout(QUICK_COUNT) };
     match backward::count(board, &options, &allowed) {
         Ok(counted) => return answer("count", Some(counted.count.to_string()), Value::Null),
-        Err(error) if insists || error.limit().is_none_or(|limit| limit == Limit::Interrupted) => {
+        Err(error) if must_be_exact || error.limit().is_none_or(|limit| limit == Limit::Interrupted) => {
             return Err(error.into());
         }
         Err(_) => {}
@@ -114,11 +112,12 @@ pub fn count(board: &Pattern, room: Room, insists: bool, budget: &Budget) -> Rep
     match estimate.status {
         EstimateStatus::Estimated => answer("estimate", None, json!(estimate)),
         EstimateStatus::None => answer("estimate", Some("0".into()), Value::Null),
-        _ => Err(Fault::undecided(estimate.gave_up, estimate.known)),
+        _ => Err(undecided(&estimate)),
     }
 }
 
-pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Reply<Answer> {
+/// `place` is the history that the board is in, and its generation there.
+pub fn parent(board: &Pattern, place: (&History, &BigInt), room: Room, which: Which, budget: &Budget) -> Reply<Answer> {
     let (room, mut options, mut budget) = (room.on(board), BackOptions::default(), budget.clone());
     options.scope = room.0;
     let flags = match which {
@@ -131,8 +130,8 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
             format!("--random --seed {seed}")
         }
         Which::Smallest => {
-            (options.fewest, budget) = (true, budget.with_timeout(PATIENCE));
-            format!("--fewest --timeout {}", PATIENCE.as_secs())
+            (options.fewest, budget) = (true, budget.with_timeout(IMPROVING));
+            format!("--fewest --timeout {}", IMPROVING.as_secs())
         }
         Which::Symmetric { symmetry } => {
             let group = options.constraints.symmetry.insert(symmetry.parse()?);
@@ -149,12 +148,12 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
     let (chosen, index) = if is_short { (first.filter(|_| ancestry.gave_up.is_none()), 1) } else { (last, listed) };
     let value = match chosen {
         Some(parent) => {
-            let mut choice = offer(&parent.pattern, board.clone(), &parent, &ancestry);
-            (choice["index"], choice["total"]) = (index.into(), is_short.then_some(listed).into());
-            choice
+            let (offer, total) = (Offer::of_parent(&parent, board, place, &budget)?, is_short.then_some(listed));
+            let Ancestry { optimal, uniform, .. } = ancestry;
+            json!({ "offer": offer, "index": index, "total": total, "optimal": optimal, "uniform": uniform })
         }
         None if ancestry.status == Status::None => Value::Null,
-        None => return Err(Fault::undecided(ancestry.gave_up, ancestry.known)),
+        None => return Err(undecided(&ancestry)),
     };
     Ok(Answer::new(value, of_board("back", board, format_args!("{room}{flags}"))))
 }
@@ -163,26 +162,61 @@ pub fn parent(board: &Pattern, room: Room, which: Which, budget: &Budget) -> Rep
 pub fn nearest(board: &Pattern, budget: &Budget) -> Reply<Answer> {
     let mut options = BackOptions::default();
     options.goal = Goal::Closest;
-    let mut ancestry = backward::back(board, &options, &budget.clone().with_timeout(PATIENCE))?;
-    let Some(parent) = ancestry.ancestors.pop() else { return Err(Fault::undecided(ancestry.gave_up, ancestry.known)) };
-    let mut universe = Universe::new(&parent.pattern)?;
-    // The search may have been stopped, and its answer is still wanted.
-    universe.advance(1, &Budget::default().with_memory(budget.memory()))?;
-    let child = editing::renewed(&universe.into_pattern())?;
-    let command = of_board("back", board, format_args!("--closest --timeout {}", PATIENCE.as_secs()));
-    Ok(Answer::new(offer(&child, child.clone(), &parent, &ancestry), command))
+    let mut ancestry = backward::back(board, &options, &budget.clone().with_timeout(IMPROVING))?;
+    let Some(parent) = ancestry.ancestors.pop() else { return Err(undecided(&ancestry)) };
+    let past = Past { ancestor: parent.pattern, depth: 1 };
+    let start = editing::renewed(&past.descendant(budget)?)?;
+    let offer = Offer::new(&start.clone(), &History { start, past: Some(past) }, 0, Fit::Restarts);
+    let value = json!({ "offer": offer, "mismatches": parent.mismatches, "optimal": ancestry.optimal });
+    Ok(Answer::new(value, of_board("back", board, format_args!("--closest --timeout {}", IMPROVING.as_secs()))))
 }
 
-/// A pattern to lay over the board, and the history that the user may take up in its stead.
-fn offer(shown: &Pattern, start: Pattern, parent: &Ancestor, ancestry: &Ancestry) -> Value {
-    json!({
-        "figure": figure(shown),
-        "saved": Saved::new(start, Some(Past { ancestor: parent.pattern.clone(), depth: 1 })).text(),
-        "population": parent.population,
-        "mismatches": parent.mismatches,
-        "optimal": ancestry.optimal,
-        "uniform": ancestry.uniform,
-    })
+/// A pattern to lay over the board, and a history in which the user may go to it.
+#[derive(Serialize)]
+struct Offer {
+    figure: Value,
+    population: String,
+    saved: String,
+    generation: String,
+    fit: Fit,
+}
+
+/// How an offer's history stands to the one on show.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Fit {
+    /// It has the same start, and a deeper or another past.
+    Continues,
+    /// It starts from another board, or from a later generation.
+    Restarts,
+    /// It starts from the board with more cells around it, which the parent of a window makes too.
+    Spills,
+}
+
+impl Offer {
+    fn new(shown: &Pattern, history: &History, generation: i64, fit: Fit) -> Offer {
+        let (population, generation) = (shown.population().to_string(), generation.to_string());
+        Offer { figure: figure(shown), population, saved: saved(history), generation, fit }
+    }
+
+    fn of_parent(parent: &Ancestor, board: &Pattern, place: (&History, &BigInt), budget: &Budget) -> Reply<Offer> {
+        let mut past = Past { ancestor: parent.pattern.clone(), depth: 1 };
+        let (start, fit) = match usize::try_from(-place.1) {
+            _ if !past.leads_to(board, budget)? => (editing::renewed(&past.descendant(budget)?)?, Fit::Spills),
+            Ok(depth) => {
+                past.depth += depth;
+                (place.0.start.clone(), Fit::Continues)
+            }
+            Err(_) => (editing::renewed(board)?, Fit::Restarts),
+        };
+        let generation = -(past.depth as i64);
+        Ok(Offer::new(&parent.pattern, &History { start, past: Some(past) }, generation, fit))
+    }
+}
+
+/// Why a result holds no answer.
+fn undecided(result: &impl Partial) -> Fault {
+    result.finished().map_or_else(Fault::from, |()| Fault::gave_up(Limit::Reach, "no answer yet"))
 }
 
 pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
@@ -194,7 +228,7 @@ pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
         (eden.orphan, eden.gave_up) = (shrunk.orphan.or(eden.orphan), shrunk.gave_up);
     }
     if !matches!(eden.verdict, Verdict::GardenOfEden | Verdict::HasParent) {
-        return Err(Fault::undecided(eden.gave_up, eden.known));
+        return Err(undecided(&eden));
     }
     let orphan = eden.orphan.and_then(|orphan| {
         let mut map = CellMap::filled(orphan.frame(), 1).ok()?;
@@ -221,12 +255,10 @@ pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
                     _ => UNDECIDED,
                 };
             }
-            let mut value = map.into_json();
-            value["gave_up"] = json!(ancestry.gave_up);
-            value
+            json!({ "map": map.into_json(), "gave_up": ancestry.gave_up })
         }
         None if ancestry.status == Status::None => Value::Null,
-        None => return Err(Fault::undecided(ancestry.gave_up, ancestry.known)),
+        None => return Err(undecided(&ancestry)),
     };
     Ok(Answer::new(value, of_board("back", board, format_args!("{room}--forced"))))
 }
@@ -242,7 +274,7 @@ pub fn chances(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
             map.into_json()
         }
         _ if estimate.status == EstimateStatus::None => Value::Null,
-        _ => return Err(Fault::undecided(estimate.gave_up, estimate.known)),
+        _ => return Err(undecided(&estimate)),
     };
     Ok(Answer::new(value, of_board("estimate", board, format_args!("{room}--map chances.png"))))
 }

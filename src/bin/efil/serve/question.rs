@@ -1,23 +1,24 @@
 //! Jobs that ask about a document, and leave it as it is.
 
+use efil::backward::Region;
+use efil::timeline::History;
 use efil::{BigInt, Budget, Pattern};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::command_line::{self, Answer};
+use super::command_line::{self, About, Answer};
 use super::document::Document;
 use super::past::{self, Room, Which};
 use super::wire::{Area, Decimal, Reply};
 use super::{export, future};
-use crate::timeline::Past;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Question {
-    /// Unless it `insists`, a count that is not quick gives way to an estimate.
+    /// Unless it must be `exact`, a count that is not quick gives way to an estimate.
     Count {
         scope: Room,
-        insists: bool,
+        exact: bool,
     },
     Parent {
         scope: Room,
@@ -37,6 +38,8 @@ pub enum Question {
         horizon: Decimal<efil::BigUint>,
     },
     Export {
+        #[serde(default)]
+        about: About,
         extension: String,
         area: Option<Area>,
         generations: Option<String>,
@@ -46,40 +49,46 @@ pub enum Question {
 
 /// What a document was when a question was asked.
 pub struct Subject {
-    history: String,
+    history_name: String,
     stamp: String,
     board: Pattern,
     generation: BigInt,
-    start: Pattern,
-    past: Option<Past>,
+    history: History,
 }
 
 impl Subject {
     pub fn of(Document { timeline, history, stamp, .. }: &Document) -> Subject {
         Subject {
-            history: history.clone(),
+            history_name: history.clone(),
             stamp: stamp.clone(),
             board: timeline.pattern().clone(),
             generation: timeline.now().clone(),
-            start: timeline.start_pattern().clone(),
-            past: timeline.past(),
+            history: timeline.history(),
         }
     }
 
     pub fn answer(&self, question: Question, most_bytes: usize, budget: &Budget) -> Reply {
-        let Subject { board, start, .. } = self;
+        let Subject { board, generation, history, .. } = self;
+        let start = &history.start;
+        let covers = match question {
+            Question::Count { scope, .. }
+            | Question::Parent { scope, .. }
+            | Question::Forced { scope }
+            | Question::Chances { scope } => Some(Region::of(board.grid(), scope.0).to_string()),
+            _ => None,
+        };
         let Answer { value, command } = match question {
-            Question::Count { scope, insists } => past::count(board, scope, insists, budget)?,
-            Question::Parent { scope, which } => past::parent(board, scope, which, budget)?,
+            Question::Count { scope, exact } => past::count(board, scope, exact, budget)?,
+            Question::Parent { scope, which } => past::parent(board, (history, generation), scope, which, budget)?,
             Question::Forced { scope } => past::forced(board, scope, budget)?,
             Question::Chances { scope } => past::chances(board, scope, budget)?,
             Question::Eden => past::eden(board, budget)?,
             Question::Nearest => past::nearest(board, budget)?,
             Question::Fate => future::fate(start, budget)?,
             Question::Census => future::census(start, budget)?,
-            Question::Curve { horizon } => future::curve(start, self.past.as_ref(), &horizon.0, budget)?.into(),
-            Question::Export { extension, area, generations } => export::file(
-                board,
+            Question::Curve { horizon } => future::curve(history, &horizon.0, budget)?.into(),
+            Question::Export { about, extension, area, generations } => export::file(
+                if matches!(about, About::Start) { start } else { board },
                 &extension,
                 area.map(Area::into_bounds),
                 generations.as_deref(),
@@ -87,12 +96,14 @@ impl Subject {
                 budget,
             )?,
             Question::Command => {
-                let is_search = self.generation < BigInt::ZERO;
+                let is_search = *generation < BigInt::ZERO;
                 let verb = if is_search { "back" } else { "run" };
-                let line = command_line::of_start(verb, start, format_args!("--gens {}", self.generation.magnitude()));
+                let line = command_line::of_start(verb, start, format_args!("--gens {}", generation.magnitude()));
                 json!({ "line": line, "is_search": is_search }).into()
             }
         };
-        Ok(json!({ "history": self.history, "stamp": self.stamp, "command": command, "value": value }))
+        Ok(
+            json!({ "history": self.history_name, "stamp": self.stamp, "command": command, "covers": covers, "value": value }),
+        )
     }
 }

@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use efil::render::Dots;
+use efil::timeline::Timeline;
 use efil::{BigInt, Pattern, format};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::change::{Change, Workbench};
-use super::document::{Document, Saved};
+use super::document::Document;
 use super::jobs::Report;
 use super::limits::{Limits, MOST_QUESTIONS, MOST_TABS};
 use super::question::{Question, Subject};
@@ -36,14 +37,22 @@ pub struct Server {
     pub tabs: Tabs,
     first: Pattern,
     is_example: bool,
+    port: u16,
     limits: Limits,
     questions: Arc<Semaphore>,
 }
 
 impl Server {
     /// A server whose new tabs show the pattern `first`.
-    pub fn new(first: Pattern, is_example: bool, limits: Limits) -> Server {
-        Server { tabs: Tabs::default(), first, is_example, limits, questions: Arc::new(Semaphore::new(MOST_QUESTIONS)) }
+    pub fn new(first: Pattern, is_example: bool, port: u16, limits: Limits) -> Server {
+        Server {
+            tabs: Tabs::default(),
+            first,
+            is_example,
+            port,
+            limits,
+            questions: Arc::new(Semaphore::new(MOST_QUESTIONS)),
+        }
     }
 
     fn tab(&self, name: &str) -> Result<Arc<Tab>, Refusal> {
@@ -62,6 +71,7 @@ pub fn router(server: Arc<Server>) -> Router {
     Router::new()
         .route("/api/ping", post(StatusCode::NO_CONTENT))
         .route("/api/tabs", post(open))
+        .route("/api/tabs/{tab}/ping", post(ping))
         .route("/api/tabs/{tab}/jobs", post(jobs))
         .route("/api/tabs/{tab}/frame", post(frame))
         .route("/api/tabs/{tab}/close", post(close))
@@ -72,17 +82,23 @@ pub fn router(server: Arc<Server>) -> Router {
 
 async fn open(State(server): State<Arc<Server>>) -> Result<Json<Value>, Refusal> {
     aside(move || {
-        let document = Document::new(Saved::new(server.first.clone(), None), server.limits.snapshot_bytes());
+        let document =
+            Document::new(Timeline::new(server.first.clone(), BigInt::ZERO, server.limits.snapshot_bytes()), None);
         let full = || busy(format!("the server has its limit of {MOST_TABS} tabs, and all are busy"));
         Ok(Json(json!({
             "tab": server.tabs.open(document).ok_or_else(full)?,
             "is_example": server.is_example,
+            "port": server.port,
             "names": format::names().collect::<Vec<_>>(),
             "formats": export::FORMATS,
             "most_bytes": server.limits.body_bytes(),
         })))
     })
     .await
+}
+
+async fn ping(State(server): State<Arc<Server>>, Path(name): Path<String>) -> Result<(), Refusal> {
+    server.tab(&name).map(drop)
 }
 
 async fn close(State(server): State<Arc<Server>>, Path(name): Path<String>) -> StatusCode {

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use efil::timeline::History;
 use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -32,11 +33,6 @@ impl Fault {
 
     pub fn gave_up(limit: Limit, known: impl ToString) -> Fault {
         Fault { message: known.to_string(), gave_up: Some(limit) }
-    }
-
-    /// For a result of the library that says it has no answer.
-    pub fn undecided(limit: Option<Limit>, known: Option<String>) -> Fault {
-        Fault::gave_up(limit.unwrap_or(Limit::Reach), known.unwrap_or_else(|| "no answer yet".into()))
     }
 }
 
@@ -91,6 +87,11 @@ pub fn bounds((x, y): (BigInt, BigInt), width: BigUint, height: BigUint) -> Boun
     let mut bounds = Bounds::default();
     (bounds.x, bounds.y, bounds.width, bounds.height) = (x, y, width, height);
     bounds
+}
+
+/// A history as the page keeps it.
+pub fn saved(history: &History) -> String {
+    serde_json::to_string(history).expect("any pattern can be stored")
 }
 
 /// A pattern's box, and its live cells as `x, y, x, y...` from the corner unless they are too many.

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use efil::BigInt;
-
-use crate::timeline::Timeline;
+use efil::timeline::Timeline;
 
 /// Wider than any terminal's graph.
 const MOST_POPULATIONS: usize = 4096;

@@ -1,9 +1,9 @@
 //! `efil view`: the terminal, and the loop that feeds it.
 //!
-//! All work that may be slow runs as an errand on another thread, so the screen always answers.
+//! All work that may be slow runs as a job on another thread, so the screen always answers.
 
-mod errand;
 mod graph;
+mod job;
 mod keys;
 mod screen;
 mod viewer;
@@ -65,7 +65,7 @@ fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer<'_>, session: &Session
         if viewer.tick() | std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(frame, &mut viewer, session.has_colour()))?;
         }
-        for event in events.recv_timeout(viewer.patience()).into_iter().chain(events.try_iter()) {
+        for event in events.recv_timeout(viewer.idle_time()).into_iter().chain(events.try_iter()) {
             is_stale |= keys::handle(&mut viewer, event?);
         }
     }

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use efil::render::Camera;
+use efil::timeline::{Ending, Moved, Timeline};
 use efil::{BigInt, Budget, Pattern, Result};
 use ratatui::layout::{Position, Rect};
 
-use super::errand::{Done, Errand, Task};
 use super::graph::Graph;
-use crate::timeline::{Arrival, Ending, Timeline};
+use super::job::{Done, Job, Task};
 
 /// Steps a second at the low speeds. Each speed above them doubles the generations in a step.
 const RATES: [u32; 6] = [1, 2, 4, 8, 15, 30];
 const FIRST_SPEED: usize = 4;
 const TOP_SPEED: usize = RATES.len() + 200;
-/// An errand that is younger than this is not mentioned, and is looked in on often.
+/// A job that is younger than this is not mentioned, and is looked in on often.
 const BRIEF: Duration = Duration::from_millis(200);
 
 #[derive(PartialEq)]
@@ -29,7 +29,7 @@ pub enum Mode {
 }
 
 pub struct Viewer<'a> {
-    /// Gives each errand a budget of its own, so that one can be cancelled.
+    /// Gives each job a budget of its own, so that one can be cancelled.
     new_budget: &'a dyn Fn() -> Budget,
     pub timeline: Timeline,
     pub graph: Graph,
@@ -49,7 +49,7 @@ pub struct Viewer<'a> {
     /// The generation that the user has asked for.
     wanted: BigInt,
     last_step: Instant,
-    errand: Option<Errand>,
+    job: Option<Job>,
 }
 
 impl<'a> Viewer<'a> {
@@ -74,24 +74,24 @@ impl<'a> Viewer<'a> {
             is_closed: false,
             speed: FIRST_SPEED,
             last_step: Instant::now(),
-            errand: None,
+            job: None,
         }
     }
 
     /// Takes in finished work and starts what is due. Says whether the screen has changed.
     pub fn tick(&mut self) -> bool {
         let mut has_changed = self.activity().is_some();
-        if let Some(outcome) = self.errand.as_mut().and_then(Errand::outcome) {
-            self.errand = None;
+        if let Some(outcome) = self.job.as_mut().and_then(Job::outcome) {
+            self.job = None;
             match outcome {
-                Ok(Done::Arrived(arrival)) => self.arrive(*arrival),
+                Ok(Done::Moved(moved)) => self.end_move(moved),
                 Ok(Done::Saved(path, None)) => self.stop_saying(format_args!("saved {}", path.display())),
                 Ok(Done::Saved(_, Some(caution))) => self.stop_saying(format_args!("saved, but {caution}")),
                 Err(error) => self.stop_saying(error),
             }
             has_changed = true;
         }
-        if self.errand.is_some() {
+        if self.job.is_some() {
             return has_changed;
         }
         if self.is_playing && self.last_step.elapsed() >= self.interval() {
@@ -101,41 +101,36 @@ impl<'a> Viewer<'a> {
         if self.wanted == *self.timeline.now() {
             return has_changed;
         }
-        match self.timeline.head_for(&self.wanted) {
-            Ok(Some(leg)) => self.send(Task::Travel(leg)),
+        match self.timeline.begin_move(&self.wanted) {
+            Ok(Some(work)) => self.send(Task::Move(work)),
             Ok(None) => self.graph.note(&self.timeline),
             Err(error) => self.stop_saying(error),
         }
-        has_changed || self.errand.is_none()
+        has_changed || self.job.is_none()
     }
 
-    fn arrive(&mut self, arrival: Arrival) {
+    fn end_move(&mut self, moved: Moved) {
         let earliest = self.timeline.earliest().clone();
-        let ending = self.timeline.arrive(arrival);
+        let ending = self.timeline.end_move(moved);
         let start = self.timeline.start();
         if earliest != *self.timeline.earliest() {
             self.graph.retain(|generation| generation >= start);
         }
         self.graph.note(&self.timeline);
-        match (ending, start - &self.wanted) {
-            (Ok(Ending::Reached), _) => {}
-            (Ok(Ending::NoAncestor), depth) if depth == 1.into() => {
-                self.stop_saying("Garden of Eden: this pattern has no parent")
-            }
-            (Ok(Ending::NoAncestor), depth) => {
+        match ending {
+            Ok(Ending::Reached) => {}
+            Ok(Ending::NoAncestor(1)) => self.stop_saying("Garden of Eden: this pattern has no parent"),
+            Ok(Ending::NoAncestor(depth)) => {
                 self.stop_saying(format_args!("proved: the start has no ancestor {depth} generations back"))
             }
-            (Ok(Ending::Undecided(limit)), _) => {
-                self.stop_saying(format_args!("{limit}; there may still be an ancestor"))
-            }
-            (Err(error), _) => self.stop_saying(error),
+            Err(error) => self.stop_saying(error),
         }
     }
 
     /// How long the viewer can wait for a key before it has something to do.
-    pub fn patience(&self) -> Duration {
-        match &self.errand {
-            Some(errand) if errand.age() < BRIEF => Duration::from_millis(2),
+    pub fn idle_time(&self) -> Duration {
+        match &self.job {
+            Some(job) if job.age() < BRIEF => Duration::from_millis(2),
             None if self.is_playing => self.interval().saturating_sub(self.last_step.elapsed()).min(BRIEF),
             _ => BRIEF / 2,
         }
@@ -143,17 +138,17 @@ impl<'a> Viewer<'a> {
 
     #[cfg(test)]
     pub fn is_settled(&self) -> bool {
-        self.errand.is_none() && self.wanted == *self.timeline.now()
+        self.job.is_none() && self.wanted == *self.timeline.now()
     }
 
-    /// What a slow errand is doing.
+    /// What a slow job is doing.
     pub fn activity(&self) -> Option<String> {
-        let errand = self.errand.as_ref().filter(|errand| errand.age() >= BRIEF)?;
+        let job = self.job.as_ref().filter(|job| job.age() >= BRIEF)?;
         Some(format!(
             "{}... {:.0} s{}",
-            errand.activity,
-            errand.age().as_secs_f32(),
-            if errand.is_save { "" } else { " (Esc stops)" }
+            job.activity,
+            job.age().as_secs_f32(),
+            if job.is_save { "" } else { " (Esc stops)" }
         ))
     }
 
@@ -178,7 +173,7 @@ impl<'a> Viewer<'a> {
 
     /// Pauses, and drops the work in hand.
     pub fn stop(&mut self) {
-        self.errand.take_if(|errand| !errand.is_save);
+        self.job.take_if(|job| !job.is_save);
         (self.is_playing, self.wanted) = (false, self.timeline.now().clone());
     }
 
@@ -214,7 +209,7 @@ impl<'a> Viewer<'a> {
     }
 
     fn send(&mut self, task: Task) {
-        self.attempt(Errand::start(task, (self.new_budget)()), |viewer, errand| viewer.errand = Some(errand));
+        self.attempt(Job::start(task, (self.new_budget)()), |viewer, job| viewer.job = Some(job));
     }
 
     fn attempt<T>(&mut self, result: Result<T>, then: impl FnOnce(&mut Self, T)) {

@@ -6,26 +6,25 @@ use std::time::{Duration, Instant};
 
 use efil::format::{self, Format};
 use efil::render::{self, PictureOptions};
+use efil::timeline::{Move, Moved};
 use efil::{Budget, Pattern, Result};
-
-use crate::timeline::{Arrival, Leg};
 
 /// As much as the engines have on the main thread.
 const STACK: usize = 8 << 20;
 
 pub enum Task {
-    Travel(Leg),
+    Move(Move),
     Save(Box<Pattern>, PathBuf),
 }
 
 pub enum Done {
-    Arrived(Box<Arrival>),
+    Moved(Moved),
     /// With a warning, if other programs would misread the file.
     Saved(PathBuf, Option<String>),
 }
 
-/// Dropping an errand cancels it, unless it is a save.
-pub struct Errand {
+/// Dropping a job cancels it, unless it is a save.
+pub struct Job {
     thread: Option<JoinHandle<Result<Done>>>,
     budget: Budget,
     started: Instant,
@@ -34,16 +33,16 @@ pub struct Errand {
     pub is_save: bool,
 }
 
-impl Errand {
-    pub fn start(task: Task, budget: Budget) -> Result<Errand> {
-        let activity = match task {
-            Task::Travel(Leg::Run { .. }) => "running",
-            Task::Travel(Leg::Search { .. }) => "searching for an ancestor",
+impl Job {
+    pub fn start(task: Task, budget: Budget) -> Result<Job> {
+        let activity = match &task {
+            Task::Move(work) if work.is_search() => "searching for an ancestor",
+            Task::Move(_) => "running",
             Task::Save(..) => "saving",
         };
         let (is_save, own) = (matches!(task, Task::Save(..)), budget.clone());
         let thread = thread::Builder::new().stack_size(STACK).spawn(move || task.perform(&own))?;
-        Ok(Errand { thread: Some(thread), budget, started: Instant::now(), activity, is_save })
+        Ok(Job { thread: Some(thread), budget, started: Instant::now(), activity, is_save })
     }
 
     pub fn age(&self) -> Duration {
@@ -57,7 +56,7 @@ impl Errand {
     }
 }
 
-impl Drop for Errand {
+impl Drop for Job {
     fn drop(&mut self) {
         match self.thread.take() {
             // A file that was asked for is finished, even if the viewer closes.
@@ -70,7 +69,7 @@ impl Drop for Errand {
 impl Task {
     fn perform(self, budget: &Budget) -> Result<Done> {
         match self {
-            Task::Travel(leg) => Ok(Done::Arrived(Box::new(leg.travel(budget)))),
+            Task::Move(work) => Ok(Done::Moved(work.run(budget))),
             Task::Save(pattern, path) => {
                 let mut caution = None;
                 if render::is_picture(&path) {

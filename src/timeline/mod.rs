@@ -4,19 +4,32 @@
 //! thinned when there are too many, and come back by running from the nearest earlier one. One universe is kept
 //! between moves, so playing forward never starts an engine afresh.
 //!
-//! A move has three parts, so that a front end can go on answering during the slow one: [`Timeline::head_for`],
-//! [`Leg::travel`] and [`Timeline::arrive`].
+//! A move has three parts, so that a front end can go on answering during the slow one.
+//!
+//! ```
+//! use efil::timeline::{Ending, Timeline};
+//!
+//! let glider = efil::format::load("glider", &Default::default())?;
+//! let mut timeline = Timeline::new(glider, 0.into(), 1 << 20);
+//! if let Some(work) = timeline.begin_move(&(-2).into())? {
+//!     let moved = work.run(&efil::Budget::default());
+//!     assert_eq!(timeline.end_move(moved)?, Ending::Reached);
+//! }
+//! assert_eq!(*timeline.earliest(), (-2).into());
+//! # Ok::<(), efil::Error>(())
+//! ```
 
-mod leg;
+mod history;
+mod moves;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
-use efil::{BigInt, BigUint, Pattern, Result};
-
-use leg::Runner;
-pub use leg::{Arrival, Ending, Leg, Past};
+pub use self::history::{History, Past};
+use self::moves::{Done, Runner, Work};
+pub use self::moves::{Ending, Move, Moved};
+use crate::{BigInt, BigUint, Budget, Pattern, Result};
 
 const MOST_SNAPSHOTS: usize = 1024;
 /// Live cells in all snapshots together.
@@ -31,12 +44,13 @@ struct Snapshot {
     is_pinned: bool,
 }
 
+/// A pattern's generations, of which one is on show.
 pub struct Timeline {
     snapshots: BTreeMap<BigInt, Snapshot>,
     /// The earliest generation that the user made. Those before it were found by searching.
     start: BigInt,
     now: BigInt,
-    runner: Option<Box<Runner>>,
+    runner: Option<Runner>,
     most_cells: u64,
 }
 
@@ -50,42 +64,56 @@ impl Timeline {
         timeline
     }
 
+    /// The timeline of a stored history, at generation 0. A past that does not lead to the start is left out.
+    pub fn restore(history: History, memory: u64, budget: &Budget) -> Result<Timeline> {
+        let mut timeline = Timeline::new(history.start.clone(), BigInt::ZERO, memory);
+        if let Some(past) = history.past
+            && past.leads_to(&history.start, budget)?
+        {
+            timeline.precede(past);
+            timeline.now = BigInt::ZERO;
+        }
+        Ok(timeline)
+    }
+
     /// The generation on show, which is negative for the ancestors of generation 0.
     pub fn now(&self) -> &BigInt {
         &self.now
     }
 
+    /// The earliest generation that the user made.
     pub fn start(&self) -> &BigInt {
         &self.start
     }
 
+    /// The generation of the deepest ancestor found, or else the start.
     pub fn earliest(&self) -> &BigInt {
         self.snapshots.keys().next().expect("the start is pinned")
     }
 
+    /// The pattern on show.
     pub fn pattern(&self) -> &Pattern {
         &self.snapshots[&self.now].pattern
     }
 
+    /// Its live cells.
     pub fn population(&self) -> &BigUint {
         &self.snapshots[&self.now].population
     }
 
-    pub fn start_pattern(&self) -> &Pattern {
-        &self.snapshots[&self.start].pattern
-    }
-
-    /// The deepest ancestor found.
-    pub fn past(&self) -> Option<Past> {
-        let depth = self.depth_of(self.earliest());
-        (depth > 0).then(|| Past { ancestor: self.snapshots[self.earliest()].pattern.clone(), depth })
+    /// The start and its deepest ancestor.
+    pub fn history(&self) -> History {
+        let (at, depth) = (|generation| self.snapshots[generation].pattern.clone(), self.depth_of(self.earliest()));
+        History { start: at(&self.start), past: (depth > 0).then(|| Past { ancestor: at(self.earliest()), depth }) }
     }
 
     /// Shows a generation if it is held, and otherwise gives the work that reaches it.
-    pub fn head_for(&mut self, generation: &BigInt) -> Result<Option<Leg>> {
+    pub fn begin_move(&mut self, generation: &BigInt) -> Result<Option<Move>> {
         let Some((from, snapshot)) = self.snapshots.range(..=generation).next_back() else {
-            let (start, known) = (Box::new(self.start_pattern().clone()), self.past().map(Box::new));
-            return Ok(Some(Leg::Search { start, known, depth: self.depth_of(generation) }));
+            return Ok(Some(Move(Box::new(Work::Search {
+                history: self.history(),
+                depth: self.depth_of(generation),
+            }))));
         };
         if from == generation {
             self.now = generation.clone();
@@ -93,21 +121,21 @@ impl Timeline {
         }
         let runner = match self.runner.take().filter(|runner| (from..=generation).contains(&&runner.generation())) {
             Some(runner) => runner,
-            None => Box::new(Runner::new(&snapshot.pattern, from)?),
+            None => Runner::new(&snapshot.pattern, from)?,
         };
-        Ok(Some(Leg::Run { runner, to: generation.clone() }))
+        Ok(Some(Move(Box::new(Work::Run { runner, to: generation.clone() }))))
     }
 
-    /// Shows what a leg reached. A search that stopped short still shows its deepest ancestor, if that is a new depth.
-    pub fn arrive(&mut self, arrival: Arrival) -> Result<Ending> {
-        match arrival {
-            Arrival::Ran { runner, reached } => {
+    /// Shows what a move reached. A search that gave up still shows its deepest ancestor, if that is a new depth.
+    pub fn end_move(&mut self, moved: Moved) -> Result<Ending> {
+        match *moved.0 {
+            Done::Ran { runner, reached } => {
                 let generation = runner.generation();
                 self.runner = Some(runner);
                 self.enter(generation, reached?, false);
                 Ok(Ending::Reached)
             }
-            Arrival::Searched { deepest, ending } => {
+            Done::Searched { deepest, ending } => {
                 if let Some(past) = deepest.filter(|past| past.depth > self.depth_of(self.earliest())) {
                     self.precede(past);
                 }
@@ -117,7 +145,7 @@ impl Timeline {
     }
 
     /// Shows an ancestor of the start, in place of any others.
-    pub fn precede(&mut self, past: Past) {
+    fn precede(&mut self, past: Past) {
         self.snapshots = self.snapshots.split_off(&self.start);
         self.runner.take_if(|runner| runner.generation() <= self.start);
         self.enter(&self.start - past.depth, past.ancestor, true);

@@ -1,10 +1,9 @@
 //! Moving through time, against one-shot runs.
 
-use efil::forward::{self, RunOptions};
-use efil::{Budget, Limit, Pattern, Result, format};
-
-use super::leg::Past;
-use super::{Ending, Timeline};
+use super::{Ending, History, Past, Timeline};
+use crate::backward::{self, BackOptions};
+use crate::forward::{self, RunOptions};
+use crate::{Budget, Limit, Pattern, Result, format};
 
 fn load(source: &str) -> Pattern {
     format::load(source, &Default::default()).unwrap()
@@ -15,7 +14,7 @@ fn starting(source: &str) -> Timeline {
 }
 
 fn go_within(timeline: &mut Timeline, generation: i64, budget: &Budget) -> Result<Ending> {
-    timeline.head_for(&generation.into())?.map_or(Ok(Ending::Reached), |leg| timeline.arrive(leg.travel(budget)))
+    timeline.begin_move(&generation.into())?.map_or(Ok(Ending::Reached), |work| timeline.end_move(work.run(budget)))
 }
 
 fn go(timeline: &mut Timeline, generation: i64) {
@@ -24,8 +23,7 @@ fn go(timeline: &mut Timeline, generation: i64) {
 }
 
 fn after(pattern: &Pattern, generations: i64) -> Pattern {
-    let mut options = RunOptions::default();
-    options.generations = generations.unsigned_abs().into();
+    let options = RunOptions { generations: generations.unsigned_abs().into(), ..Default::default() };
     forward::run(pattern, &options, &Budget::default()).unwrap().pattern
 }
 
@@ -47,11 +45,10 @@ fn every_generation_is_right_in_whatever_order_it_is_visited() {
 #[test]
 fn a_parent_with_no_past_of_its_own_gives_way_to_one_that_has() {
     let empty = load("x = 4, y = 4, rule = B3/S23:T4,4 b!");
-    let mut options = efil::backward::BackOptions::default();
-    options.goal = efil::backward::Goal::All;
-    let parents = efil::backward::back(&empty, &options, &Budget::default()).unwrap().ancestors;
+    let options = BackOptions { goal: backward::Goal::All, ..Default::default() };
+    let parents = backward::back(&empty, &options, &Budget::default()).unwrap().ancestors;
     let is_garden = |pattern: &Pattern| {
-        efil::backward::count(pattern, &Default::default(), &Budget::default()).unwrap().count == 0u8.into()
+        backward::count(pattern, &Default::default(), &Budget::default()).unwrap().count == 0u8.into()
     };
     let garden = parents.into_iter().map(|parent| parent.pattern).find(is_garden).unwrap();
     let mut timeline = Timeline::new(empty.clone(), 0.into(), u64::MAX);
@@ -67,13 +64,13 @@ fn giving_up_is_told_apart_from_a_proof_and_neither_moves() {
     let cancelled = Budget::default();
     cancelled.cancel();
     let mut timeline = starting("acorn");
-    assert_eq!(go_within(&mut timeline, -30, &cancelled).unwrap(), Ending::Undecided(Limit::Interrupted));
+    assert_eq!(go_within(&mut timeline, -30, &cancelled).unwrap_err().limit(), Some(Limit::Interrupted));
     assert_eq!(go_within(&mut timeline, 1 << 40, &cancelled).unwrap_err().limit(), Some(Limit::Interrupted));
     assert_eq!(*timeline.now(), 0.into());
     go(&mut timeline, 5206);
     assert_eq!(*timeline.population(), 633u32.into());
     let mut lone = starting("x = 1, y = 1, rule = B3/S23:T1,1 o!");
-    assert_eq!(go_within(&mut lone, -1, &Budget::default()).unwrap(), Ending::NoAncestor);
+    assert_eq!(go_within(&mut lone, -1, &Budget::default()).unwrap(), Ending::NoAncestor(1));
 }
 
 #[test]
@@ -101,4 +98,19 @@ fn an_edit_in_the_past_becomes_the_start() {
     assert_eq!((timeline.start(), timeline.earliest()), (&(-1).into(), &(-1).into()));
     go(&mut timeline, 0);
     assert!(timeline.pattern().same_cells(&load("block")));
+}
+
+#[test]
+fn a_stored_past_is_kept_only_if_it_leads_to_the_start() {
+    let row = load("3o!");
+    let column = after(&row, 1);
+    let loose = load("?O?\n...").translated(0, -1).unwrap().union(&column).unwrap();
+    for (start, earliest) in [(column.clone(), -1), (loose, -1), (column.cropped(1, 0, 1u8, 2u8).unwrap(), 0)] {
+        let stored = serde_json::json!({ "version": 1, "start": start, "past": [row, 1] });
+        let history: History = serde_json::from_value(stored.clone()).unwrap();
+        assert_eq!(serde_json::json!(history), stored);
+        let timeline = Timeline::restore(history, u64::MAX, &Budget::default()).unwrap();
+        assert_eq!((timeline.earliest(), timeline.now()), (&earliest.into(), &0.into()));
+        assert!(timeline.pattern().same_cells(&start));
+    }
 }
