@@ -39,13 +39,14 @@ impl<'py> Boards<'py> {
         unsafe { std::slice::from_raw_parts(self.address, self.len()) }
     }
 
-    /// A new array of `times` as many boards, all dead until `fill` writes them.
-    pub fn new_alike(&self, times: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Bound<'py, PyAny>> {
-        let shape = (self.shape.0 * times, self.shape.1, self.shape.2);
+    /// A new array `(copies, N, H, W)`, all dead until `fill` writes it.
+    pub fn new_alike(&self, copies: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Bound<'py, PyAny>> {
+        let (count, height, width) = self.shape;
+        let shape = (count * copies, height, width);
         let new: Boards<'_> = self.array.py().import("numpy")?.call_method1("zeros", (shape, "u1"))?.extract()?;
         // SAFETY: as in `cells`, and nothing else has seen this array.
         fill(unsafe { std::slice::from_raw_parts_mut(new.address, new.len()) })?;
-        Ok(new.array)
+        Ok(new.array.call_method1("reshape", (copies, count, height, width))?)
     }
 
     /// An empty board with the call's rule and grid. That is a torus unless either names another.

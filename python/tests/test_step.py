@@ -38,6 +38,29 @@ def test_any_leading_axes():
     assert np.array_equal(efil.step(BOARDS[:18].reshape(2, 3, 3, 6, 10)).reshape(18, 6, 10), efil.step(BOARDS[:18]))
 
 
+@pytest.mark.parametrize("boards", [BOARDS, BOARDS[0].astype(np.float32), BOARDS[:0]])
+def test_a_history_has_every_generation(boards):
+    for gens in (0, 7):
+        got = efil.step(boards, gens, history=True, rule="HighLife", grid="walled")
+        assert got.dtype == boards.dtype
+        assert np.array_equal(got, [efil.step(boards, n, rule="HighLife", grid="walled") for n in range(gens + 1)])
+
+
+def test_a_history_keeps_to_the_limits():
+    for options, limit in [({"gens": "1e30"}, "memory"), ({"memory": "1M"}, "memory"), ({"timeout": 0}, "time")]:
+        with pytest.raises(efil.GaveUp) as raised:
+            efil.step(BOARDS, **{"gens": 1000, **options}, history=True)
+        assert raised.value.limit == limit
+
+
+def test_each_board_may_have_its_own_gens():
+    for gens in (np.random.default_rng(2).integers(0, 40, 19, np.uint8), [0] * 18 + [2**70 + 5]):
+        want = [efil.step(board, n, grid="K10*,6") for board, n in zip(BOARDS, gens, strict=True)]
+        assert np.array_equal(efil.step(BOARDS, gens, grid="K10*,6"), want)
+    rows = BOARDS[:6].reshape(2, 3, 6, 10)
+    assert np.array_equal(efil.step(rows, [[1], [4]]), [efil.step(rows[0], 1), efil.step(rows[1], 4)])
+
+
 def test_edge_cases():
     assert efil.step(BOARDS[:0].astype(int)).shape == (0, 6, 10)
     assert np.array_equal(efil.step(BOARDS, 0), BOARDS) and not np.shares_memory(efil.step(BOARDS, 0), BOARDS)
@@ -66,6 +89,10 @@ def test_edge_cases():
         (BOARDS, {"grid": "plane"}, "size"),
         (BOARDS, {"grid": "torus:6x10"}, "size"),
         (BOARDS, {"gens": -1}, "negative"),
+        (BOARDS[:2], {"gens": [1, -1]}, "negative"),
+        (BOARDS[:2], {"gens": [1, 1.5]}, "whole"),
+        (BOARDS, {"gens": [1, 2]}, "shape"),
+        (BOARDS[:2], {"gens": [1, 2], "history": True}, "one number"),
     ],
 )
 def test_bad_input_is_named(array, options, cause):
