@@ -1,7 +1,7 @@
 //! Grids of given cells as other search programs write them.
 //!
-//! Logic Life Search's `0`, `1` and `*` are translated, line for line, and handed to the ordinary readers. The reader of RLE
-//! takes rlifesrc's `?` itself.
+//! Logic Life Search's `0`, `1` and `*` are translated, line for line, and handed to the ordinary readers. The reader of
+//! RLE takes rlifesrc's `?` itself.
 
 use super::canvas::Canvas;
 use super::draft::SECOND_GENERATION;
@@ -19,16 +19,46 @@ const MOST_CELLS: u64 = 1 << 27;
 pub(super) fn read(text: &str, meter: &Meter, parse: impl Fn(&str) -> Result<Pattern>) -> Result<Pattern> {
     require_within_limit(text.len() as u64)?;
     meter.hold(text.len() as u64)?;
-    let stars = StarGrid::of(text, meter)?;
-    let has_free_cells = text.lines().any(|line| is_row(line) && fields(line).any(|field| field.contains('?')));
-    if let Some(line) = second_generation(text).filter(|_| stars.is_some() || has_free_cells) {
+    let lines = || Excerpt::new(text).lines().filter(|line| fields(line.text).next().is_some());
+    let rows = || lines().filter(|line| is_row(line.text));
+    let width = lines().last().map_or(0, |line| fields(line.text).count());
+    let is_full = |line: &Line| fields(line.text).count() == width;
+
+    // Logic Life Search's rows are full, and have only constants and variables.
+    let is_its_row = |line: &Line| {
+        is_full(line) && fields(line.text).all(|field| is_constant(field) || (width > 1 && is_variable(field)))
+    };
+    let its_fields = || lines().filter(is_its_row).flat_map(|line| fields(line.text).map(move |field| (line, field)));
+    let has = |symbols: &[char]| its_fields().any(|(_, field)| is_constant(field) && field.contains(symbols));
+    // Stars with no digits are live cells, unless they are set out in columns.
+    let is_its_grid = rows().all(|row| is_its_row(&row)) && (has(&['0', '1']) || (width > 1 && has(&['*'])));
+    let has_free_cells = rows().any(|row| fields(row.text).any(|field| field.contains('?')));
+    meter.tick(8 * text.len())?;
+    if !is_its_grid && !has_free_cells {
+        return parse(text);
+    } else if let Some(line) = second_generation(text) {
         return Err(line.error(SECOND_GENERATION));
     }
-    match stars {
-        _ if has_free_cells => parse(&in_columns(text)),
-        Some(grid) => grid.read(&parse),
-        None => parse(text),
+    let has_stars = is_its_grid && has(&['*']);
+    if let Some((line, field)) = its_fields().find(|(_, field)| is_its_grid && !is_constant(field)) {
+        let cause = "is not 0, 1 or *; Logic Life Search's variables and marks are not supported";
+        let refusal = line.error(format!("{} {cause}", quoted(field)));
+        // With no stars, a letter may just be the symbol for a live cell.
+        return if has_stars { Err(refusal) } else { parse(text).map_err(|_| refusal) };
     }
+    // Cells in columns get commas between them. Otherwise, in a grid with no dead cell, the spaces would be taken for some.
+    let is_in_columns = width > 1 && rows().all(|row| is_full(&row) && fields(row.text).all(|field| field.len() == 1));
+    let translated = |line: &str| match line {
+        _ if has_stars && is_row(line) => {
+            Vec::from_iter(fields(line)).join(if is_in_columns { "," } else { "" }).replace('*', "?")
+        }
+        _ if is_in_columns && is_row(line) && !line.contains(['#', ',', ';', '\t']) => {
+            Vec::from_iter(fields(line)).join(",")
+        }
+        _ if has_stars && line.trim_start().starts_with('#') => "!".into(),
+        _ => line.into(),
+    };
+    parse(&String::from_iter(text.lines().map(|line| translated(line) + "\n")))
 }
 
 fn require_within_limit(cells: u64) -> Result<()> {
@@ -67,93 +97,6 @@ fn second_generation(text: &str) -> Option<Line<'_>> {
     None
 }
 
-/// A text whose rows could be Logic Life Search's.
-struct StarGrid<'a> {
-    text: &'a str,
-    has_stars: bool,
-    /// The first cell that is a variable or is marked, and its line.
-    variable: Option<(Line<'a>, &'a str)>,
-}
-
-impl<'a> StarGrid<'a> {
-    fn of(text: &'a str, meter: &Meter) -> Result<Option<Self>> {
-        let lines = Excerpt::new(text).lines().filter(|line| !line.text.trim_start().starts_with(['#', '!']));
-        let width = text.lines().rev().map(|line| fields(line).count()).find(|&count| count > 0).unwrap_or(0);
-        let mut grid = StarGrid { text, has_stars: false, variable: None };
-        let (mut has_digits, mut is_even, mut has_rows) = (false, true, false);
-        let has_any_star = text.contains('*');
-        for line in lines {
-            meter.tick(line.text.len() + 1)?;
-            let count = fields(line.text).count();
-            let is_word =
-                |field: &str| field.chars().filter(|&c| c.is_alphabetic() && !text_grid::is_cell(c)).count() > 2;
-            let is_names = || fields(line.text).all(is_variable) && (width == 1 || !has_any_star);
-            if !has_rows && (fields(line.text).any(is_word) || is_names()) {
-                continue;
-            } else if count != width {
-                is_even &= count == 0;
-                continue;
-            }
-            has_rows = true;
-            for field in fields(line.text) {
-                if is_constant(field) {
-                    (grid.has_stars, has_digits) =
-                        (grid.has_stars || field.contains('*'), has_digits || field.contains(['0', '1']));
-                } else if width > 1 && is_variable(field) {
-                    grid.variable.get_or_insert((line, field));
-                } else {
-                    return Ok(None);
-                }
-            }
-        }
-        // Stars alone are live cells, unless they are set out in columns.
-        Ok((has_digits || (grid.has_stars && is_even && width > 1)).then_some(grid))
-    }
-
-    fn read(&self, parse: &dyn Fn(&str) -> Result<Pattern>) -> Result<Pattern> {
-        let refusal = self.variable.map(|(line, field)| {
-            line.error(format!(
-                "{} is not 0, 1 or *; Logic Life Search's variables and marks are not supported",
-                quoted(field)
-            ))
-        });
-        match (self.has_stars, refusal) {
-            (true, Some(refusal)) => Err(refusal),
-            (true, None) => {
-                let translated = self.text.lines().map(|line| uncommented(line).replace('*', "?") + "\n");
-                parse(&in_columns(&translated.collect::<String>()))
-            }
-            // A letter may just be the symbol for a live cell.
-            (false, refusal) => parse(self.text).map_err(|error| refusal.unwrap_or(error)),
-        }
-    }
-}
-
-/// Puts commas between cells that are all set apart by spaces. A grid that is mostly `?` may have no symbol for a dead
-/// cell, and its spaces would then be taken for one.
-fn in_columns(text: &str) -> String {
-    let is_spaced_row = |line: &str| !line.trim().is_empty() && line.chars().all(|symbol| "?.01Oo*X ".contains(symbol));
-    let is_spaced = |line: &str| line.split_whitespace().all(|field| field.len() == 1);
-    let mut rows = text.lines().filter(|line| is_spaced_row(line));
-    let width = rows.clone().next().map_or(0, |row| row.split_whitespace().count());
-    if width < 2 || !rows.all(|row| is_spaced(row) && row.split_whitespace().count() == width) {
-        return text.to_owned();
-    }
-    let translated = |line: &str| {
-        if is_spaced_row(line) { line.split_whitespace().collect::<Vec<_>>().join(",") } else { line.into() }
-    };
-    text.lines().map(|line| translated(line) + "\n").collect()
-}
-
-/// A whole line's comment becomes plaintext's, so that it is not taken for an empty row.
-fn uncommented(line: &str) -> &str {
-    match line.split_once('#') {
-        Some((before, _)) if before.trim().is_empty() => "!",
-        Some((before, _)) => before.trim_end(),
-        None => line,
-    }
-}
-
 fn fields(line: &str) -> impl Iterator<Item = &str> {
     let cells = line.split('#').next().filter(|cells| !cells.trim_start().starts_with('!')).unwrap_or_default();
     cells.split([' ', ',', ';', '\t']).map(|field| field.trim_matches('"')).filter(|field| !field.is_empty())
@@ -163,11 +106,12 @@ fn is_constant(field: &str) -> bool {
     field.bytes().all(|byte| b"01*".contains(&byte))
 }
 
-/// A name, perhaps negated, or any cell with the mark that lifts the rule there.
+/// A short name, perhaps negated, or any cell with the mark that lifts the rule there. Longer words are a title's.
 fn is_variable(field: &str) -> bool {
     let name = field.trim_start_matches('-').trim_end_matches(['\'', '’']);
     let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    is_name || (name != field && !name.is_empty() && is_constant(name))
+    (is_name && name.matches(char::is_alphabetic).count() < 3)
+        || (name != field && !name.is_empty() && is_constant(name))
 }
 
 #[cfg(test)]

@@ -83,7 +83,7 @@ impl Pattern {
         other.cropped(x, y, width, height)
     }
 
-    fn combined(&self, other: &Pattern, logic: impl Fn(u64, u64) -> u64 + Copy) -> Result<Pattern> {
+    fn combined(&self, other: &Pattern, logic: fn(u64, u64) -> u64) -> Result<Pattern> {
         let frame = self.frame.union(&other.frame);
         let specified = self.unspecified.is_empty() && other.unspecified.is_empty();
         let has_tree = [self, other].iter().any(|pattern| matches!(pattern.body, Body::Tree(_)));

@@ -179,10 +179,7 @@ impl Tree {
         let mut outermost = vec![self.root];
         for level in (Tree::LEAF_LEVEL..self.level).rev() {
             let below = |quadrants: [usize; 2]| -> Vec<NodeId> {
-                let children = outermost.iter().flat_map(|id| match self.nodes[id.index()] {
-                    Node::Branch { children, .. } => quadrants.map(|quadrant| children[quadrant]),
-                    Node::Leaf(_) => unreachable!("leaves have level 3"),
-                });
+                let children = outermost.iter().flat_map(|&id| quadrants.map(|quadrant| self.children(id)[quadrant]));
                 children.filter(|&id| id != NodeId::EMPTY).collect()
             };
             let mut next = below(near);
@@ -194,10 +191,6 @@ impl Tree {
             next.dedup();
             outermost = next;
         }
-        let gaps = outermost.iter().map(|id| match self.nodes[id.index()] {
-            Node::Leaf(bits) => leaf_gap(bits),
-            Node::Branch { .. } => unreachable!("level 3 has only leaves"),
-        });
-        gap + gaps.min().expect("the root is not empty")
+        gap + outermost.iter().map(|&id| leaf_gap(self.bits(id))).min().expect("the root is not empty")
     }
 }

@@ -77,7 +77,7 @@ impl Tree {
     }
 
     /// Applies bitwise `logic`, which must leave empty space empty.
-    pub(super) fn combined(&self, other: &Tree, logic: impl Fn(u64, u64) -> u64) -> Result<Tree> {
+    pub(super) fn combined(&self, other: &Tree, logic: fn(u64, u64) -> u64) -> Result<Tree> {
         let level = self.level().max(other.level());
         let (ours, theirs) = (self.grown(level.into())?, other.grown(level.into())?);
         let quadrants = |(a, b): (NodeId, NodeId), _| {

@@ -183,8 +183,7 @@ impl Viewport {
         let inset = |dot: &BigInt| (dot & BigInt::from(dots_a_leaf - 1)).to_i128().expect("it is under 8");
         let (left, top) = (inset(&self.left), inset(&self.top));
         for (x, y, id) in squares {
-            let Node::Leaf(bits) = tree.nodes()[id.index()] else { unreachable!("level 3 has only leaves") };
-            for bit in set_bits(bits).map(i128::from) {
+            for bit in set_bits(tree.bits(id)).map(i128::from) {
                 let (column, row) = ((8 * x + bit % 8) >> self.shrink, (8 * y + bit / 8) >> self.shrink);
                 self.add(&mut weights, column - left, row - top, 1.0);
             }
@@ -196,7 +195,6 @@ impl Viewport {
     /// Returns their level, and their places among the squares of that size from the view's corner.
     fn squares_in_view(&self, tree: &Tree) -> (u64, Vec<(i128, i128, NodeId)>) {
         let mut level = u64::from(tree.level()) - 1;
-        let Node::Branch { children, .. } = tree.nodes()[tree.root().index()] else { return (level, Vec::new()) };
         // The first square in view along a side, and how many are.
         let span = |first_dot: &BigInt, dots: usize, level: u64| {
             let up = level.saturating_sub(self.shrink);
@@ -206,7 +204,7 @@ impl Viewport {
         };
         let mut squares = Vec::new();
         let ((left, columns), (top, rows)) = (span(&self.left, self.width, level), span(&self.top, self.height, level));
-        for (quadrant, id) in (0..).zip(children).filter(|&(_, id)| id != NodeId::EMPTY) {
+        for (quadrant, id) in (0..).zip(tree.children(tree.root())).filter(|&(_, id)| id != NodeId::EMPTY) {
             let place = |half: i32, first: &BigInt, count| {
                 (BigInt::from(half - 1) - first).to_i128().filter(|at| (0..count).contains(at))
             };
@@ -220,11 +218,8 @@ impl Viewport {
                 (span(&self.left, self.width, level), span(&self.top, self.height, level));
             let (left, top) = (i128::from(left.bit(0)), i128::from(top.bit(0)));
             let below = squares.into_iter().flat_map(|(x, y, id)| {
-                let Node::Branch { children, .. } = tree.nodes()[id.index()] else {
-                    unreachable!("leaves have level 3")
-                };
                 (0..)
-                    .zip(children)
+                    .zip(tree.children(id))
                     .map(move |(quadrant, id)| (2 * x + quadrant % 2 - left, 2 * y + quadrant / 2 - top, id))
             });
             squares = below

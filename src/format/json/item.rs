@@ -1,13 +1,7 @@
 //! JSON's values, in which a list of lists becomes a table row by row, and so takes about a byte a cell.
 
-use std::cell::Cell;
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
 use crate::error::{Error, Result};
 use crate::format::coordinates::{Pair, Role};
-use crate::format::excerpt::Excerpt;
 use crate::format::table::{ABBREVIATED, Scalar, Table};
 use crate::meter::Meter;
 
@@ -42,8 +36,36 @@ impl Item {
         Ok(table)
     }
 
+    /// This list with `next` at its end.
+    pub fn extended(self, next: Item, meter: &Meter) -> Result<Item> {
+        let is_ellipsis = |value: &Scalar| matches!(value, Scalar::Text(text) if text == "...");
+        let (mut table, next) = match (self, next) {
+            (Item::List(mut values), Item::Scalar(value)) => {
+                values.push(value);
+                return Ok(Item::List(values));
+            }
+            (Item::List(values), next) if values.is_empty() => (Box::new(Table::new()), next),
+            (Item::Table(table), next) => (table, next),
+            (Item::Unusable(cause), _) => return Ok(Item::Unusable(cause)),
+            _ => return Ok(Item::Unusable(MIXED)),
+        };
+        match &next {
+            Item::List(row) => table.push(row, meter)?,
+            Item::Object(entries) if let Some(cell) = named_cell(entries) => {
+                table.has_other_keys |= entries.len() > 2;
+                table.push_named(cell, meter)?;
+            }
+            Item::Scalar(value) if is_ellipsis(value) => return Ok(Item::Unusable(ABBREVIATED)),
+            Item::Unusable(cause) => return Ok(Item::Unusable(cause)),
+            Item::Table(_) => return Ok(Item::Unusable(TOO_DEEP)),
+            _ => return Ok(Item::Unusable(MIXED)),
+        }
+        meter.release(next.bytes());
+        Ok(Item::Table(table))
+    }
+
     /// The memory that is held for the item itself. A table's rows are held as they are added.
-    fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         let scalar =
             |value: &Scalar| size_of::<Scalar>() + if let Scalar::Text(text) = value { 32 + text.len() } else { 0 };
         match self {
@@ -55,7 +77,7 @@ impl Item {
     }
 }
 
-fn entry_bytes(key: &str) -> u64 {
+pub(super) fn entry_bytes(key: &str) -> u64 {
     (key.len() + 2 * size_of::<(String, Item)>()) as u64
 }
 
@@ -63,68 +85,6 @@ fn entry_bytes(key: &str) -> u64 {
 pub(super) fn is_packed(values: &[Scalar]) -> bool {
     let is_row = |value: &Scalar| matches!(value, Scalar::Text(_)) && value.symbol().is_none();
     values.iter().any(is_row) && values.iter().all(|value| matches!(value, Scalar::Text(_)))
-}
-
-pub(super) fn parse(json: Excerpt<'_>, meter: &Meter) -> Result<Item> {
-    let stopped = Cell::new(None);
-    let mut parser = serde_json::Deserializer::from_str(json.text);
-    let parsed =
-        Builder { meter, stopped: &stopped }.deserialize(&mut parser).and_then(|item| parser.end().map(|()| item));
-    parsed.map_err(|error| {
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line").map_or(&cause[..], |(cause, _)| cause);
-        let line = json.first_line + error.line().saturating_sub(1);
-        stopped.take().unwrap_or_else(|| Error::at_line(line, format!("the JSON is malformed: {cause}")))
-    })
-}
-
-#[derive(Clone, Copy)]
-struct Builder<'a> {
-    meter: &'a Meter<'a>,
-    /// Why the budget ended the parsing, which the parser's own errors cannot hold.
-    stopped: &'a Cell<Option<Error>>,
-}
-
-impl Builder<'_> {
-    fn pass<T, E: de::Error>(self, result: Result<T>) -> Result<T, E> {
-        result.map_err(|error| {
-            self.stopped.set(Some(error));
-            E::custom("stopped")
-        })
-    }
-
-    fn scalar<E: de::Error>(self, value: Scalar) -> Result<Item, E> {
-        let item = Item::Scalar(value);
-        self.pass(self.meter.hold(item.bytes()).and_then(|()| self.meter.tick(4))).map(|()| item)
-    }
-
-    /// What `list` is with `next` at its end.
-    fn extended(self, list: Item, next: Item) -> Result<Item> {
-        let is_ellipsis = |value: &Scalar| matches!(value, Scalar::Text(text) if text == "...");
-        let (mut table, next) = match (list, next) {
-            (Item::List(mut values), Item::Scalar(value)) => {
-                values.push(value);
-                return Ok(Item::List(values));
-            }
-            (Item::List(values), next) if values.is_empty() => (Box::new(Table::new()), next),
-            (Item::Table(table), next) => (table, next),
-            (Item::Unusable(cause), _) => return Ok(Item::Unusable(cause)),
-            _ => return Ok(Item::Unusable(MIXED)),
-        };
-        match &next {
-            Item::List(row) => table.push(row, self.meter)?,
-            Item::Object(entries) if let Some(cell) = named_cell(entries) => {
-                table.has_other_keys |= entries.len() > 2;
-                table.push_named(cell, self.meter)?;
-            }
-            Item::Scalar(value) if is_ellipsis(value) => return Ok(Item::Unusable(ABBREVIATED)),
-            Item::Unusable(cause) => return Ok(Item::Unusable(cause)),
-            Item::Table(_) => return Ok(Item::Unusable(TOO_DEEP)),
-            _ => return Ok(Item::Unusable(MIXED)),
-        }
-        self.meter.release(next.bytes());
-        Ok(Item::Table(table))
-    }
 }
 
 /// The cell in an object such as `{"x": 3, "y": 4}`, which holds `None` if the object says that it is dead.
@@ -137,68 +97,4 @@ fn named_cell(entries: &[(String, Item)]) -> Option<Option<Pair>> {
     };
     let state = value(Role::State).map_or(Some('1'), Scalar::symbol).filter(|symbol| "01".contains(*symbol))?;
     Some(Some((value(Role::X)?.whole()?, value(Role::Y)?.whole()?)).filter(|_| state == '1'))
-}
-
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
-    type Value = Item;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Item, D::Error> {
-        parser.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Builder<'_> {
-    type Value = Item;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value")
-    }
-
-    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Item, E> {
-        self.scalar(Scalar::Flag(flag))
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Item, E> {
-        self.scalar(Scalar::Whole(number))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Item, E> {
-        self.visit_i64(number.try_into().map_err(E::custom)?)
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Item, E> {
-        self.scalar(Scalar::of_float(number))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Item, E> {
-        self.scalar(Scalar::Text(text.into()))
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Item, E> {
-        self.scalar(Scalar::Null)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Item, A::Error> {
-        let mut list = Item::List(Vec::new());
-        let mut upcoming = items.next_element_seed(self)?;
-        let mut is_first = true;
-        while let Some(next) = upcoming {
-            upcoming = items.next_element_seed(self)?;
-            // A batch of one board is that board.
-            if std::mem::take(&mut is_first) && upcoming.is_none() && matches!(next, Item::Table(_)) {
-                return Ok(next);
-            }
-            list = self.pass(self.meter.tick(4).and_then(|()| self.extended(list, next)))?;
-        }
-        Ok(list)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<Item, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(key) = items.next_key::<String>()? {
-            self.pass(self.meter.hold(entry_bytes(&key)))?;
-            entries.push((key, items.next_value_seed(self)?));
-        }
-        Ok(Item::Object(entries))
-    }
 }

@@ -1,43 +1,18 @@
-//! Lists as Python, NumPy, C, JavaScript and MATLAB write them, translated into JSON line for line.
+//! The parser of JSON, and of lists as Python, NumPy, C, JavaScript and MATLAB write them.
 //!
-//! Every kind of bracket becomes a list, commas are supplied, bare words become strings, and `array(...)` goes.
+//! Any kind of bracket makes a list, commas may be missing, a bare word is a string, and `array(...)` is its argument.
 
-use crate::error::{Result, quoted};
+use super::item::{Item, entry_bytes};
+use crate::error::{Error, Result, quoted};
 use crate::format::draft::Draft;
 use crate::format::excerpt::Excerpt;
 use crate::format::limits::MAX_NESTING;
+use crate::format::table::Scalar;
 use crate::format::text_grid;
 
 /// The starts of the names of functions that leave their first argument as it is, such as `np.array` and `int64`.
 const CONVERSIONS: [&str; 12] =
     ["array", "asarray", "matrix", "tensor", "list", "set", "frozenset", "tuple", "int", "uint", "float", "bool"];
-
-pub(super) struct Json {
-    pub text: String,
-    /// Whether round brackets stood inside brackets of another kind or on their own, as coordinates' do.
-    pub has_tuples: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Open {
-    List(char),
-    Object,
-    Call,
-}
-
-struct Translator<'a> {
-    source: Excerpt<'a>,
-    rest: &'a str,
-    json: String,
-    open: Vec<Open>,
-    /// Whether a value has just ended, so that a comma must come before another.
-    is_after_value: bool,
-    /// Whether one pair of brackets holds all the rows, with line ends or semicolons between them.
-    is_flat: bool,
-    is_row_ended: bool,
-    outermost_values: usize,
-    has_tuples: bool,
-}
 
 pub(super) fn is_comment(text: &str) -> bool {
     let is_words =
@@ -76,10 +51,11 @@ fn call_length(text: &str) -> Option<usize> {
     is_call.then_some(name.len() + 1)
 }
 
-fn constant(word: &str) -> Option<&'static str> {
+fn constant(word: &str) -> Option<Scalar> {
     let name = word.strip_prefix("np.").unwrap_or(word).trim_end_matches('_');
-    let constants = [("true", "true"), ("false", "false"), ("null", "null"), ("none", "null")];
-    constants.into_iter().find_map(|(spelling, json)| name.eq_ignore_ascii_case(spelling).then_some(json))
+    let constants = [("true", Some(true)), ("false", Some(false)), ("null", None), ("none", None)];
+    let (_, flag) = constants.into_iter().find(|(spelling, _)| name.eq_ignore_ascii_case(spelling))?;
+    Some(flag.map_or(Scalar::Null, Scalar::Flag))
 }
 
 /// The length of the string that starts `text`, with its quotes.
@@ -98,151 +74,168 @@ fn is_key(text: &str) -> bool {
     text[string_length(text).unwrap_or(word(text).len())..].trim_start().starts_with([':', '='])
 }
 
-pub(super) fn as_json(source: Excerpt<'_>, draft: &mut Draft) -> Result<Json> {
+/// The value in `source`, or a list of the values if there are several, and whether it has tuples, as coordinates do.
+pub(super) fn parse(source: Excerpt<'_>, draft: &mut Draft) -> Result<(Item, bool)> {
     let count = |wanted: &[u8]| source.text.bytes().filter(|byte| wanted.contains(byte)).take(2).count();
     let is_flat = count(b"[{") == 1 && count(b"\"'(:=") == 0;
-    let mut translator = Translator {
-        source,
-        rest: source.text,
-        // The space becomes a bracket if several lists stand side by side.
-        json: String::from(" "),
-        open: Vec::new(),
-        is_after_value: false,
-        is_flat,
-        is_row_ended: false,
-        outermost_values: 0,
-        has_tuples: false,
-    };
-    while let Some(symbol) = translator.rest.chars().next() {
-        let length = translator.take(symbol, draft)?;
-        translator.rest = &translator.rest[length..];
-        draft.meter.tick_using(2 + length, || translator.json.len() as u64)?;
-    }
-    let Translator { mut json, open, outermost_values, has_tuples, .. } = translator;
-    if !open.is_empty() {
-        return Err(source.error(source.text.trim_end().len(), "the list is cut off: a bracket is never closed"));
-    } else if outermost_values > 1 {
-        json.replace_range(..1, "[");
-        json.push(']');
-    }
-    draft.meter.hold(json.len() as u64)?;
-    Ok(Json { text: json, has_tuples })
+    let mut parser = Parser { source, rest: source.text, draft, is_flat, has_tuples: false };
+    Ok((parser.list(None, 0)?, parser.has_tuples))
 }
 
-impl Translator<'_> {
-    /// Translates what starts with `symbol`, and returns its length.
-    fn take(&mut self, symbol: char, draft: &mut Draft) -> Result<usize> {
-        let (rest, source) = (self.rest, self.source);
-        let fault = |cause: String| source.error(source.text.len() - rest.len(), cause);
-        match symbol {
-            '\n' | ';' => {
-                self.is_row_ended = self.is_flat && self.is_after_value && !self.open.is_empty();
-                self.json.extend(Some(symbol).filter(|&symbol| symbol == '\n'));
-            }
-            ',' if self.open.last() == Some(&Open::Call) => return self.skip_arguments().map_err(fault),
-            ',' if rest[1..].trim_start_matches(' ').starts_with(',') && !self.open.is_empty() => {
-                return Err(fault("a value is missing between two commas".into()));
-            }
-            _ if symbol == ',' || symbol.is_whitespace() => {}
-            ':' | '=' if self.open.last() == Some(&Open::Object) => {
-                self.json.push(':');
-                self.is_after_value = false;
-            }
-            '[' | '(' | '{' => {
-                if symbol == '(' {
-                    self.has_tuples = self.open.last() != Some(&Open::List('('));
+struct Parser<'a, 'd> {
+    source: Excerpt<'a>,
+    rest: &'a str,
+    draft: &'a mut Draft<'d>,
+    /// Whether one pair of brackets holds all the rows, with line ends or semicolons between them.
+    is_flat: bool,
+    /// Whether the last round bracket stood alone, or inside a bracket of another kind.
+    has_tuples: bool,
+}
+
+impl Parser<'_, '_> {
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
+        self.source.error((self.source.text.len() - self.rest.len()).min(self.source.text.trim_end().len()), cause)
+    }
+
+    /// Passes over spaces, commas and comments, and says whether a line or a semicolon was among them.
+    fn skip_gap(&mut self) -> Result<bool> {
+        let mut ends_row = false;
+        while let Some(symbol) = self.rest.chars().next() {
+            let (rest, source) = (self.rest, self.source);
+            let mut length = symbol.len_utf8();
+            match symbol {
+                ',' if rest[1..].trim_start_matches(' ').starts_with(',')
+                    && !rest.trim_matches([',', ' ', '\n']).is_empty() =>
+                {
+                    return Err(self.error("a value is missing between two commas"));
                 }
-                let is_object = symbol == '{' && is_key(rest[1..].trim_start());
-                self.begin(if is_object { Open::Object } else { Open::List(symbol) }).map_err(fault)?;
+                '\n' | ';' => ends_row = true,
+                '#' | '/' | '!' if is_comment(rest) => {
+                    length = rest.find('\n').unwrap_or(rest.len());
+                    let line = || source.line_at(source.text.len() - rest.len());
+                    self.draft.comment_or_rule(rest[..length].trim_start_matches(['#', '/', '!']), line)?;
+                }
+                _ if symbol == ',' || symbol.is_whitespace() => {}
+                _ => break,
             }
-            ']' | ')' | '}' => self.end(symbol).map_err(fault)?,
-            '#' | '/' | '!' if is_comment(rest) => {
-                let comment = rest.lines().next().unwrap_or_default();
-                let line = || source.line_at(source.text.len() - rest.len());
-                draft.comment_or_rule(comment.trim_start_matches(['#', '/', '!']), line)?;
-                return Ok(comment.len());
+            self.rest = &rest[length..];
+            self.draft.meter.tick(2 + length)?;
+        }
+        Ok(ends_row)
+    }
+
+    /// Takes the bracket `close`, or the end of the text if that is `None`, and says whether it was there.
+    fn closes(&mut self, close: Option<char>) -> Result<bool> {
+        match self.rest.chars().next() {
+            next if next == close => self.rest = &self.rest[usize::from(close.is_some())..],
+            None => return Err(self.error("the list is cut off: a bracket is never closed")),
+            Some(other @ (']' | ')' | '}')) => {
+                return Err(self.error(format!("this `{other}` closes no bracket of its kind")));
             }
-            _ => return self.value().map_err(fault),
+            Some(_) => return Ok(false),
         }
-        Ok(symbol.len_utf8())
+        Ok(true)
     }
 
-    fn start_value(&mut self) {
-        if std::mem::take(&mut self.is_row_ended) {
-            self.json.push_str("],[");
-            self.outermost_values += 1;
-        } else if self.is_after_value {
-            self.json.push(',');
-        }
-        self.outermost_values += usize::from(self.open.iter().all(|&open| open == Open::Call));
-    }
-
-    fn begin(&mut self, open: Open) -> Result<(), String> {
-        if self.open.len() == MAX_NESTING {
-            return Err(format!("brackets are nested past the limit of {MAX_NESTING}"));
-        } else if open != Open::Call {
-            self.start_value();
-            self.json.push(if open == Open::Object { '{' } else { '[' });
-            self.is_after_value = false;
-        }
-        self.open.push(open);
-        Ok(())
-    }
-
-    fn end(&mut self, bracket: char) -> Result<(), String> {
-        match (self.open.pop(), bracket) {
-            (Some(Open::Call), ')') => return Ok(()),
-            (Some(Open::Object), '}') => self.json.push('}'),
-            (Some(Open::List('[')), ']') | (Some(Open::List('(')), ')') | (Some(Open::List('{')), '}') => {
-                self.json.push(']');
+    /// The values up to `close`. A list of one board is that board, and the whole text is its value if it has only one.
+    fn list(&mut self, close: Option<char>, depth: usize) -> Result<Item> {
+        let meter = self.draft.meter;
+        let (mut list, mut rows, mut is_first) = (Item::List(Vec::new()), None, true);
+        self.skip_gap()?;
+        while !self.closes(close)? {
+            let next = self.value(close, depth)?;
+            let ends_row = self.skip_gap()?;
+            let is_last = self.rest.chars().next() == close;
+            if std::mem::take(&mut is_first) && is_last && (close.is_none() || matches!(next, Item::Table(_))) {
+                return self.closes(close).map(|_| next);
             }
-            _ => return Err(format!("this `{bracket}` closes no bracket of its kind")),
+            list = list.extended(next, meter)?;
+            if self.is_flat && close.is_some() && if is_last { rows.is_some() } else { ends_row } {
+                let row = std::mem::replace(&mut list, Item::List(Vec::new()));
+                rows = Some(rows.unwrap_or(Item::List(Vec::new())).extended(row, meter)?);
+            }
         }
-        (self.is_after_value, self.is_row_ended) = (true, false);
-        Ok(())
+        Ok(rows.unwrap_or(list))
     }
 
-    /// Passes over `, dtype=uint8` and the like, up to the call's closing bracket.
-    fn skip_arguments(&mut self) -> Result<usize, String> {
+    fn object(&mut self, depth: usize) -> Result<Item> {
+        let mut entries = Vec::new();
+        while !self.skip_gap().and_then(|_| self.closes(Some('}')))? {
+            let key = self.scalar()?.to_string();
+            self.draft.meter.hold(entry_bytes(&key))?;
+            self.rest = self
+                .rest
+                .trim_start()
+                .strip_prefix([':', '='])
+                .ok_or_else(|| self.error("the JSON is malformed: expected `:`"))?;
+            self.skip_gap()?;
+            entries.push((key, self.value(Some('}'), depth)?));
+        }
+        Ok(Item::Object(entries))
+    }
+
+    /// The value that comes next, inside `depth` brackets, of which the last is closed by `outer`.
+    fn value(&mut self, outer: Option<char>, depth: usize) -> Result<Item> {
+        let call = self.rest.starts_with(char::is_alphabetic).then(|| call_length(self.rest)).flatten();
+        let close = [('[', ']'), ('(', ')'), ('{', '}')]
+            .into_iter()
+            .find(|pair| self.rest.starts_with(pair.0))
+            .map(|pair| pair.1);
+        if call.is_none() && close.is_none() {
+            let item = Item::Scalar(if depth == 0 { Err(self.unexpected()) } else { self.scalar() }?);
+            return self.draft.meter.hold(item.bytes()).map(|()| item);
+        } else if depth == MAX_NESTING {
+            return Err(self.error(format!("brackets are nested past the limit of {MAX_NESTING}")));
+        }
+        self.rest = &self.rest[call.unwrap_or(1)..];
+        if close == Some(')') {
+            self.has_tuples = outer != close;
+        }
+        match close {
+            Some('}') if is_key(self.rest.trim_start()) => self.object(depth + 1),
+            Some(_) => self.list(close, depth + 1),
+            None => {
+                let argument = self.skip_gap().and_then(|_| self.value(None, depth + 1))?;
+                self.skip_settings().map(|()| argument)
+            }
+        }
+    }
+
+    /// Passes over `, dtype=uint8` and the like, and the call's closing bracket.
+    fn skip_settings(&mut self) -> Result<()> {
         let mut depth = 1;
         let end = self.rest.bytes().position(|byte| {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
             depth == 0
         });
-        let arguments = &self.rest[..end.ok_or("the list is cut off: a bracket is never closed")?];
-        if arguments.trim_start_matches([',', ' ', '\n']).starts_with(|symbol: char| !symbol.is_alphabetic()) {
-            return Err(format!("expected only settings such as `dtype` after the array, not {}", quoted(arguments)));
+        let (settings, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        if settings.trim_start_matches([',', ' ', '\n']).starts_with(|symbol: char| !symbol.is_alphabetic()) {
+            return Err(
+                self.error(format!("expected only settings such as `dtype` after the array, not {}", quoted(settings)))
+            );
         }
-        self.json.extend(arguments.matches('\n'));
-        Ok(arguments.len())
+        self.rest = rest;
+        self.closes(Some(')')).map(drop)
     }
 
-    /// Translates a string, a number or a word, and returns its length.
-    fn value(&mut self) -> Result<usize, String> {
-        let (rest, word) = (self.rest, word(self.rest));
-        let length = string_length(rest).unwrap_or(word.len());
-        if let Some(length) = word.starts_with(char::is_alphabetic).then(|| call_length(rest)).flatten() {
-            return self.begin(Open::Call).map(|()| length);
-        } else if length == 0 || self.open.is_empty() || rest[length..].starts_with('(') {
-            return Err(format!("expected a list's values, not {}", quoted(rest.lines().next().unwrap_or_default())));
-        }
-        self.start_value();
-        self.is_after_value = true;
-        let is_key = self.open.last() == Some(&Open::Object) && is_key(rest);
-        let digits = word.strip_prefix('-').unwrap_or(word);
-        let is_whole = matches!(digits.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && word.parse::<i64>().is_ok();
-        // Other numbers stay strings, so that none loses digits and `010` may be a row.
-        let (text, is_string) = match constant(word) {
-            _ if rest.starts_with('"') => (&rest[..length], false),
-            _ if rest.starts_with('\'') => (&rest[1..length - 1], true),
-            Some(constant) if !is_key => (constant, false),
-            _ => (word, is_key || !is_whole),
+    /// A string, a number or a word. Only a plain integer becomes a number, so that no digit is lost and `010` may be a row.
+    fn scalar(&mut self) -> Result<Scalar> {
+        let (text, rest) = self.rest.split_at(string_length(self.rest).unwrap_or(word(self.rest).len()));
+        let scalar = match text.strip_prefix('-').unwrap_or(text).as_bytes() {
+            _ if text.is_empty() || rest.starts_with('(') => return Err(self.unexpected()),
+            [b'"', ..] => Scalar::Text(
+                serde_json::from_str(text)
+                    .map_err(|_| self.error("the JSON is malformed: a string has a bad escape"))?,
+            ),
+            [b'\'', ..] => Scalar::Text(text[1..text.len() - 1].into()),
+            [b'0'] | [b'1'..=b'9', ..] if let Ok(number) = text.parse() => Scalar::Whole(number),
+            _ => constant(text).unwrap_or_else(|| Scalar::Text(text.into())),
         };
-        if is_string {
-            self.json.push_str(&serde_json::to_string(text).expect("any text has a JSON form"));
-        } else {
-            self.json.push_str(text);
-        }
-        Ok(length)
+        self.rest = rest;
+        self.draft.meter.tick(6 + text.len()).map(|()| scalar)
+    }
+
+    fn unexpected(&self) -> Error {
+        self.error(format!("expected a list's values, not {}", quoted(self.rest.lines().next().unwrap_or_default())))
     }
 }

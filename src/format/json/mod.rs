@@ -1,6 +1,4 @@
 //! JSON, and the lists that programs print or declare: rows of cells or coordinates, alone or in an object.
-//!
-//! Printed lists are translated into JSON first, so that one parser reads them all.
 
 mod item;
 mod literal;
@@ -41,9 +39,9 @@ pub(super) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<()> {
     }
     let size_line = read_heading(heading, draft)?;
     let source = source.after(start);
-    let json = literal::as_json(source, draft)?;
-    let hinted = if json.has_tuples { Meaning::Coordinates } else { Meaning::Unknown };
-    match item::parse(Excerpt { text: &json.text, ..source }, draft.meter)? {
+    let (item, has_tuples) = literal::parse(source, draft)?;
+    let hinted = if has_tuples { Meaning::Coordinates } else { Meaning::Unknown };
+    match item {
         Item::Object(entries) => object::read(entries, source, hinted, draft)?,
         list => {
             let table = list.into_table(draft.meaning.is_coordinates().then_some(2), draft.meter)?;
