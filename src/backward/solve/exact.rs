@@ -102,7 +102,8 @@ impl<'a> Exact<'a> {
         let (open, matched) = match side {
             Side::Outer => {
                 let padded = space.fitted(question.frame.union(&question.near(0)).grown(reach as i64));
-                (CellSet::default(), space.spread(&self.known_live, USEFUL_RIM + reach).cropped(padded))
+                let matched = space.spread(&self.known_live, USEFUL_RIM + reach).cropped(padded);
+                (space.spread(&matched, question.generations), matched)
             }
             Side::Inner => {
                 let open = match self.starts_whole {
@@ -116,6 +117,7 @@ impl<'a> Exact<'a> {
         };
         let start = |at| question.start(at).or((side == Side::Inner && !open.contains(at)).then_some(false));
         let mut builder = CircuitBuilder::new(question, &start);
+        // Linked cells share their transitions, but each must be made to be counted.
         open.union(question.given(true)).sorted().into_iter().for_each(|at| _ = builder.cell(0, at));
         let matched: CellSet = matched.cells().filter(|&at| question.want(at).is_some()).collect();
         if self.objective == Objective::Mismatches {

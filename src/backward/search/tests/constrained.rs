@@ -126,6 +126,9 @@ fn with_no_margin_the_region_widens_and_none_holds_for_every_size() {
     assert_eq!(few.map(|found| (found.status, found.margin)).unwrap(), (Status::None, None));
     let mirrored = under(Constraints { symmetry: "D2|".parse().ok(), ..Default::default() });
     assert_eq!(back(&named("glider"), &mirrored, &budget).unwrap().status, Status::None);
+    let mut few_and_mirrored = mirrored;
+    few_and_mirrored.constraints.max_population = Some(5);
+    assert_eq!(back(&named("2o4b2o$2o4b2o!"), &few_and_mirrored, &budget).unwrap().status, Status::None);
 
     // Every cell within two of the block is dead, and so nothing can make it.
     let hollow = |side| Some(Pattern::from_fn(side, side, |x, y| (x + y > 0).then_some(false)).unwrap());
