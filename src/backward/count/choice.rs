@@ -13,7 +13,7 @@ use super::open::OpenPlan;
 use super::sparse::ListPlan;
 use super::strip::TargetRows;
 use super::torus::TorusPlan;
-use super::{open, sparse, suspects, torus};
+use super::{open, sparse, torus};
 use crate::backward::problem::{Edges, Problem};
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -37,12 +37,6 @@ const MANY_BITS: f64 = 30.0;
 const FIRST_FRONTIER: f64 = 0.4;
 const FIRST_LISTING: f64 = 1.5;
 const LAST_LISTING: f64 = 5.0;
-
-/// On a board that seems to have a vast count, the solver gets only this long to find a first parent.
-const GLANCE: f64 = 0.3;
-
-/// Finding this many parents in that time bears the guess out.
-const PLENTY: u64 = 500;
 
 /// What progress is called while the solver runs beside another engine, and when it is the last hope.
 const LISTING: &str = "listing parents";
@@ -237,7 +231,6 @@ fn count_beside(sweep: DenseSweep, job: &CountJob, listing: &mut SolverCount) ->
 }
 
 fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Option<Counts>> {
-    let is_vast = job.budget.remaining().is_none() && suspects::seems_vast(job.problem);
     let frontier = Frontier::new(job)?;
     if let Some(frontier) = &frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
@@ -245,7 +238,9 @@ fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Opti
             return Ok(Some(tally));
         }
     }
-    if let Some(tally) = listing.attempt(job, LAST_HOPE, if is_vast { GLANCE } else { FIRST_LISTING })? {
+    if listing.refutes(job, FIRST_LISTING)? {
+        return Ok(Some(job.no_parents()));
+    } else if listing.has_found() && let Some(tally) = listing.attempt(job, LAST_HOPE, FIRST_LISTING)? {
         return Ok(Some(tally));
     }
     if let Some(frontier) = &frontier {
@@ -260,14 +255,11 @@ fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Opti
             Probe::Estimated(_) | Probe::TooLarge => {}
         }
     }
-    if is_vast && listing.listed() == 0 {
-        let has_orphan = listing.refutes(&suspects::suspects(job.problem), job, FIRST_LISTING + LAST_LISTING)?;
-        return Ok(has_orphan.then(|| job.no_parents()));
+    let seconds = if job.budget.remaining().is_some() { DAY } else { LAST_LISTING };
+    if listing.refutes(job, seconds)? {
+        return Ok(Some(job.no_parents()));
     }
-    if is_vast && listing.listed() >= PLENTY {
-        return Ok(None);
-    }
-    listing.attempt(job, LAST_HOPE, if job.budget.remaining().is_some() { DAY } else { LAST_LISTING })
+    if listing.has_found() { listing.attempt(job, LAST_HOPE, seconds) } else { Ok(None) }
 }
 
 /// Gives the solver its share of a rival's `seconds`.

@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 use super::job::{CountJob, Counts, is_too_large, ticks};
 use super::variations;
 use crate::backward::problem::Site;
+use crate::backward::search::{Aim, Finding, search};
 use crate::backward::solve::sat::for_each_ancestor;
-use crate::{Budget, Result};
+use crate::{Budget, Error, Result};
 
 /// More than the solver ever lists.
 const PARENTS_PER_SECOND: f64 = 1e5;
@@ -38,7 +39,7 @@ impl SolverCount {
     /// Lists all parents, unless that cannot be done in `seconds`. Meanwhile it reports `task` as its progress.
     pub(super) fn attempt(&mut self, job: &CountJob, task: &str, seconds: f64) -> Result<Option<Counts>> {
         let is_hopeless = |bits: f64| bits > (seconds * PARENTS_PER_SECOND).log2();
-        if is_hopeless(self.bits) || job.problem.area() as f64 * SECONDS_PER_CELL > seconds {
+        if is_hopeless(self.bits) || (job.problem.area() * job.problem.generations()) as f64 * SECONDS_PER_CELL > seconds {
             return Ok(None);
         }
         let (mut tally, mut listed) = (vec![0u64; job.entries()], 0u64);
@@ -48,46 +49,51 @@ impl SolverCount {
             listed += 1;
             job.budget.progress(task, listed, None);
             if listed > self.listed && VARIED.contains(&listed) {
-                self.bits = self.bits.max(variations::bits(job.problem, live, ENOUGH_BITS, &limited(job, VARYING)));
+                self.vary(job, live);
             }
             if is_hopeless(self.bits) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.listed = self.listed.max(listed);
-        Ok(self.finished(outcome, job)?.then(|| tally.into_iter().map(BigUint::from).collect()))
+        match outcome {
+            Ok(flow) => Ok(flow.is_continue().then(|| tally.into_iter().map(BigUint::from).collect())),
+            Err(error) => self.survive(error, job).map(|()| None),
+        }
     }
 
-    /// Whether the solver shows, within `seconds`, that nothing gives just these wanted cells.
-    pub(super) fn refutes(&self, sites: &[Site], job: &CountJob, seconds: f64) -> Result<bool> {
-        if sites.is_empty() {
+    /// Has the search look for one parent, unless one is known. It is far quicker at that than the solver, on a
+    /// board of any size. Returns whether it proved, within `seconds`, that there is none.
+    pub(super) fn refutes(&mut self, job: &CountJob, seconds: f64) -> Result<bool> {
+        if self.has_found() {
             return Ok(false);
         }
-        let (mut easier, budget) = (job.problem.restricted(sites), limited(job, seconds));
-        // The solver would make a variable of every other cell.
-        let seen = job.problem.past(sites);
-        for site in job.problem.sites().filter(|&site| job.problem.is_free(site) && seen.binary_search(&site).is_err())
-        {
-            easier.pin(site, false);
+        match search(job.problem.question(), Aim::Ancestor, false, 0, &limited(job, seconds)) {
+            Ok(Finding::Refuted(_)) => return Ok(true),
+            Ok(Finding::Answer(found, _)) => {
+                self.listed = 1;
+                self.vary(job, &job.problem.sites_of(&found.cells));
+            }
+            Ok(Finding::GaveUp(error, _)) | Err(error) => self.survive(error, job)?,
         }
-        self.finished(for_each_ancestor(&easier, None, &budget, |_| ControlFlow::Break(())), job)
+        Ok(false)
     }
 
-    pub(super) fn listed(&self) -> u64 {
-        self.listed
+    pub(super) fn has_found(&self) -> bool {
+        self.listed > 0
     }
 
-    /// Whether the solver came to the end of its list. Fails only if the whole count must stop.
-    fn finished(&self, outcome: Result<ControlFlow<()>>, job: &CountJob) -> Result<bool> {
-        match outcome {
-            Ok(flow) => Ok(flow.is_continue()),
-            Err(error) if is_too_large(&error, job.budget) => Ok(false),
-            Err(error) => Err(error.knowing(self.known())),
-        }
+    fn vary(&mut self, job: &CountJob, parent: &[Site]) {
+        self.bits = self.bits.max(variations::bits(job.problem, parent, ENOUGH_BITS, &limited(job, VARYING)));
+    }
+
+    /// Fails only if the whole count must stop.
+    fn survive(&self, error: Error, job: &CountJob) -> Result<()> {
+        if is_too_large(&error, job.budget) { Ok(()) } else { Err(error.knowing(self.known())) }
     }
 
     /// A lower bound on the count, in words.
     pub(super) fn known(&self) -> String {
         match (self.listed, self.bits as u32) {
-            (0, _) => "the solver has found no parent yet, nor shown that there is none".into(),
+            (0, _) => "none has been found yet, nor is it shown that there is none".into(),
             (listed, bits) if bits > listed.ilog2() => format!("the count is at least 2^{bits}"),
             (listed, _) => format!("the count is at least {listed}"),
         }

@@ -23,7 +23,6 @@ mod residues;
 mod sample;
 mod sparse;
 mod strip;
-mod suspects;
 mod torus;
 mod variations;
 

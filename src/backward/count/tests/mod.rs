@@ -336,18 +336,17 @@ fn a_board_beyond_reach_gets_a_true_lower_bound() {
 }
 
 #[test]
-fn the_suspects_of_a_vast_board_hold_its_contradiction() {
+fn a_contradiction_in_a_vast_board_is_found() {
     // Under B3/S a live cell was dead before, so nothing gives the middle of a solid square. A birth in a corner
     // needs all three neighbours, so none of them can be born too.
     let square = Pattern::from_fn(90, 90, |x, y| Some((x / 6, y / 6) == (7, 9) || x * y % 401 == 7)).unwrap();
     let corner = Pattern::from_fn(90, 90, |x, y| Some(y == 0 && x < 2)).unwrap();
-    let (budget, listing) = (Budget::default(), SolverCount::default());
+    let budget = Budget::default();
     for (pattern, scope, is_refuted) in
         [(&square, Scope::Window, true), (&corner, Scope::Margin(0), true), (&empty(90, 90), Scope::Window, false)]
     {
         let problem = problem_of(&pattern.clone().with_rule("B3/S".parse().unwrap()), scope);
-        assert!(suspects::seems_vast(&problem));
         let job = job_for(&problem, false, &budget);
-        assert_eq!(listing.refutes(&suspects::suspects(&problem), &job, 1e6).unwrap(), is_refuted);
+        assert_eq!(SolverCount::default().refutes(&job, 1e6).unwrap(), is_refuted);
     }
 }
