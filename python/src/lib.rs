@@ -26,7 +26,7 @@ mod _native {
     use super::{
         atlas::{atlas, atlas_svg, save_atlas},
         call::Call,
-        count::count,
+        count::{count, count_boards, step_back},
         estimate::estimate,
         forced::{forced_svg, save_forced},
         forward::{census, populations, run, survey, trace, trace_svg},

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::examples::{Example, ExampleKind};
 use super::tally::{Basin, Figures};
 use crate::error::{Error, Result};
 use crate::job::{Part, Question, Shard, check_parts};
@@ -25,6 +26,9 @@ pub struct Atlas {
     pub periods: Vec<Period>,
     /// A board that takes the longest to enter its cycle. Only a shard may have none.
     pub longest_transient: Option<Transient>,
+    /// A Garden of Eden, a board with the most parents, and a board on a cycle of each period. A kind is missing if
+    /// there is none, or if it occurs only in work that was stored before atlases kept examples.
+    pub examples: Option<Vec<Example>>,
     /// The shard that was counted, if the work was split.
     pub shard: Option<Shard>,
     atlas: Subject,
@@ -125,7 +129,10 @@ impl Atlas {
             on_cycles,
             longest_transient,
         };
+        let (most, mut examples) = (tally.parents.keys().last().copied(), tally.examples);
+        examples.retain(|example| example.kind != ExampleKind::MostParents || Some(example.parents) == most);
         let atlas = Atlas {
+            examples: Some(examples),
             boards: tally.parents.values().fold(0, |sum, &boards| sum.saturating_add(boards)),
             gardens_of_eden: tally.parents.get(&0).copied().unwrap_or(0),
             vanishing: tally.vanishing,
@@ -164,6 +171,7 @@ impl Atlas {
             parents: self.parents.iter().map(|row| (row.parents, row.boards)).collect(),
             periods: self.periods.iter().map(basin).collect(),
             vanishing: self.vanishing,
+            examples: self.examples.clone().unwrap_or_default(),
             longest: self.longest_transient.clone().map(|longest| (longest.generations, longest.rle)),
         }
     }

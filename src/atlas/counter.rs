@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::buckets::{self, BoardBucket};
 use super::cycles::CycleCache;
+use super::examples::{Example, ExampleKind, plainness};
 use super::parents::Parents;
 use super::stepper::{Bits, WordStepper, subsets};
 use super::tally::{Basin, Figures};
@@ -34,6 +35,8 @@ pub(super) struct BucketCounter<'a> {
 pub(super) struct Counted {
     pub tally: Figures,
     pub latest: Option<(u64, Bits)>,
+    /// Each with its board, which is yet to be written.
+    pub examples: Vec<(Example, Bits)>,
 }
 
 impl<'a> BucketCounter<'a> {
@@ -60,14 +63,17 @@ impl<'a> BucketCounter<'a> {
         let (mut tally, mut latest) = (Figures::default(), None);
         // Nearly all boards have few parents and a short period, and are spared a look-up.
         let (mut few_parents, mut short_periods) = ([0; 256], [Basin::default(); 64]);
-        for (rest, &low) in self.low.iter().enumerate() {
-            let parents = u64::from(low) + self.high.get(&(rest as u32)).unwrap_or(&0);
+        let parents_of = |rest: usize| u64::from(self.low[rest]) + self.high.get(&(rest as u32)).unwrap_or(&0);
+        let board_of = |rest: usize| (rest as Bits) << self.shared | bucket.start;
+        let (mut most, mut cycles) = ((0, 0), FxHashMap::default());
+        for rest in 0..self.low.len() {
+            let parents = parents_of(rest);
             *few_parents.get_mut(parents as usize).unwrap_or_else(|| tally.parents.entry(parents).or_default()) +=
                 bucket.copies;
             if parents == 0 {
                 continue;
             }
-            let board = (rest as Bits) << self.shared | bucket.start;
+            let board = board_of(rest);
             let fate = self.cycles.of(board)?;
             // A board on a cycle has one parent on it, and any other is a generation away.
             let longest_transient = fate.transient + u64::from(fate.transient > 0 || parents > 1);
@@ -80,10 +86,24 @@ impl<'a> BucketCounter<'a> {
             });
             tally.vanishing += if fate.ends_empty { boards } else { 0 };
             latest = latest.max(Some((longest_transient, board)));
+            most = most.max((parents, board));
+            if fate.transient == 0 {
+                let this = (plainness(board.count_ones()), board, parents);
+                cycles.entry(fate.period).and_modify(|best| *best = this.min(*best)).or_insert(this);
+            }
         }
         tally.parents.extend((0..).zip(few_parents).filter(|&(_, boards)| boards > 0));
         tally.periods.extend((0..).zip(short_periods).filter(|(_, basin)| basin.boards > 0));
-        Ok(Counted { tally, latest })
+        let example = |kind, parents, period, board: Bits| {
+            (Example { kind, parents, period, population: board.count_ones(), rle: String::new() }, board)
+        };
+        let eden = (0..self.low.len()).find(|&rest| parents_of(rest) == 0);
+        let mut examples = Vec::from_iter(eden.map(|rest| example(ExampleKind::GardenOfEden, 0, None, board_of(rest))));
+        examples.extend((most.0 > 0).then(|| example(ExampleKind::MostParents, most.0, None, most.1)));
+        for (period, (_, board, parents)) in cycles {
+            examples.push(example(ExampleKind::Cycle, parents, Some(period), board));
+        }
+        Ok(Counted { tally, latest, examples })
     }
 
     fn count_parents(&mut self, start: Bits) -> Result<()> {

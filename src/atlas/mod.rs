@@ -8,6 +8,7 @@ mod answer;
 mod buckets;
 mod counter;
 mod cycles;
+mod examples;
 mod parents;
 mod stepper;
 mod tally;
@@ -15,6 +16,7 @@ mod tally;
 use std::path::PathBuf;
 
 pub use answer::{Atlas, ParentCount, Period, Transient};
+pub use examples::{Example, ExampleKind};
 
 use crate::budget::Budget;
 use crate::error::{Error, Limit, Result};
@@ -73,11 +75,14 @@ pub fn atlas(rule: Rule, grid: Grid, options: &AtlasOptions, budget: &Budget) ->
         let (mut counter, buckets) = (BucketCounter::new(&stepper, budget), &buckets);
         move |piece| counter.count(buckets[shard.unit(first + piece) as usize])
     };
-    let take = |_, Counted { mut tally, latest }| {
+    let take = |_, Counted { mut tally, latest, examples }| {
+        let rle = |board| blank.with_cells(stepper.cells(board), &blank.board_origin()).to_rle();
+        for (example, board) in examples {
+            tally.examples.push(Example { rle: rle(board)?, ..example });
+        }
         let record = state.1.longest.as_ref().map_or(0, |longest| longest.0);
         if let Some(latest) = latest.filter(|&(generations, _)| generations >= record) {
-            let cells = stepper.cells(BucketCounter::witness(&stepper, latest, budget)?);
-            tally.longest = Some((latest.0, blank.with_cells(cells, &blank.board_origin()).to_rle()?));
+            tally.longest = Some((latest.0, rle(BucketCounter::witness(&stepper, latest, budget)?)?));
         }
         state.0 += 1;
         state.1.add(tally);

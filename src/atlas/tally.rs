@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::examples::{Example, keep_best};
+
 /// What an atlas counts, in the form that a checkpoint keeps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Figures {
@@ -13,6 +15,9 @@ pub(super) struct Figures {
     pub vanishing: u64,
     /// The longest transient, and of the boards noted for it the first in the order of their RLE.
     pub longest: Option<(u64, String)>,
+    /// The first release's checkpoints have none.
+    #[serde(default)]
+    pub examples: Vec<Example>,
 }
 
 /// The boards that end in cycles of one period.
@@ -42,6 +47,8 @@ impl Figures {
             self.periods.entry(period).or_default().add(basin);
         }
         self.vanishing = self.vanishing.saturating_add(other.vanishing);
+        self.examples.extend(other.examples);
+        keep_best(&mut self.examples);
         let both = self.longest.take().into_iter().chain(other.longest);
         self.longest = both.min_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     }

@@ -32,6 +32,14 @@ fn walked(stepper: &WordStepper, mut board: u64) -> (u64, u64, u64) {
     (seen[&board], seen.len() as u64 - seen[&board], board)
 }
 
+fn board_of(rle: &str, stepper: &WordStepper) -> u64 {
+    let cells = format::parse(rle.as_bytes(), &Default::default()).unwrap().cells_on_board().unwrap();
+    (0..stepper.number(0, stepper.lines))
+        .map(|cell| 1 << cell)
+        .filter(|&bit| stepper.cells(bit).iter().all(|(x, y)| cells.contains(x, y)))
+        .sum()
+}
+
 #[test]
 fn a_step_agrees_with_the_reference_on_every_grid_and_rule() {
     let mut random = Rng::with_seed(1);
@@ -60,9 +68,20 @@ fn an_atlas_agrees_with_following_every_board() {
             parents[stepper.step(board) as usize] += 1;
             vanishing += u64::from(end == 0);
         }
-        parents.sort_unstable();
-
         let got = whole(rule, grid);
+        let (examples, most) = (got.examples.as_deref().unwrap(), *parents.iter().max().unwrap());
+        assert_eq!(examples.len(), usize::from(parents.contains(&0)) + 1 + periods.len(), "{rule}:{grid}");
+        for example in examples {
+            let board = board_of(&example.rle, &stepper);
+            let (transient, period, _) = walked(&stepper, board);
+            assert_eq!(parents[board as usize], example.parents);
+            assert!(match example.kind {
+                ExampleKind::GardenOfEden => example.parents == 0,
+                ExampleKind::MostParents => example.parents == most,
+                ExampleKind::Cycle => (transient, Some(period)) == (0, example.period),
+            });
+        }
+        parents.sort_unstable();
         let listed = got.parents.iter().flat_map(|row| vec![row.parents; row.boards as usize]);
         assert!(listed.eq(parents) && got.vanishing == vanishing, "{rule}:{grid}");
         let rows =
@@ -70,8 +89,7 @@ fn an_atlas_agrees_with_following_every_board() {
         assert_eq!(rows.collect::<BTreeMap<_, _>>(), periods, "{rule}:{grid}");
 
         let longest = got.longest_transient.unwrap();
-        let cells = format::parse(longest.rle.as_bytes(), &Default::default()).unwrap().cells_on_board().unwrap();
-        let board = (0..got.boards).find(|&board| stepper.cells(board) == cells).unwrap();
+        let board = board_of(&longest.rle, &stepper);
         let most = periods.values().map(|basin| basin.2).max().unwrap();
         assert_eq!((longest.generations, walked(&stepper, board).0), (most, most), "{rule}:{grid}");
     }

@@ -2,12 +2,14 @@
 //!
 //! Each module here imports only from those before it: `problem`, `solve`, `count`, `search`, `eden`.
 
+mod boards;
 mod count;
 mod eden;
 mod problem;
 mod search;
 mod solve;
 
+pub use boards::{BoardsOptions, count_boards, step_boards_back};
 pub use count::{
     Chances, Count, CountOptions, Estimate, EstimateOptions, EstimateStatus, PopulationCount, Uniformity, count,
     estimate,

@@ -14,6 +14,7 @@ pub(crate) mod tiles;
 pub(crate) mod trace;
 mod universe;
 
+pub(crate) use boards::first_stray;
 pub use boards::{StepOptions, step_boards};
 pub use census::{Census, CensusOptions, Object, census};
 pub use generations::parse_generations;

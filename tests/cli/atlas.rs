@@ -34,3 +34,12 @@ fn a_grid_must_be_small_and_have_a_size() {
     assert_eq!(refusal["gave_up"], "reach");
     assert!(refusal.as_object().unwrap().keys().eq(answer.as_object().unwrap().keys()));
 }
+
+#[test]
+fn examples_are_printed_on_request() {
+    let out = efil("atlas --grid torus:4x4 --examples").exits(0).out;
+    for heading in ["a Garden of Eden:\nx = ", "the most parents, 9628:\n", "a cycle of period 8:\n"] {
+        assert!(out.replace("#CXRLE", "x = ").contains(heading), "{heading}: {out}");
+    }
+    assert!(!efil("atlas --grid torus:4x4").exits(0).out.contains("on a cycle of period"));
+}

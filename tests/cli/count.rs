@@ -173,3 +173,12 @@ fn a_count_is_a_bare_number_and_says_beside_it_where_parents_may_lie() {
         assert!(ran.out.trim() == number && ran.err.contains(region), "{}: {}", ran.out, ran.err);
     }
 }
+
+#[test]
+fn a_count_further_back_is_the_length_of_the_list() {
+    for (question, ancestors) in [("glider --gens 2", 236), ("b! --grid torus:4x4 --gens 3", 37212)] {
+        assert_eq!(efil(&format!("count {question}")).exits(0).out, format!("{ancestors}\n"));
+        assert_eq!(efil(&format!("back {question} --all")).exits(0).out.matches('!').count(), ancestors);
+    }
+    efil("count glider --gens 0").refuses("--gens");
+}

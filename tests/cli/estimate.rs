@@ -59,9 +59,10 @@ fn random_parents_say_how_uniform_they_are() {
 }
 
 #[test]
-fn constraints_that_cannot_be_honoured_are_refused() {
-    efil("back block --random --symmetry C2").refuses("not a symmetry");
-    efil("back block --random --max-population 4").refuses("limit on population");
-    efil("back block --random --gens 2").refuses("one generation");
+fn draws_keep_any_constraints_and_depth_but_estimates_do_not() {
+    let drawn = efil("back block --random --gens 2 --symmetry C2 --max-population 6 --limit 9 --json").exits(0).json();
+    let ancestors = drawn["ancestors"].as_array().unwrap();
+    assert!(ancestors.len() == 9 && ancestors.iter().all(|one| one["population"].as_u64() <= Some(6)), "{drawn}");
+    assert_eq!(drawn["uniform"], "exact");
     efil("estimate block --symmetry C2").refuses("--symmetry");
 }

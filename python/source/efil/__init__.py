@@ -17,7 +17,7 @@ Bad input raises `InputError`. A call that runs out of time, memory or reach rai
 """
 
 from . import _native
-from ._atlas import Atlas, Period, Transient, atlas
+from ._atlas import Atlas, Example, Period, Transient, atlas
 from ._census import Census, Object, census
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
@@ -27,6 +27,7 @@ from ._forward import Cycle, Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
 from ._search import Ancestor, Ancestry, Deepest, Eden, back, eden, reverse
+from ._stacks import step_back
 from ._step import step
 from ._survey import Find, Seed, Survey, survey
 from ._table import Table
@@ -45,6 +46,7 @@ __all__ = [
     "Eden",
     "Error",
     "Estimate",
+    "Example",
     "Find",
     "Forced",
     "GaveUp",
@@ -69,6 +71,7 @@ __all__ = [
     "reverse",
     "run",
     "step",
+    "step_back",
     "survey",
     "trace",
 ]

@@ -34,6 +34,16 @@ class Transient:
 
 
 @dataclass(frozen=True)
+class Example:
+    """A board whose `kind` is "garden-of-eden", "most-parents", or "cycle", which has a `period`."""
+
+    kind: str
+    parents: int
+    period: int | None
+    pattern: Pattern
+
+
+@dataclass(frozen=True)
 class Atlas:
     """What all `boards` of a grid do. `parents` maps each number of parents to the boards that have it.
 
@@ -49,6 +59,7 @@ class Atlas:
     shard: str | None
     json: str = field(repr=False, compare=False)
     """The result as the command prints it under `--json`."""
+    examples: tuple[Example, ...] = field(default=(), repr=False)
 
     def _repr_svg_(self) -> str | None:
         return None if self.shard else _native.atlas_svg(self.json)
@@ -93,4 +104,5 @@ def read_atlas(text: str) -> Atlas:
         periods={row["period"]: build(Period, row) for row in found["periods"]},
         longest_transient=longest and Transient(longest["generations"], Pattern(longest["rle"])),
         json=text,
+        examples=tuple(build(Example, one, pattern=Pattern(one["rle"])) for one in found.get("examples") or ()),
     )

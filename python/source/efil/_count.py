@@ -1,4 +1,4 @@
-"""Counting parents."""
+"""Counting parents, and ancestors further back."""
 
 from __future__ import annotations
 
@@ -8,10 +8,13 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
-from ._pattern import FilePath, PatternLike, wrap, wrap_if_any
+from ._errors import InputError
+from ._pattern import FilePath, Pattern, PatternLike, wrap, wrap_if_any
+from ._stacks import count_stack, is_stack
 
 if TYPE_CHECKING:
     from distributed import Client
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,38 @@ class CountShard:
 
 @overload
 def count(
-    pattern: PatternLike, *, by_population: Literal[False] = False, shard: None = None, **options: Any
+    pattern: Pattern | FilePath,
+    gens: int | str = 1,
+    *,
+    by_population: Literal[False] = False,
+    shard: None = None,
+    **options: Any,
 ) -> int: ...
 @overload
 def count(
-    pattern: PatternLike, *, by_population: Literal[True], shard: None = None, **options: Any
+    pattern: PatternLike,
+    gens: int | str = 1,
+    *,
+    by_population: Literal[False] = False,
+    shard: None = None,
+    **options: Any,
+) -> Any: ...
+@overload
+def count(
+    pattern: PatternLike, gens: int | str = 1, *, by_population: Literal[True], shard: None = None, **options: Any
 ) -> dict[int, int]: ...
 @overload
 def count(
-    pattern: PatternLike, *, by_population: bool = False, shard: str | tuple[int, int], **options: Any
+    pattern: PatternLike,
+    gens: int | str = 1,
+    *,
+    by_population: bool = False,
+    shard: str | tuple[int, int],
+    **options: Any,
 ) -> CountShard: ...
 def count(  # type: ignore[misc]  # The overloads leave it to this signature to list the options.
     pattern: PatternLike,
+    gens: int | str = 1,
     *,
     window: bool = False,
     margin: int | None = None,
@@ -55,17 +78,23 @@ def count(  # type: ignore[misc]  # The overloads leave it to this signature to 
     threads: int | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
-) -> int | dict[int, int] | CountShard:
-    """The exact number of parents; with `by_population`, a dict from live cells to parents.
+) -> int | dict[int, int] | CountShard | NDArray[Any]:
+    """The exact number of ancestors `gens` generations back; with `by_population`, a dict by their live cells.
 
-    An array needs a `grid`: "torus", "walled" or "plane".
+    One board as an array needs a `grid`: "torus", "walled" or "plane". A stack `(..., H, W)` is read as `step` reads
+    it, and gives an array of counts, which are Python ints if a board has over 62 cells.
 
     On the plane, parents lie within `margin` (default 1) of the box, or with `window` need only match inside it.
     `given`, `symmetry`, `max_population` and `max_overlap` count only the parents that meet them.
-    `checkpoint` is a folder from which the same call resumes. On a torus, `shard="I/N"` counts only a part, for
-    `merge`, and a Dask `client` splits the work into `shards` tasks.
+    `checkpoint` is a folder from which the same call resumes. On a torus or with `gens`, `shard="I/N"` counts only a
+    part, for `merge`, and a Dask `client` splits the work into `shards` tasks.
     """
     call = _native.Call(locals())
+    if is_stack(pattern):
+        others = (margin, given, symmetry, max_population, max_overlap, shard, checkpoint, client, shards)
+        if window or by_population or any(option is not None for option in others):
+            raise InputError("a stack of boards takes only gens, rule, grid and the limits; count one board at a time")
+        return count_stack(call, pattern)
     if client is not None:
         target, cells = wrap(_native.target(call)), wrap_if_any(_native.given(call))
         call = call.replace(pattern=target, given=cells, rule=None, grid=None)

@@ -121,10 +121,10 @@ fn occurring(counts: impl IntoIterator<Item = (u64, BigUint)>) -> Vec<Population
 }
 
 /// A tally as it is kept in a checkpoint.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedCounts(Vec<Decimal>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Decimal(#[serde(with = "crate::decimal")] BigUint);
 
 impl SavedCounts {

@@ -6,14 +6,14 @@
 
 use num_bigint::BigUint;
 
-use super::frontier::{self, Frontier, Probe};
-use super::job::{CountJob, Counts, is_too_large, is_torus};
+use super::frontier::{self, Frontier};
+use super::job::{CountJob, Counts, Probe, is_too_large, is_torus, ticks, unless_too_large};
 use super::listing::SolverCount;
 use super::open::OpenPlan;
 use super::sparse::ListPlan;
 use super::strip::TargetRows;
 use super::torus::TorusPlan;
-use super::{open, sparse, torus};
+use super::{deep, open, sparse, torus};
 use crate::backward::problem::{Edges, Problem};
 use crate::{Budget, Error, Limit, Result, Shard};
 
@@ -138,12 +138,16 @@ impl DenseSweep {
     }
 
     pub(super) fn run(self, job: &CountJob) -> Result<Counts> {
-        match self {
+        // A sweep that has been allowed to start is finished, and is charged for afterwards.
+        let seconds = self.seconds(job) * job.budget.threads() as f64 + planning_seconds(job.problem);
+        let counts = match self {
             DenseSweep::Needless => Ok(job.no_parents()),
             DenseSweep::Torus(plan) => plan.run(job),
             DenseSweep::Open(plan) => plan.run(job),
             DenseSweep::Sparse(plan) => plan.run(job),
-        }
+        };
+        job.budget.spend(ticks(seconds));
+        counts
     }
 }
 
@@ -157,30 +161,36 @@ fn suits_torus(job: &CountJob) -> bool {
 }
 
 /// The most seconds that an engine may be expected to take.
-fn patience(job: &CountJob) -> f64 {
-    if job.budget.remaining().is_some() { LONGEST_WITH_TIMEOUT } else { DAY }
+pub(super) fn patience(job: &CountJob) -> f64 {
+    let longest = if job.budget.remaining().is_some() { LONGEST_WITH_TIMEOUT } else { DAY };
+    longest.min(job.budget.work_left() as f64 * 1e-6)
+}
+
+/// A torus's plan prunes the pairs of rows at each place. Other plans take next to nothing.
+fn planning_seconds(problem: &Problem) -> f64 {
+    const SECONDS_PER_PAIR: f64 = 2e-7;
+    let (shorter, longer) =
+        (problem.free().width.min(problem.free().height), problem.free().width.max(problem.free().height));
+    if is_torus(problem) { 4f64.powf(shorter as f64) * longer as f64 * SECONDS_PER_PAIR } else { 0.0 }
 }
 
 /// The count, if a dense sweep is reckoned to take at most `seconds` of one core. Threads have no say in that.
 pub(super) fn count_if_quick(problem: &Problem, seconds: f64, budget: &Budget) -> Result<Option<BigUint>> {
-    /// What planning a torus's sweep takes for each pair of rows at each place.
-    const PLANNING_SECONDS: f64 = 2e-7;
-    let (free, job) = (problem.free(), CountJob::new(problem, false, Shard::WHOLE, None, budget)?);
-    let pairs = 4f64.powf(free.width.min(free.height) as f64) * free.width.max(free.height) as f64;
-    if is_torus(problem) && pairs * PLANNING_SECONDS > seconds / 4.0 {
+    let job = CountJob::new(problem, false, Shard::WHOLE, None, budget)?;
+    if planning_seconds(problem) > seconds / 4.0 {
         return Ok(None);
     }
     let count = |sweep: DenseSweep| {
         (sweep.seconds(&job) * budget.threads() as f64 <= seconds).then(|| sweep.run(&job)).transpose()
     };
-    match DenseSweep::plan(&job).and_then(count) {
-        Err(error) if is_too_large(&error, budget) => Ok(None),
-        counted => Ok(counted?.map(|mut tally| tally.swap_remove(0))),
-    }
+    let counted = budget.install(|| DenseSweep::plan(&job).and_then(count));
+    Ok(unless_too_large(counted, budget)?.map(|mut tally| tally.swap_remove(0)))
 }
 
 pub(super) fn count(job: &CountJob) -> Result<Counts> {
-    if job.shard != Shard::WHOLE {
+    if job.problem.generations() > 1 {
+        return deep::count(job);
+    } else if job.shard != Shard::WHOLE {
         // Which parents a shard has must not depend on time or memory, so there is no choice to make.
         if suits_torus(job) {
             return DenseSweep::plan(job)?.within_time(job)?.run(job);
@@ -201,7 +211,7 @@ pub(super) fn count(job: &CountJob) -> Result<Counts> {
         Err(error) if is_too_large(&error, job.budget) => error,
         finished => return finished,
     };
-    if let Some(tally) = count_without_sweep(job, &mut listing)? {
+    if let Some(tally) = count_without_sweep(job, Frontier::new(job)?.as_ref(), &mut listing)? {
         return Ok(tally);
     }
     let Error::GaveUp { limit, known } = obstacle else { return Err(obstacle) };
@@ -230,9 +240,12 @@ fn count_beside(sweep: DenseSweep, job: &CountJob, listing: &mut SolverCount) ->
     try_solver(stake, job, listing)?.map_or_else(|| sweep.run(job), Ok)
 }
 
-fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Option<Counts>> {
-    let frontier = Frontier::new(job)?;
-    if let Some(frontier) = &frontier {
+pub(super) fn count_without_sweep(
+    job: &CountJob,
+    frontier: Option<&Frontier>,
+    listing: &mut SolverCount,
+) -> Result<Option<Counts>> {
+    if let Some(frontier) = frontier {
         let resumes = job.checkpoint.has(frontier::PARTS);
         if let Some(tally) = if resumes { frontier.count_parts()? } else { frontier.count_whole(FIRST_FRONTIER)? } {
             return Ok(Some(tally));
@@ -240,10 +253,12 @@ fn count_without_sweep(job: &CountJob, listing: &mut SolverCount) -> Result<Opti
     }
     if listing.refutes(job, FIRST_LISTING)? {
         return Ok(Some(job.no_parents()));
-    } else if listing.has_found() && let Some(tally) = listing.attempt(job, LAST_HOPE, FIRST_LISTING)? {
+    } else if listing.has_found()
+        && let Some(tally) = listing.attempt(job, LAST_HOPE, FIRST_LISTING)?
+    {
         return Ok(Some(tally));
     }
-    if let Some(frontier) = &frontier {
+    if let Some(frontier) = frontier {
         match frontier.try_out(patience(job))? {
             Probe::Counted(tally) => return Ok(Some(tally)),
             Probe::Estimated(seconds) if seconds <= patience(job) => {

@@ -45,12 +45,18 @@ impl Grading {
         }
     }
 
+    /// Whether parents of this degree keep the limits.
+    pub fn admits(self, degree: usize) -> bool {
+        let overlap = degree.checked_rem(self.per_cell).unwrap_or(degree);
+        degree < self.degrees() && self.max_overlap.is_none_or(|most| overlap <= most)
+    }
+
     /// Adds the parents that keep the limits to `tally`: by population, or all to its only entry.
     pub fn add_up(self, by_degree: impl IntoIterator<Item = BigUint>, mut tally: Vec<BigUint>) -> Vec<BigUint> {
         let by_population = tally.len() > 1;
         for (degree, parents) in by_degree.into_iter().enumerate().take(self.degrees()) {
             let population = degree.checked_div(self.per_cell).unwrap_or(0);
-            if self.max_overlap.is_none_or(|most| degree - population * self.per_cell <= most) {
+            if self.admits(degree) {
                 tally[if by_population { population } else { 0 }] += parents;
             }
         }

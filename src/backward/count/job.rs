@@ -65,6 +65,19 @@ pub(super) fn is_too_large(error: &Error, budget: &Budget) -> bool {
     matches!(error.limit(), Some(Limit::Reach | Limit::Memory)) && budget.check().is_ok()
 }
 
+/// No plan, if making one failed only for want of memory or work of its own.
+pub(super) fn unless_too_large<T>(plan: Result<Option<T>>, budget: &Budget) -> Result<Option<T>> {
+    plan.or_else(|error| if is_too_large(&error, budget) { Ok(None) } else { Err(error) })
+}
+
+/// What a trial of an engine showed.
+pub(super) enum Probe {
+    Counted(Counts),
+    /// The whole would take about this many seconds.
+    Estimated(f64),
+    TooLarge,
+}
+
 pub(super) fn is_torus(problem: &Problem) -> bool {
     matches!(problem.edges(), Edges::Plain { wraps: [true, true] })
 }
@@ -88,6 +101,9 @@ impl Fingerprint {
         hash.update(problem.fates().map(u8::from));
         hash.update(problem.sites().map(|site| problem.want(site) as u8).collect::<Vec<_>>());
         hash.update(problem.constraint_bytes());
+        if problem.generations() > 1 {
+            hash.update(format!("\n{} generations", problem.generations()));
+        }
         Self(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }

@@ -39,7 +39,9 @@ impl SolverCount {
     /// Lists all parents, unless that cannot be done in `seconds`. Meanwhile it reports `task` as its progress.
     pub(super) fn attempt(&mut self, job: &CountJob, task: &str, seconds: f64) -> Result<Option<Counts>> {
         let is_hopeless = |bits: f64| bits > (seconds * PARENTS_PER_SECOND).log2();
-        if is_hopeless(self.bits) || (job.problem.area() * job.problem.generations()) as f64 * SECONDS_PER_CELL > seconds {
+        if is_hopeless(self.bits)
+            || (job.problem.area() * job.problem.generations()) as f64 * SECONDS_PER_CELL > seconds
+        {
             return Ok(None);
         }
         let (mut tally, mut listed) = (vec![0u64; job.entries()], 0u64);

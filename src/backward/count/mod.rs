@@ -1,4 +1,4 @@
-//! The exact number of a pattern's parents.
+//! The exact number of a pattern's parents, or of its ancestors further back.
 //!
 //! | Engine | Serves | Cost |
 //! |---|---|---|
@@ -6,22 +6,28 @@
 //! | `open` | walled grids, margins and windows | 4^width a row |
 //! | `sparse` | the same, if wide and busy | the pairs of rows that are reached |
 //! | `frontier` | every grid | the states that are reached |
+//! | `stepping` | up to 49 unknown cells, any number of generations back | 2^cells, over the symmetries |
+//! | `parents` | several generations back | a count for each parent |
 //! | `listing` | every grid | the parents, through the SAT solver |
 //!
-//! All read one [`Problem`], and `choice` picks among them. Beyond their reach, `estimate` approximates the
-//! count. `sample` draws random parents.
+//! All read one [`Problem`], and `choice` picks among them, or `deep` beyond one generation. Beyond their reach, `estimate` approximates the
+//! count. `select` lists and draws ancestors by these engines, and `sample` draws parents on wider boards.
 
 mod answer;
 mod choice;
+mod deep;
 mod estimate;
 mod frontier;
 mod grading;
 mod job;
 mod listing;
 mod open;
+mod parents;
 mod residues;
 mod sample;
+mod select;
 mod sparse;
+mod stepping;
 mod strip;
 mod torus;
 mod variations;
@@ -34,6 +40,7 @@ pub use self::estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, est
 use self::job::{CountJob, is_torus};
 pub use self::sample::Uniformity;
 pub(crate) use self::sample::draw_each;
+pub(crate) use self::select::{list_each, list_within};
 use super::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Pattern, Result, Shard};
 
@@ -41,22 +48,31 @@ use crate::{Budget, Error, Pattern, Result, Shard};
 const ANSWER: &str = "answer";
 
 /// What [`count`] counts.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CountOptions {
+    /// How many generations to go back, from 1 to 1000. The default is 1, which counts parents.
+    pub generations: usize,
     /// Where parents may lie on the plane. The default is a margin of 1.
     pub scope: Scope,
     /// Which parents are counted. The default is all.
     pub constraints: Constraints,
     /// Whether to count the parents with each number of live cells as well.
     pub by_population: bool,
-    /// On a torus, counts only this part of the parents. [`Merge`](crate::Merge) adds up the parts.
+    /// On a torus, or more than one generation back, counts only this part. [`Merge`](crate::Merge) adds up the parts.
     pub shard: Option<Shard>,
     /// A folder in which progress is kept, and from which the same count resumes.
     pub checkpoint: Option<PathBuf>,
 }
 
-/// Counts the patterns that step to `pattern`, exactly.
+impl Default for CountOptions {
+    fn default() -> Self {
+        let (scope, constraints, by_population, shard, checkpoint) = Default::default();
+        Self { generations: 1, scope, constraints, by_population, shard, checkpoint }
+    }
+}
+
+/// Counts the patterns that step to `pattern`, in one generation or in several, exactly.
 ///
 /// Gives up at once on a board that is too large for the budget's memory, or that would take
 /// over a day when the budget has no timeout.
@@ -72,10 +88,10 @@ pub struct CountOptions {
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Result<Count> {
-    let target = Target::new(pattern, 1)?;
+    let target = Target::new(pattern, options.generations)?;
     let problem = options.constraints.pose(&target, options.scope, budget)?;
-    if options.shard.is_some() && !is_torus(&problem) {
-        return Err(Error::invalid("only a count on a finite torus with no shift splits into shards"));
+    if options.shard.is_some() && options.generations == 1 && !is_torus(&problem) {
+        return Err(Error::invalid("a count of parents splits into shards only on a finite torus with no shift"));
     }
     let job = CountJob::new(
         &problem,
@@ -89,9 +105,17 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
         None => budget.install(|| choice::count(&job))?,
     };
     job.checkpoint.save(ANSWER, &SavedCounts::new(&tally))?;
-    for state in [torus::STATE, torus::BAND_STATE, open::STATE, frontier::PARTS, frontier::WHOLE_SWEEP]
-        .into_iter()
-        .chain(sparse::STATES)
+    for state in [
+        torus::STATE,
+        torus::BAND_STATE,
+        open::STATE,
+        frontier::PARTS,
+        stepping::STATE,
+        parents::STATE,
+        frontier::WHOLE_SWEEP,
+    ]
+    .into_iter()
+    .chain(sparse::STATES)
     {
         job.checkpoint.discard(state);
     }

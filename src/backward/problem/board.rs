@@ -152,11 +152,6 @@ impl Problem {
         std::array::from_fn(|bit| self.site(x + bit as i64 % 3 - 1, y + bit as i64 / 3 - 1))
     }
 
-    /// The cells of the earliest generation that can affect the given cells of the last, in order.
-    pub(crate) fn past(&self, sites: &[Site]) -> Vec<Site> {
-        self.sites_of(&self.question.space.spread(&self.cells_of(sites), self.generations()))
-    }
-
     pub(crate) fn is_free(&self, site: Site) -> bool {
         let (x, y) = self.position(site);
         self.free().contains(x, y)
@@ -171,23 +166,6 @@ impl Problem {
     /// The cells that must match.
     pub(crate) fn constrained(&self) -> impl Iterator<Item = Site> {
         self.sites().filter(|&site| self.want(site) != Want::Any)
-    }
-
-    /// The easier problem in which only the given cells must match, under no constraints.
-    pub(crate) fn restricted(&self, sites: &[Site]) -> Problem {
-        let mut wants = vec![Want::Any; self.area()];
-        sites.iter().for_each(|&site| wants[site as usize] = self.want(site));
-        let Question { ref space, ref live, generations, frame, region, matched, .. } = self.question;
-        let unspecified =
-            self.sites().filter(|&site| wants[site as usize] == Want::Any).map(|site| self.position(site));
-        let unspecified: CellSet = unspecified.collect();
-        let easier = Question::new(space.rule, space.grid, live.without(&unspecified).into(), generations);
-        Problem {
-            question: Question { frame, unspecified, matched, ..easier.within(region) },
-            wants,
-            given: Vec::new(),
-            ..*self
-        }
     }
 
     /// Runs an ancestor forward, and counts the cells that end up wrong.

@@ -19,6 +19,7 @@ mod orbits;
 mod question;
 mod region;
 mod space;
+mod split;
 mod stepper;
 mod symmetry_group;
 mod target;

@@ -103,7 +103,10 @@ fn answer(
     let question = target.question(ancestry.margin.map_or(options.scope, Scope::Margin), constraints, budget)?;
     if !matches!(goal, Goal::One | Goal::Closest) {
         // What follows the search needs a board, so one that is too large is refused first.
-        Problem::new(question.clone(), budget)?;
+        let problem = Problem::new(question.clone(), budget)?;
+        if !fewest && list::by_counting(&target, &problem, goal, budget, ancestry, found)? {
+            return Ok(());
+        }
     }
     let aim = if goal == Goal::Closest { Aim::Closest } else { Aim::Ancestor };
     let (best, optimal) = match search(&question, aim, fewest, seed, budget)? {

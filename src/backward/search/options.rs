@@ -15,7 +15,7 @@ pub enum Goal {
     Several(u64),
     /// Every ancestor.
     All,
-    /// This many independent parents, drawn at random. Of the constraints, only given cells are allowed.
+    /// This many independent ancestors, drawn at random.
     Random(u64),
     /// The cells on which all ancestors agree, as [`Ancestry::forced`](super::Ancestry::forced).
     Forced,

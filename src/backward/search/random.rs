@@ -1,4 +1,4 @@
-//! Random parents, as answers to a search.
+//! Random ancestors, as answers to a search.
 
 use super::answer::{Ancestor, Ancestry, Status};
 use super::options::BackOptions;
@@ -6,7 +6,7 @@ use crate::backward::count::draw_each;
 use crate::backward::problem::Target;
 use crate::{Budget, Error, Limit, Result};
 
-/// Hands each of so many parents to `found`, as it is drawn.
+/// Hands each of so many ancestors to `found`, as it is drawn.
 pub(super) fn draw(
     target: &Target,
     options: &BackOptions,
@@ -16,14 +16,9 @@ pub(super) fn draw(
     found: &mut dyn FnMut(Ancestor) -> Result<()>,
 ) -> Result<()> {
     let constraints = &options.constraints;
-    if options.generations != 1 {
-        return Err(Error::invalid("random ancestors are drawn only one generation back"));
-    } else if options.fewest
-        || constraints.group().is_some()
-        || constraints.max_population.or(constraints.max_overlap).is_some()
-    {
+    if options.fewest {
         return Err(Error::invalid(
-            "random parents can keep given cells, but not a symmetry or a limit on population or overlap",
+            "random ancestors cannot also be the fewest; a bound on the population narrows them",
         ));
     }
     let (problem, mut drawn) = (constraints.pose(target, options.scope, budget)?, 0u64);
@@ -34,7 +29,7 @@ pub(super) fn draw(
     match outcome {
         Ok(()) if drawn == 0 => ancestry.status = Status::None,
         Err(error) if matches!(error.limit(), Some(Limit::Time | Limit::Interrupted)) => {
-            return Err(error.knowing(format_args!("{drawn} parent(s) drawn")));
+            return Err(error.knowing(format_args!("{drawn} ancestor(s) drawn")));
         }
         outcome => outcome?,
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::atlas::{self, Atlas, AtlasOptions};
+use efil::atlas::{self, Atlas, AtlasOptions, ExampleKind};
 use efil::render::{self, Curve};
 use efil::{Pattern, Result, Shard};
 use tabwriter::{Alignment, TabWriter};
@@ -19,6 +19,7 @@ pub const KEYS: &[&str] = &[
     "parents",
     "periods",
     "longest_transient",
+    "examples",
     "shard",
     "atlas",
     "checksum",
@@ -26,7 +27,7 @@ pub const KEYS: &[&str] = &[
 
 const EXAMPLES: &str = "\
 Examples:
-  efil atlas --grid torus:5x5
+  efil atlas --grid torus:5x5 --examples
   efil atlas --grid walled:5x4 --rule HighLife --plot parents.svg
   efil atlas --grid torus:6x6 --checkpoint state
 
@@ -39,6 +40,9 @@ pub struct Args {
     /// Draw how many boards have how many parents, in a .svg or .png file; - is SVG on standard output
     #[arg(long, value_name = "FILE", value_parser = destination(), conflicts_with = "shard")]
     plot: Option<PathBuf>,
+    /// Also print a Garden of Eden, a board with the most parents, and a cycle of each period
+    #[arg(long, conflicts_with = "shard")]
+    examples: bool,
     /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -61,7 +65,16 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         Some(path) => render::save_atlas(&atlas, &path)?,
         None => {}
     }
-    print(&atlas, session)
+    let outcome = print(&atlas, session)?;
+    for example in atlas.examples.iter().flatten().filter(|_| args.examples && !session.flags.json) {
+        let heading = match (example.kind, example.period) {
+            (_, Some(period)) => format!("This board is on a cycle of period {period}"),
+            (ExampleKind::GardenOfEden, _) => "This board is a Garden of Eden".into(),
+            _ => format!("This board has the most parents, {}", example.parents),
+        };
+        session.print(format_args!("\n{heading}:\n{}", example.rle.trim_end()))?;
+    }
+    Ok(outcome)
 }
 
 pub fn print(atlas: &Atlas, session: &Session) -> Result<Outcome> {

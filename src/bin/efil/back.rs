@@ -62,7 +62,7 @@ pub struct Args {
     /// Make a puzzle: a grid for --given under which one ancestor is the only one, and every clue is needed
     #[arg(long, conflicts_with_all = ["limit", "all", "closest"])]
     clues: bool,
-    /// Draw a parent uniformly at random, or --limit independent ones
+    /// Draw an ancestor uniformly at random, or --limit independent ones
     #[arg(long, conflicts_with_all = ["all", "fewest", "closest", "forced", "clues"])]
     random: bool,
     /// Decides whatever is left to chance; each seed gives another ancestor

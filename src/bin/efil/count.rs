@@ -8,6 +8,7 @@ use efil::{Result, Shard};
 
 use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
+use crate::numbers::{positive, whole};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -16,21 +17,26 @@ pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shar
 const EXAMPLES: &str = "\
 Examples:
   efil count glider --grid torus:6x6     Whole boards that step to this one
+  efil count glider --gens 2             Grandparents within one cell of the box
   efil count block --margin 2            Patterns within two cells of the box that become a block and nothing else
   efil count block --window              Patches that give a block inside the box, whatever happens outside
   efil count pulsar --symmetry D8        Only the parents with all the symmetries of a square
 
 Any board is within reach whose shorter side is up to 10 on a torus, or about 15 (with its margin) elsewhere.
-A wider board is counted if it has few parents; `efil estimate` serves any size.";
+A wider board is counted if it has few parents; `efil estimate` serves any size.
+Further back, a board needs up to about 45 cells, or to be very narrow, or to have few parents.";
 
-/// Count a pattern's parents, exactly
+/// Count a pattern's parents, or its ancestors further back, exactly
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: PatternInput,
+    /// How many generations to go back
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive::<u32>)]
+    gens: u32,
     /// On the plane, count the parents within M cells of the box [default: 1]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", value_parser = whole::<u32>)]
     margin: Option<u32>,
     /// On the plane, match only the box: parents are one cell larger on each side
     #[arg(long, conflicts_with = "margin")]
@@ -38,7 +44,7 @@ pub struct Args {
     /// Also count the parents with each number of live cells
     #[arg(long)]
     by_population: bool,
-    /// Count only part I of N of a torus's parents; `efil merge` adds up the parts' --json outputs
+    /// Count only part I of N, on a torus or with --gens; `efil merge` adds up the parts' --json outputs
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Keep progress in this folder, and resume from it
@@ -50,6 +56,7 @@ pub struct Args {
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = CountOptions::default();
+    options.generations = args.gens as usize;
     options.scope = scope(args.window, args.margin);
     (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
     let pattern = args.source.load(session)?;

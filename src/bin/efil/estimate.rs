@@ -8,6 +8,7 @@ use efil::render::{self, MapFormat};
 
 use crate::constraints::{GivenFlag, scope};
 use crate::input::PatternInput;
+use crate::numbers::whole;
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
 
@@ -29,13 +30,13 @@ pub struct Args {
     #[command(flatten)]
     source: PatternInput,
     /// On the plane, estimate the parents within M cells of the box [default: 1]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", value_parser = whole::<u32>)]
     margin: Option<u32>,
     /// On the plane, match only the box: parents are one cell larger on each side
     #[arg(long, conflicts_with = "margin")]
     window: bool,
     /// Another seed gives an independent estimate
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
     /// Save each cell's chance of being live in a parent, as .png, .svg or .csv; - prints the CSV
     #[arg(long, value_name = "FILE", value_parser = destination())]

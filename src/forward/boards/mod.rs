@@ -152,7 +152,8 @@ fn spread(bits: u8) -> [u8; 8] {
     (((((u64::from(bits) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7) & ONES).to_le_bytes()
 }
 
-fn first_stray(boards: &[u8], width: usize, area: usize) -> Option<Error> {
+/// The error for the first cell that is neither 0 nor 1.
+pub(crate) fn first_stray(boards: &[u8], width: usize, area: usize) -> Option<Error> {
     let at = boards.iter().position(|&cell| cell > 1)?;
     let (board, y, x) = (at / area, at % area / width, at % width);
     Some(Error::invalid(format!("a cell is 0 or 1, and [{y}, {x}] of board {board} is {}", boards[at])))

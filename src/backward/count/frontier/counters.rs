@@ -35,15 +35,18 @@ pub(super) struct CellCounters {
 }
 
 impl CellCounters {
-    /// Step `n` chooses `leaders[n]`.
-    pub(super) fn new(job: &CountJob, leaders: &[Site]) -> Self {
+    /// Step `n` chooses `leaders[n]`, or a cell of a later generation.
+    pub(super) fn new(job: &CountJob, leaders: &[Option<Site>]) -> Self {
         let (problem, mut counters) = (job.problem, Vec::<CellCounter>::new());
         let population = problem.max_population().or(job.by_population.then_some(job.cells as u64));
         for (most, only_overlap) in [(population, false), (problem.max_overlap(), true)] {
             let Some(most) = most else { continue };
             let counts = |&site: &Site| !only_overlap || problem.overlaps(site);
             let given = problem.sites().filter(|&site| problem.given(site) == Some(true)).filter(counts).count() as u64;
-            let gains = leaders.iter().map(|&site| in_order(problem.orbit(site).filter(counts)).len() as u8).collect();
+            let gains = leaders
+                .iter()
+                .map(|site| site.map_or(0, |site| in_order(problem.orbit(site).filter(counts)).len() as u8))
+                .collect();
             counters.push(CellCounter { shift: counters.iter().map(CellCounter::bits).sum(), given, most, gains });
         }
         let has_limits = problem.max_population().or(problem.max_overlap()).is_some();

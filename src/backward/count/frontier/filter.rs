@@ -1,17 +1,19 @@
 //! Which states of a new cell each state of the frontier allows.
 //!
-//! A wanted cell is tested whenever a cell of its block is chosen, not only after the last: it fails
-//! as soon as no choice of the others can save it. That keeps hopeless states off the frontier.
+//! A block and its child are tested whenever one of those cells is chosen, not only after the last: they fail as soon
+//! as no choice of the others can save them. That keeps hopeless states off the frontier.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::states::StateKey;
-use crate::backward::problem::{Fates, Want};
+use crate::backward::problem::Fates;
 
-/// The 3x3 blocks that fit side by side in 128 bits.
-const BLOCKS_AT_ONCE: usize = 14;
+/// A block's cells and then its child, their states, and how many such fit side by side in 128 bits.
+const CELLS: usize = 10;
+const STATES: usize = 1 << CELLS;
+const BLOCKS_AT_ONCE: usize = 128 / CELLS;
 
 /// Allows a cell to be dead (bit 0) and live (bit 1).
 pub(super) const EITHER: u8 = 3;
@@ -19,10 +21,10 @@ pub(super) const EITHER: u8 = 3;
 /// Where a cell of a block gets its state.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
-    /// It is given, or is not free and so is dead.
+    /// It is given or wanted, or follows from cells that are given or not free.
     Fixed(bool),
     /// It is this bit of the key.
-    StateKey(u32),
+    Key(u32),
     /// It is the new cell.
     New,
     /// It is still to be chosen.
@@ -30,12 +32,12 @@ pub(super) enum Origin {
 }
 
 /// For each state of a block's known cells, the allowed states of the new cell.
-type Choices = Rc<[u8; 512]>;
+type Choices = Rc<[u8; STATES]>;
 
 pub(super) struct Filter<'a> {
     fates: &'a Fates,
-    /// By the wanted state and by which cells are new, later and always live; `None` if anything goes.
-    table: FxHashMap<(bool, [usize; 3]), Option<Choices>>,
+    /// By which cells are new, later, always live and always dead; `None` if anything goes.
+    table: FxHashMap<[usize; 4], Option<Choices>>,
 }
 
 impl<'a> Filter<'a> {
@@ -44,22 +46,15 @@ impl<'a> Filter<'a> {
     }
 
     /// Sets a choice for each key: the states of the new cell, among `allowed`, that no block rules out.
-    pub(super) fn choose(
-        &mut self,
-        blocks: &[(Want, [Origin; 9])],
-        allowed: u8,
-        keys: &[StateKey],
-        choices: &mut Vec<u8>,
-    ) {
+    pub(super) fn choose(&mut self, blocks: &[[Origin; CELLS]], allowed: u8, keys: &[StateKey], choices: &mut Vec<u8>) {
         choices.clear();
         choices.resize(keys.len(), allowed);
-        let tests: Vec<_> =
-            blocks.iter().filter_map(|(want, block)| Some((block, self.table(*want, block)?))).collect();
+        let tests: Vec<_> = blocks.iter().filter_map(|block| Some((block, self.table(block)?))).collect();
         for tests in tests.chunks(BLOCKS_AT_ONCE) {
             // For each bit of the key, the places where it occurs in the blocks.
             let mut places = [0u128; StateKey::BITS as usize];
             for (place, source) in tests.iter().flat_map(|(block, _)| block.iter()).enumerate() {
-                if let Origin::StateKey(bit) = source {
+                if let Origin::Key(bit) = source {
                     places[*bit as usize] |= 1 << place;
                 }
             }
@@ -70,27 +65,31 @@ impl<'a> Filter<'a> {
                 let mut cells =
                     spreads.iter().fold(0, |cells, (byte, spread)| cells | spread[usize::from(bytes[*byte])]);
                 for (_, table) in tests {
-                    *choice &= table[cells as usize % 512];
-                    cells >>= 9;
+                    *choice &= table[cells as usize % STATES];
+                    cells >>= CELLS;
                 }
             }
         }
     }
 
-    fn table(&mut self, want: Want, block: &[Origin; 9]) -> Option<Choices> {
+    fn table(&mut self, block: &[Origin; CELLS]) -> Option<Choices> {
         let cells = |kind| block.iter().rfold(0, |bits, &source| 2 * bits + usize::from(source == kind));
-        let [new, later, live] = [Origin::New, Origin::Later, Origin::Fixed(true)].map(cells);
+        let [new, later, live, dead] =
+            [Origin::New, Origin::Later, Origin::Fixed(true), Origin::Fixed(false)].map(cells);
+        let keyed = (STATES - 1) & !(new | later | live | dead);
         let tabulate = || {
-            let mut possible = [false; 512];
-            (0..512).filter(|&cells| want.allows(self.fates[cells])).for_each(|cells| possible[cells & !later] = true);
+            let mut possible = [false; STATES];
+            (0..512)
+                .map(|block| block | usize::from(self.fates[block]) << 9)
+                .for_each(|cells| possible[cells & !later] = true);
             let entry = |cells: usize| {
                 let known = cells & !(new | later) | live;
                 u8::from(possible[known]) | u8::from(possible[known | new]) << 1
             };
-            let table: [u8; 512] = std::array::from_fn(entry);
-            table.iter().any(|&entry| entry != EITHER).then(|| Rc::new(table))
+            let table: [u8; STATES] = std::array::from_fn(entry);
+            (0..STATES).any(|cells| cells & !keyed == 0 && table[cells] != EITHER).then(|| Rc::new(table))
         };
-        self.table.entry((want == Want::Live, [new, later, live])).or_insert_with(tabulate).clone()
+        self.table.entry([new, later, live, dead]).or_insert_with(tabulate).clone()
     }
 }
 

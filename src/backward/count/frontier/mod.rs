@@ -1,13 +1,14 @@
 //! Counts parents a cell at a time, keeping only the states of the frontier that are reached.
 //!
 //! The frontier is the chosen cells that some undecided wanted cell still sees. This serves every
-//! grid, and its cost follows the number of states, which on a busy board is far below 4^width.
+//! grid and any number of generations, and its cost follows the number of states, which on a busy board is far below 4^width.
 //!
 //! Where edges are joined, the first cells stay on the frontier to the end, and states that differ in
 //! them never merge. So nothing is lost by fixing such cells and counting each part by itself, in
 //! little memory and on a thread of its own. A part is split again whenever it grows too large.
 
 mod counters;
+mod diagram;
 mod filter;
 mod order;
 mod states;
@@ -16,11 +17,12 @@ mod sweep;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::diagram::Diagram;
 use self::order::EliminationOrder;
 pub(super) use self::sweep::WHOLE_SWEEP;
 use self::sweep::{FrontierResult, SweepLimits};
 use super::answer::SavedCounts;
-use super::job::{CountJob, Counts};
+use super::job::{CountJob, Counts, Probe};
 use crate::Result;
 
 /// The name in a checkpoint of the parts still to count.
@@ -45,14 +47,6 @@ pub(super) struct Frontier<'a> {
     order: EliminationOrder<'a>,
 }
 
-/// What a trial of the frontier showed.
-pub(super) enum Probe {
-    Counted(Counts),
-    /// The parts would take about this many seconds.
-    Estimated(f64),
-    TooLarge,
-}
-
 #[derive(Serialize, Deserialize)]
 struct PartsDone {
     /// For each part still to count, the states of its fixed cells.
@@ -63,10 +57,15 @@ struct PartsDone {
 impl<'a> Frontier<'a> {
     /// `None` if the frontier is too wide, or the board too large for the budget's memory.
     pub(super) fn new(job: &'a CountJob<'a>) -> Result<Option<Self>> {
-        if EliminationOrder::bytes(job) > job.budget.memory() {
+        if Self::bytes(job) > job.budget.memory() {
             return Ok(None);
         }
         Ok(EliminationOrder::new(job)?.map(|order| Self { job, order }))
+    }
+
+    /// The memory that planning takes.
+    pub(super) fn bytes(job: &CountJob) -> u64 {
+        EliminationOrder::bytes(job)
     }
 
     /// Counts the board in one piece, unless that seems to take more than `seconds`.
@@ -74,12 +73,31 @@ impl<'a> Frontier<'a> {
         if self.order.is_blocked() {
             return Ok(Some(self.job.no_parents()));
         }
-        Ok(self.order.sweep(&[], self.limits(1, false, seconds))?.tally)
+        Ok(self.order.sweep(&[], self.limits(1, false, seconds), None)?.tally)
+    }
+
+    /// The whole sweep, kept so that ancestors can be read from it, unless that seems to take more than `seconds`.
+    pub(super) fn diagram(&self, seconds: f64) -> Result<Option<Diagram>> {
+        let problem = self.job.problem;
+        let given = problem.sites().filter(|&site| problem.given(site) == Some(true)).collect();
+        let mut diagram = Diagram { given, ..Diagram::default() };
+        let is_whole = self.order.is_blocked()
+            || self.order.sweep(&[], self.limits(1, false, seconds), Some(&mut diagram))?.tally.is_some();
+        Ok(is_whole.then_some(diagram))
+    }
+
+    /// Counts the board, in one piece or in parts, unless that seems to take more than `seconds`.
+    pub(super) fn count_within(&self, seconds: f64) -> Result<Option<Counts>> {
+        match self.try_out(seconds)? {
+            Probe::Counted(counts) => Ok(Some(counts)),
+            Probe::Estimated(needed) if needed <= seconds => self.count_parts(),
+            Probe::Estimated(_) | Probe::TooLarge => Ok(None),
+        }
     }
 
     /// Counts the board if it is one part, and otherwise estimates its cost from random parts (Knuth's method).
     pub(super) fn try_out(&self, seconds: f64) -> Result<Probe> {
-        if self.order.long_lived.is_empty() {
+        if self.order.long_lived.is_empty() || self.order.is_blocked() {
             return Ok(self.count_whole(seconds)?.map_or(Probe::TooLarge, Probe::Counted));
         }
         let (mut random, mut spent, mut estimates) = (fastrand::Rng::with_seed(0), 0.0, Vec::new());
@@ -111,7 +129,14 @@ impl<'a> Frontier<'a> {
     pub(super) fn count_parts(&self) -> Result<Option<Counts>> {
         const WHOLE: f64 = (1u64 << 50) as f64;
         let CountJob { budget, checkpoint, .. } = self.job;
-        let fresh = || PartsDone { parts: vec![Vec::new()], tally: SavedCounts::new(&self.job.no_parents()) };
+        // Further back than the torus's sweep serves, shards deal out the states of the first long-lived cells.
+        let is_split = self.job.problem.generations() > 1 && self.job.shard.count() > 1;
+        let cells =
+            if is_split { self.order.long_lived.len().min(self.job.shard.count().ilog2() as usize + 3) } else { 0 };
+        let is_blocked = self.order.is_blocked();
+        let owned = (0..1 << cells).filter(|&part| !is_blocked && (!is_split || self.job.shard.owns(part)));
+        let parts = owned.map(|part: u64| (0..cells).map(|cell| part >> cell & 1 == 1).collect()).collect();
+        let fresh = || PartsDone { parts, tally: SavedCounts::new(&self.job.no_parents()) };
         let mut progress = checkpoint.load(PARTS)?.unwrap_or_else(fresh);
         while !progress.parts.is_empty() {
             let done = 1.0 - progress.parts.iter().map(|fixed| 0.5f64.powi(fixed.len() as i32)).sum::<f64>();
@@ -140,7 +165,7 @@ impl<'a> Frontier<'a> {
     }
 
     fn sweep(&self, fixed: &[bool], seconds: f64) -> Result<FrontierResult> {
-        self.order.sweep(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed), seconds))
+        self.order.sweep(fixed, self.limits(self.job.budget.threads(), self.can_split(fixed), seconds), None)
     }
 
     fn limits(&self, at_once: usize, can_split: bool, seconds: f64) -> SweepLimits {

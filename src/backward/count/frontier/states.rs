@@ -23,6 +23,10 @@ pub(super) struct StateList {
     limbs: usize,
 }
 
+fn number(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+}
+
 impl StateList {
     /// One way to reach the empty frontier.
     pub(super) fn start() -> Self {
@@ -110,8 +114,16 @@ impl StateList {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (StateKey, BigUint)> {
-        let halves = |limbs: &[u64]| limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect();
-        self.keys().iter().copied().zip(self.ways.chunks(self.limbs).map(halves).map(BigUint::new))
+        self.keys().iter().copied().zip(self.ways.chunks(self.limbs).map(number))
+    }
+
+    pub(super) fn ways_to(&self, key: StateKey) -> BigUint {
+        self.keys().binary_search(&key).map_or(BigUint::ZERO, |index| number(self.ways(index)))
+    }
+
+    /// A copy with no room to spare.
+    pub(super) fn trimmed(&self) -> Self {
+        Self { keys: self.keys().to_vec(), ways: self.ways[..self.length * self.limbs].to_vec(), ..*self }
     }
 
     /// Writes the length, the number of limbs, each key's two halves and all ways, as little-endian words.

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::diagram::{Change, Diagram};
 use super::filter::{EITHER, Filter, Origin};
 use super::order::{DEAD, EliminationOrder, LIVE};
 use super::states::StateList;
 use crate::Result;
 use crate::backward::count::job::{CountJob, Counts, ticks};
-use crate::backward::problem::Want;
+use crate::backward::problem::in_order;
 
 /// The name in a checkpoint of a sweep over the whole board.
 pub(crate) const WHOLE_SWEEP: &str = "walk";
@@ -83,8 +84,13 @@ fn extrapolate(lengths: &[usize], lacking: usize) -> usize {
 }
 
 impl EliminationOrder<'_> {
-    /// Counts the parents in which the first long-lived cells are as `fixed` says.
-    pub(super) fn sweep(&self, fixed: &[bool], limits: SweepLimits) -> Result<FrontierResult> {
+    /// Counts the parents in which the first long-lived cells are as `fixed` says, and fills in any `diagram`.
+    pub(super) fn sweep(
+        &self,
+        fixed: &[bool],
+        limits: SweepLimits,
+        mut diagram: Option<&mut Diagram>,
+    ) -> Result<FrontierResult> {
         let CountJob { problem, budget, checkpoint, .. } = self.job;
         let (mut at, mut states) = (StepsDone::default(), StateList::start());
         if fixed.is_empty()
@@ -111,8 +117,9 @@ impl EliminationOrder<'_> {
             } else {
                 0
             };
+            let kept = diagram.as_ref().map_or(0, |diagram| 2 * diagram.bytes);
             let is_large =
-                length.max(extrapolated) > limits.states || length as u64 * states.bytes_each() > limits.bytes;
+                length.max(extrapolated) > limits.states || kept + length as u64 * states.bytes_each() > limits.bytes;
             let (before, projected) = (at.seconds, at.project(length, states.limbs(), self.len()));
             budget.spend(ticks(at.seconds - before));
             if projected > limits.seconds || is_large || length == 0 {
@@ -122,13 +129,26 @@ impl EliminationOrder<'_> {
             let rank = |&step: &u32| Reverse(self.needed_until[step as usize]);
             let index = at.frontier.partition_point(|other| rank(other) < rank(&at.step));
             at.frontier.insert(index, at.step);
-            states.add_cell(self.bit(index), &choices, length, self.counters.increment(at.step), &mut spare);
+            let (bit, increment) = (self.bit(index), self.counters.increment(at.step));
+            if let Some(diagram) = &mut diagram {
+                let sites = in_order(self.leaders[at.step as usize].into_iter().flat_map(|site| problem.orbit(site)));
+                diagram.changes.push(Change::Add { bit, increment, sites });
+            }
+            states.add_cell(bit, &choices, length, increment, &mut spare);
             std::mem::swap(&mut states, &mut spare);
             while at.frontier.pop_if(|other| self.needed_until[*other as usize] == at.step).is_some() {
-                states.drop_cell(self.bit(at.frontier.len()), &mut spare);
+                let bit = self.bit(at.frontier.len());
+                if let Some(diagram) = &mut diagram {
+                    diagram.bytes += states.bytes() + size_of::<Change>() as u64;
+                    diagram.changes.push(Change::Drop { bit, before: states.trimmed() });
+                }
+                states.drop_cell(bit, &mut spare);
                 std::mem::swap(&mut states, &mut spare);
             }
             at.step += 1;
+        }
+        if let Some(diagram) = diagram {
+            diagram.ends = states.iter().collect();
         }
         let mut tally = self.job.no_parents();
         states.iter().for_each(|(key, ways)| tally[self.counters.entry(key)] += ways);
@@ -151,16 +171,16 @@ impl EliminationOrder<'_> {
         self.counters.bits() + index as u32
     }
 
-    /// The wanted cells that see the next step's cell.
-    fn blocks(&self, at: &StepsDone) -> Vec<(Want, [Origin; 9])> {
+    /// The transitions that hold the next step's cell.
+    fn blocks(&self, at: &StepsDone) -> Vec<[Origin; 10]> {
         let source = |step: u32| match at.frontier.iter().position(|&kept| kept == step) {
-            Some(index) => Origin::StateKey(self.bit(index)),
+            Some(index) => Origin::Key(self.bit(index)),
             None if step == DEAD || step == LIVE => Origin::Fixed(step == LIVE),
             None if step == at.step => Origin::New,
             None => Origin::Later,
         };
         let touches = self.touches[self.touches.partition_point(|touch| touch.0 < at.step)..].iter();
-        let sites = touches.take_while(|touch| touch.0 == at.step).map(|touch| touch.1);
-        sites.map(|site| (self.job.problem.want(site), self.block(site).map(source))).collect()
+        let numbers = touches.take_while(|touch| touch.0 == at.step).map(|touch| touch.1);
+        numbers.filter_map(|number| Some(self.transition(number)?.map(source))).collect()
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::bounds::UpperBounds;
 use super::relaxation::Relaxation;
 use crate::backward::count::estimate::{Draw, Drawer, each};
+use crate::backward::count::select;
 use crate::backward::problem::{Problem, Site};
 use crate::backward::solve::belief::{Graph, Phases};
 use crate::backward::solve::sat::for_each_ancestor;
@@ -38,8 +39,7 @@ pub enum Uniformity {
     Approximate,
 }
 
-/// Hands `count` independent parents to `found`, as their live cells in order, or none if it is proved that there is none.
-/// The problem is one generation deep, and its only constraint is given cells.
+/// Hands `count` independent ancestors to `found`, as their live cells in order, or none if it is proved that there is none.
 pub(crate) fn draw_each(
     problem: &Problem,
     count: u64,
@@ -47,6 +47,15 @@ pub(crate) fn draw_each(
     budget: &Budget,
     found: &mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
 ) -> Result<()> {
+    // Tables and beliefs know only one generation, and no constraint but given cells.
+    if problem.generations() > 1
+        || problem.symmetry().is_some()
+        || problem.max_population().or(problem.max_overlap()).is_some()
+    {
+        return select::draw_each(problem, count, &mut Rng::with_seed(seed), budget, &mut |live| {
+            found(live, Uniformity::Exact)
+        });
+    }
     let mut draws = Draws { problem, count, done: 0, random: Rng::with_seed(seed), budget, found };
     let mut strip = Relaxation::best(problem, PATIENCE);
     if draws.try_strip(strip.take_if(|strip| strip.seconds() <= QUICK))? {

@@ -1,4 +1,5 @@
 mod constrained;
+mod deep;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
