@@ -6,6 +6,7 @@
 use fearless_simd::{Level, prelude::*};
 use rustc_hash::FxHashMap;
 
+use crate::Rule;
 use crate::backward::problem::{Problem, Site, Want};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 use crate::pattern::Rect;
@@ -38,6 +39,7 @@ impl Slice {
 
 /// A generation is a slice for each cell of the board, and then one that is always dead.
 pub(super) struct SlicedStep {
+    rule: Rule,
     kernel: Kernel,
     level: Level,
     area: usize,
@@ -60,7 +62,7 @@ pub(super) struct SliceBuffers {
 
 impl SlicedStep {
     pub(super) fn new(problem: &Problem, images: &[Vec<Want>], level: Level) -> Self {
-        let (board, area) = (problem.board(), problem.area());
+        let (board, area, rule) = (problem.board(), problem.area(), problem.question().space.rule);
         let rimmed = Rect { height: board.height + 3, ..board.grown(1) };
         let site = |(x, y)| board.grown(1).contains(x, y).then(|| problem.site(x, y)).flatten();
         let reach = |age: usize| {
@@ -76,7 +78,8 @@ impl SlicedStep {
         };
         let matches = images.iter().map(|wants| conjunction(wants, 0, area as u32 + 1, &mut and));
         Self {
-            kernel: Kernel::new(&problem.question().space.rule),
+            rule,
+            kernel: Kernel::new(&rule),
             level,
             area,
             width: board.width as usize,
@@ -89,10 +92,10 @@ impl SlicedStep {
 
     /// About how long a batch takes on a 3 GHz core with AVX2.
     pub(super) fn seconds(&self) -> f64 {
-        let each_cell = match self.kernel {
-            Kernel::Life(_) => 5e-9,
-            Kernel::Counting(_) => 9e-9,
-            Kernel::Table(_) => 30e-9,
+        let each_cell = match self.rule.totalistic() {
+            _ if self.rule == Rule::LIFE => 5e-9,
+            Some(_) => 9e-9,
+            None => 30e-9,
         };
         let cells: i64 = self.reaches.iter().map(|reach| reach.width * reach.height).sum();
         cells as f64 * each_cell + (self.conjunctions.len() + self.matches.len() + 2 * self.area) as f64 * 1e-9
