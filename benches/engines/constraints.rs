@@ -32,7 +32,7 @@ fn questions() -> efil::Result<Vec<(String, Pattern, BackOptions)>> {
         question("clues 25x25", soup(25, 30)?, |options| options.goal = Goal::Clues),
     ];
     for file in env::var_os("EFIL_PATCHES").map(fs::read_dir).transpose()?.into_iter().flatten().flatten() {
-        let patch = format::read(&file.path(), &Default::default())?;
+        let patch = format::load(&file.path().to_string_lossy(), &Default::default())?;
         let forced = |options: &mut BackOptions| (options.goal, options.scope) = (Goal::Forced, Scope::Window);
         questions.push(question(&file.file_name().to_string_lossy(), patch, forced));
     }

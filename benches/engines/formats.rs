@@ -10,13 +10,13 @@ pub fn benchmarks(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("formats");
     for (name, kind) in [("rle", Format::Rle), ("plaintext", Format::Plaintext), ("macrocell", Format::Macrocell)] {
         let mut bytes = Vec::new();
-        soup.write(kind, &mut bytes).unwrap();
+        format::write(&soup, kind, &mut bytes, &Default::default()).unwrap();
         group.throughput(Throughput::Bytes(bytes.len() as u64));
         group.bench_function(format!("read {name}"), |bencher| {
             bencher.iter(|| format::open(Input::Bytes(&bytes), &ReadOptions::default(), &Default::default()).unwrap());
         });
         group.bench_function(format!("write {name}"), |bencher| {
-            bencher.iter(|| soup.write(kind, &mut std::io::sink()).unwrap());
+            bencher.iter(|| format::write(&soup, kind, &mut std::io::sink(), &Default::default()).unwrap());
         });
     }
     group.finish();

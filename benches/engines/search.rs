@@ -75,7 +75,9 @@ pub fn benchmarks(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat);
     let folder = env::var_os("EFIL_ORPHANS").map(|folder| fs::read_dir(folder).expect("EFIL_ORPHANS is a folder"));
     for file in folder.into_iter().flatten().flatten() {
-        let orphan = format::read(&file.path(), &Default::default()).expect("it is a pattern").with_rule(Rule::LIFE);
+        let orphan = format::load(&file.path().to_string_lossy(), &Default::default())
+            .expect("it is a pattern")
+            .with_rule(Rule::LIFE);
         let verdict = || eden(&orphan, &EdenOptions::default(), &budget).expect("it is valid").verdict;
         group.bench_function(file.file_name().to_string_lossy(), |bencher| {
             bencher.iter(|| assert_eq!(verdict(), Verdict::GardenOfEden));

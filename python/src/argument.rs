@@ -39,6 +39,7 @@ arguments! {
         let number = BigUint::read(value, name)?;
         number.try_into().map_err(|_| invalid(format!("{name} must be at most {}", Self::MAX)))
     };
+    efil::format::Symbols, efil::render::Colors => |value, name| Ok(String::read(value, name)?.parse()?);
     Py<PyAny> => |value, _name| Ok(value.clone().unbind());
 }
 

@@ -6,6 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
+use efil::render::PictureOptions;
 use efil::{Budget, Partial, file};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -19,7 +20,7 @@ const POLL: Duration = Duration::from_millis(30);
 /// As much as a program's main thread has, which is what the engines are tested on.
 const STACK_BYTES: usize = 8 << 20;
 /// The arguments that may name a file.
-const FILES: [&str; 5] = ["pattern", "given", "csv", "plot", "map"];
+const FILES: [&str; 6] = ["pattern", "given", "csv", "plot", "map", "sheet"];
 
 /// The `locals()` of a function in the package. Its `timeout` counts from when it is made.
 #[pyclass(frozen, module = "efil._native")]
@@ -74,6 +75,16 @@ impl Call {
         Python::attach(|py| {
             self.arguments.bind(py).get_item(name)?.map_or(Ok(None), |value| Option::read(&value, name))
         })
+    }
+
+    /// How a picture looks, by those of the arguments `colors`, `size`, `fps` and `grid_lines` that the function has.
+    pub fn style(&self) -> Result<PictureOptions> {
+        let mut options = PictureOptions::default();
+        options.colors = self.get_if_any("colors")?.unwrap_or_default();
+        options.size = self.get_if_any("size")?.unwrap_or(options.size);
+        options.fps = self.get_if_any("fps")?;
+        options.grid_lines = self.get_if_any("grid_lines")?.unwrap_or(true);
+        Ok(options.check().map(|()| options)?)
     }
 
     /// A file to write. Fails if another argument names it too.

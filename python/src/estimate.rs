@@ -28,7 +28,7 @@ pub fn estimate(call: &Call) -> Result<(Answer, Map)> {
     let estimate = call.run(|budget| {
         let estimate = backward::estimate(&target, &options, budget)?;
         if let (Some(path), Some(format), Some(chances)) = (&path, format, &estimate.chances) {
-            file::write(path, |out| render::write_map(chances, format, out))?;
+            file::write(path, |out| render::write_map(chances, format, &Default::default(), out))?;
         }
         Ok(estimate)
     })?;

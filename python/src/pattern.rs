@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use efil::format::{self, Format};
-use efil::render::{self, PictureOptions};
+use efil::format::{self, Destination, Format};
+use efil::render;
 use efil::{BigInt, BigUint, Bounds, Limit, Pattern, Symmetry};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -80,7 +80,8 @@ impl NativePattern {
     }
 
     fn to_text(&self, call: &Call, is_rle: bool) -> Result<String> {
-        let (kind, mut text) = (if is_rle { Format::Rle } else { Format::Plaintext }, Vec::new());
+        let rows = call.get_if_any("symbols")?.map_or(Format::Plaintext, Format::Grid);
+        let (kind, mut text) = (if is_rle { Format::Rle } else { rows }, Vec::new());
         call.run(|budget| format::write(&self.0, kind, &mut text, budget))?;
         Ok(String::from_utf8(text).expect("the format is text"))
     }
@@ -90,15 +91,15 @@ impl NativePattern {
     }
 
     fn save(&self, call: &Call) -> Result<()> {
-        let (path, mut options) = (call.get::<PathBuf>("path")?, PictureOptions::default());
+        let (path, mut options) = (call.get::<PathBuf>("path")?, call.style()?);
         options.generations = call.get("gens")?;
         if render::is_picture(&path) {
             return call.run(|budget| render::save(&self.0, &path, &options, budget)).map(drop);
         } else if options.generations != BigUint::ZERO {
             return Err(invalid("gens applies only to a picture; save what `run` returns"));
         }
-        call.run(|budget| format::save_within(&self.0, &path, budget))?;
-        Ok(Format::of(&path)?.caution(&self.0).map_or(Ok(()), warn)?)
+        let caution = call.run(|budget| Destination::new(&path, &self.0)?.save(&self.0, budget))?;
+        Ok(caution.map_or(Ok(()), warn)?)
     }
 
     fn same_cells(&self, other: &Self) -> bool {

@@ -1,6 +1,7 @@
 //! `back`, `eden` and `reverse`.
 
 use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced, Goal};
+use efil::render::{Puzzle, SheetFormat};
 use pyo3::prelude::*;
 
 use crate::call::{Answer, Call, answer};
@@ -44,8 +45,17 @@ pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
     options.goal = goal(call)?;
     options.fewest = call.get("fewest")?;
     options.seed = call.get("seed")?;
+    options.spare_clues = call.get("spare")?;
+    let (sheet, style) = (call.output("sheet")?, call.style()?);
+    if (sheet.is_some() || options.spare_clues > 0) && options.goal != Goal::Clues {
+        return Err(invalid("sheet and spare are for a puzzle, so they need clues=True"));
+    }
+    sheet.as_deref().map(SheetFormat::of).transpose()?;
     let target = call.target()?;
     let mut ancestry = call.run(|budget| backward::back(&target, &options, budget))?;
+    if let (Some(path), Some(clues), Some(solution)) = (sheet, &ancestry.clues, ancestry.ancestors.first()) {
+        Puzzle { target: &target, question: &options, clues, solution: &solution.pattern }.save(&path, &style)?;
+    }
     let ancestors = std::mem::take(&mut ancestry.ancestors).into_iter().map(found).collect();
     let deepest = ancestry.deepest.take().map(|deepest| (deepest.generations, found(deepest.ancestor)));
     let forced = ancestry.forced.as_ref();

@@ -36,7 +36,12 @@ pub struct Destination {
 impl Destination {
     /// The file at `path`, in the format that its extension asks for, for an answer about `input`.
     pub fn new(path: &Path, input: &Pattern) -> Result<Destination> {
-        let (format, replaced) = (Format::of(path)?, input.source_at(path));
+        Destination::in_format(path, Format::of(path)?, input)
+    }
+
+    /// Like [`Destination::new`], whatever the extension.
+    pub fn in_format(path: &Path, format: Format, input: &Pattern) -> Result<Destination> {
+        let replaced = input.source_at(path);
         if let Some(loss) = replaced.as_deref().and_then(|source| loss(source, format)) {
             let path = path.display();
             return Err(Error::invalid(format!("{path}: replacing this file would lose {loss}; name another file")));
@@ -74,7 +79,7 @@ impl Destination {
 /// What `source` would lose if a file in `format` took its place.
 fn loss(source: &Source, format: Format) -> Option<&str> {
     let held = match format {
-        Format::Csv | Format::Npy => Detail::Cells,
+        Format::Csv | Format::Npy | Format::Grid(_) => Detail::Cells,
         Format::Plaintext => Detail::Notes,
         Format::Life106 => Detail::Position,
         Format::Rle | Format::Macrocell | Format::Json => Detail::Generation,

@@ -14,7 +14,7 @@ use super::options::{Meaning, ReadOptions};
 use super::rule_text::{RuleText, States};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
-use crate::pattern::{Cells, Detail, Point, Rect, Source, Tree};
+use crate::pattern::{Cells, Detail, Point, Rect, Source, Tones, Tree};
 use crate::{Grid, Pattern, Rule};
 
 /// Starts the comment that RLE writes as `#O`.
@@ -40,6 +40,7 @@ pub(super) struct Draft<'a> {
     /// Whether the cells came as a list of coordinates, which on a bounded grid count from its top left cell.
     pub is_listed: bool,
     pub name: Option<String>,
+    pub tones: Option<Tones>,
     /// A position from `#R` or `#P`. It is used only if the file gives no other.
     offset: Option<Point>,
     generation: BigUint,
@@ -75,6 +76,7 @@ impl<'a> Draft<'a> {
             position: None,
             is_listed: false,
             name: None,
+            tones: None,
             offset: None,
             generation: BigUint::ZERO,
             comments: Vec::new(),
@@ -134,6 +136,11 @@ impl<'a> Draft<'a> {
         };
         (self.states, self.rule_line) = (text.states, Some(line));
         Ok(())
+    }
+
+    /// Whether the caller puts the pattern on a grid of its own choice.
+    pub fn has_grid_override(&self) -> bool {
+        self.grid_override.is_some_and(|grid| !matches!(grid.parse(), Ok(Grid::PLANE)))
     }
 
     pub fn has_rule(&self) -> bool {
@@ -288,8 +295,7 @@ impl<'a> Draft<'a> {
         if self.is_listed && self.position.is_none() && self.offset.is_none() {
             self.put_list_on_board()?;
         }
-        let is_bounded =
-            !self.grid.is_plane() || self.grid_override.is_some_and(|grid| !matches!(grid.parse(), Ok(Grid::PLANE)));
+        let is_bounded = !self.grid.is_plane() || self.has_grid_override();
         let mut pattern = match self.tree.take() {
             Some(tree) if is_bounded => Pattern::from_tree(tree).expanded_within(self.meter)?,
             Some(tree) => Pattern::from_tree(tree),
@@ -303,6 +309,7 @@ impl<'a> Draft<'a> {
         };
         (pattern.rule, pattern.generation, pattern.name, pattern.comments, pattern.source) =
             (self.rule, self.generation, self.name, self.comments, Some(Arc::new(source)));
+        pattern.tones = self.tones.map(Arc::new);
         if !self.grid.is_plane() {
             match (pattern.clone().placed_on(self.grid), self.rule_line) {
                 (Ok(placed), _) => pattern = placed,

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::draft::Draft;
 use super::fetch::{self, STANDARD_INPUT};
 use super::options::{Meaning, ReadOptions};
-use super::{apgcode, decode, detect, given, lettering, names, picture, rle, wrappers};
+use super::{apgcode, decode, detect, given, lettering, names, picture, rle, soups, wrappers};
 use crate::error::{Error, Result, quoted};
 use crate::meter::Meter;
 use crate::{Budget, Pattern};
@@ -17,7 +17,7 @@ use crate::{Budget, Pattern};
 #[non_exhaustive]
 pub enum Input<'a> {
     /// As the command takes it: a file, standard input (`-`), a built-in name, an apgcode, lettering such as
-    /// `text:HELLO`, inline RLE or an inline list. A file of that name wins.
+    /// `text:HELLO`, a soup such as `random:8x6/7` or `soup:C1/k_abc3`, inline RLE or an inline list. A file of that name wins.
     Argument(&'a str),
     /// A file.
     File(&'a Path),
@@ -75,11 +75,6 @@ pub fn load(source: &str, options: &ReadOptions) -> Result<Pattern> {
     open(Input::Argument(source), options, &Budget::default())
 }
 
-/// Like [`open`] on [`Input::File`], with the default budget.
-pub fn read(path: &Path, options: &ReadOptions) -> Result<Pattern> {
-    open(Input::File(path), options, &Budget::default())
-}
-
 #[cfg(test)]
 pub(crate) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
     open(Input::Bytes(bytes), options, &Budget::default())
@@ -124,10 +119,12 @@ fn interpret(bytes: Cow<'_, [u8]>, file: Option<&Path>, options: &ReadOptions, m
     given::read(&text, meter, |text| parse(text.as_bytes().into()))
 }
 
-/// The contents of a file that `text` stands for, if it is a built-in name, lettering or itself a pattern.
+/// The contents of a file that `text` stands for, if it is a built-in name, lettering, a soup or itself a pattern.
 fn inline_contents(text: &str) -> Option<Result<String>> {
     if let Some(words) = text.strip_prefix(lettering::PREFIX) {
         return Some(lettering::plaintext(words));
+    } else if let Some(soup) = soups::plaintext(text) {
+        return Some(soup);
     }
     match names::find(text) {
         Some((name, runs)) => Some(Ok(format!("#N {name}\n{runs}"))),

@@ -1,17 +1,17 @@
-//! Words as a pattern, in a font five cells high.
+//! Words as a pattern, in a font five cells high. Accents stand in the space between lines.
 
 use crate::error::{Error, Result};
 
 pub(super) const PREFIX: &str = "text:";
 
-const HEIGHT: usize = 5;
+const HEIGHT: isize = 5;
 /// The dead columns between two characters, and the dead rows between two lines.
 const GAP: usize = 2;
 const LEADING: usize = 3;
 const MOST_CHARACTERS: usize = 100_000;
 
 /// Each character's rows, from the top.
-const FONT: [(char, &str); 54] = [
+const FONT: [(char, &str); 55] = [
     ('A', ".O. O.O OOO O.O O.O"),
     ('B', "OO. O.O OO. O.O OO."),
     ('C', ".OO O.. O.. O.. .OO"),
@@ -65,8 +65,55 @@ const FONT: [(char, &str); 54] = [
     (')', "O. .O .O .O O."),
     ('<', "..O .O. O.. .O. ..O"),
     ('>', "O.. .O. ..O .O. O.."),
+    ('&', ".O... O.O.. .O..O O.OO. .OO.O"),
     ('♥', ".O.O. O.O.O O...O .O.O. ..O.."),
 ];
+
+/// A mark that stands over or under a letter.
+struct Accent {
+    /// The combining character, which follows its letter in decomposed text.
+    combining: char,
+    /// Each capital that has the accent, followed by the same letter without.
+    letters: &'static str,
+    rows: [&'static str; 2],
+}
+
+const DIAERESIS: char = '\u{308}';
+const CEDILLA: char = '\u{327}';
+const ACCENTS: [Accent; 9] = [
+    Accent { combining: '\u{300}', letters: "ÀAÈEÌIÒOÙU", rows: ["O..", ".O."] },
+    Accent { combining: '\u{301}', letters: "ÁAĆCÉEÍIĹLŃNÓOŔRŚSÚUÝYŹZ", rows: ["..O", ".O."] },
+    Accent { combining: '\u{302}', letters: "ÂAÊEÎIÔOÛUŴWŶY", rows: [".O.", "O.O"] },
+    Accent { combining: '\u{303}', letters: "ÃAÑNÕO", rows: [".O.O", "O.O."] },
+    Accent { combining: '\u{307}', letters: "ĖEİIŻZ", rows: ["...", ".O."] },
+    Accent { combining: DIAERESIS, letters: "ÄAËEÏIÖOÜUŸY", rows: ["...", "O.O"] },
+    Accent { combining: '\u{30a}', letters: "ÅAŮU", rows: ["OO", "OO"] },
+    Accent { combining: '\u{30c}', letters: "ČCĎDĚEŇNŘRŠSŤTŽZ", rows: ["O.O", ".O."] },
+    Accent { combining: CEDILLA, letters: "ÇCŞSŢT", rows: ["..O", ".O."] },
+];
+
+struct Glyph {
+    rows: &'static str,
+    accent: Option<&'static Accent>,
+}
+
+impl Glyph {
+    /// Row `y`, counted from the top of the letter. An accent takes rows -3 and -2, and a cedilla rows 5 and 6.
+    fn row(&self, y: isize) -> String {
+        let width = self.rows.find(' ').expect("a glyph has several rows");
+        let cells = match (y, self.accent) {
+            (0..HEIGHT, _) => self.rows.split(' ').nth(y as usize).expect("a glyph has every row"),
+            (-3 | -2, Some(accent)) if accent.combining != CEDILLA => accent.rows[(y + 3) as usize],
+            (HEIGHT.., Some(accent)) if accent.combining == CEDILLA => accent.rows[(y - HEIGHT) as usize],
+            _ => "",
+        };
+        // Two dots stand over both sides of a wide letter, and a wide accent over a narrow one hangs into the gap.
+        let is_wide_diaeresis =
+            y == -2 && width == 4 && self.accent.is_some_and(|accent| accent.combining == DIAERESIS);
+        let cells = if is_wide_diaeresis { "O..O" } else { cells };
+        format!("{:.<1$}", format!("{cells:.^width$}"), width + GAP)
+    }
+}
 
 /// `words` as a plaintext file. Small letters become capitals, and `\n`, typed or real, starts a new line.
 pub(super) fn plaintext(words: &str) -> Result<String> {
@@ -78,10 +125,14 @@ pub(super) fn plaintext(words: &str) -> Result<String> {
     }
     let mut text = format!("!Name: {}\n", Vec::from_iter(words.split_whitespace()).join(" "));
     for line in words.trim_end().lines() {
-        let glyphs = line.trim_end().chars().map(glyph).collect::<Result<Vec<_>>>()?;
-        for row in 0..HEIGHT {
-            let parts = Vec::from_iter(glyphs.iter().filter_map(|glyph| glyph.split(' ').nth(row)));
-            text += &parts.join(&".".repeat(GAP));
+        let glyphs = glyphs(line.trim_end())?;
+        let has_accent = |is_below| {
+            glyphs.iter().filter_map(|glyph| glyph.accent).any(|accent| (accent.combining == CEDILLA) == is_below)
+        };
+        for y in if has_accent(false) { -3 } else { 0 }..HEIGHT + if has_accent(true) { 2 } else { 0 } {
+            let row: String = glyphs.iter().map(|glyph| glyph.row(y)).collect();
+            // The last gap is dropped, unless an accent hangs into it.
+            text += row.strip_suffix(&".".repeat(GAP)).or(row.strip_suffix('.')).unwrap_or_default();
             text.push('\n');
         }
         text += &"\n".repeat(LEADING);
@@ -89,14 +140,41 @@ pub(super) fn plaintext(words: &str) -> Result<String> {
     Ok(text)
 }
 
-fn glyph(character: char) -> Result<&'static str> {
-    let found = FONT.iter().find(|(known, _)| *known == character.to_ascii_uppercase());
-    found.map(|(_, rows)| *rows).ok_or_else(|| {
-        let signs = String::from_iter(FONT.iter().map(|&(sign, _)| sign).filter(|sign| !sign.is_alphanumeric()));
-        Error::invalid(format!(
-            "the font has no `{}` (U+{:04X}); it has A to Z, 0 to 9, the space and{signs}",
-            character.escape_debug(),
-            u32::from(character)
-        ))
-    })
+fn glyphs(line: &str) -> Result<Vec<Glyph>> {
+    let mut glyphs: Vec<Glyph> = Vec::new();
+    for character in line.chars() {
+        if let Some(accent) = ACCENTS.iter().find(|accent| accent.combining == character)
+            && let Some(last) =
+                glyphs.last_mut().filter(|last| last.accent.is_none() && last.rows.len() > 3 * HEIGHT as usize)
+        {
+            last.accent = Some(accent);
+            continue;
+        }
+        for capital in character.to_uppercase() {
+            glyphs.push(glyph(capital).ok_or_else(|| missing(character))?);
+        }
+    }
+    Ok(glyphs)
+}
+
+fn glyph(capital: char) -> Option<Glyph> {
+    let accent = ACCENTS.iter().find(|accent| !capital.is_ascii() && accent.letters.contains(capital));
+    let plain = match (capital, accent) {
+        (_, Some(accent)) => accent.letters.split_once(capital)?.1.chars().next()?,
+        // Phones and word processors curl quotes and lengthen dashes.
+        ('‘' | '’', _) => '\'',
+        ('“' | '”', _) => '"',
+        ('–' | '—', _) => '-',
+        _ => capital,
+    };
+    FONT.iter().find(|(known, _)| *known == plain).map(|&(_, rows)| Glyph { rows, accent })
+}
+
+fn missing(character: char) -> Error {
+    let signs = String::from_iter(FONT.iter().map(|&(sign, _)| sign).filter(|sign| !sign.is_alphanumeric()));
+    Error::invalid(format!(
+        "the font has no `{}` (U+{:04X}); it has A to Z with common accents, 0 to 9, the space and{signs}",
+        character.escape_debug(),
+        u32::from(character)
+    ))
 }

@@ -41,6 +41,7 @@ mod picture;
 mod rle;
 mod rows;
 mod rule_text;
+mod soups;
 mod table;
 mod text_grid;
 mod wrappers;
@@ -51,11 +52,12 @@ pub use destination::{Destination, save_within};
 #[cfg(test)]
 pub(crate) use input::parse;
 pub(crate) use input::text_of;
-pub use input::{Input, load, open, read, text};
+pub use input::{Input, load, open, text};
 pub(crate) use names::name_of;
 pub use names::names;
 pub use options::ReadOptions;
 pub(crate) use picture::drawing;
+pub use rows::Symbols;
 pub use write::{Format, write};
 
 #[cfg(test)]

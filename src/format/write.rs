@@ -6,6 +6,7 @@ use std::path::Path;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::rows::Symbols;
 use super::{json, life, macrocell, npy, rle, rows};
 use crate::error::{Error, Result};
 use crate::meter::Meter;
@@ -33,6 +34,8 @@ pub enum Format {
     Csv,
     /// A NumPy array of `uint8` and nothing else, `.npy`.
     Npy,
+    /// Rows of two symbols and `?`, and nothing else.
+    Grid(Symbols),
 }
 
 impl Format {
@@ -98,7 +101,9 @@ fn fits_in_32_bits(pattern: &Pattern) -> bool {
 /// It gives up before writing anything on a pattern that is too large for the format, and part of the way if
 /// `budget` runs out. A few megabytes are written even after the deadline, so that a partial answer can be kept.
 pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Budget) -> Result<()> {
-    if !matches!(format, Format::Plaintext | Format::Json | Format::Csv) && !pattern.unspecified().is_empty() {
+    if !matches!(format, Format::Plaintext | Format::Json | Format::Csv | Format::Grid(_))
+        && !pattern.unspecified().is_empty()
+    {
         return Err(Error::invalid("only .cells, .json and .csv can hold the pattern's unspecified cells (`?`)"));
     }
     let meter = &Meter::new(budget, "writing the pattern");
@@ -114,16 +119,12 @@ pub fn write(pattern: &Pattern, format: Format, out: &mut dyn Write, budget: &Bu
         Format::Macrocell => macrocell::write(pattern, out, meter),
         Format::Json => json::write(pattern, out, meter),
         Format::Csv => rows::write_csv(pattern, out, meter),
+        Format::Grid(symbols) => rows::write_grid(pattern, symbols, out, meter),
         Format::Npy => npy::write(pattern, out, meter),
     }
 }
 
 impl Pattern {
-    /// Like [`format::write`](write()), with the default budget.
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        write(self, format, out, &Budget::default())
-    }
-
     /// The pattern as RLE, with its position, generation, rule and grid.
     pub fn to_rle(&self) -> Result<String> {
         self.to_text(Format::Rle)
@@ -136,7 +137,7 @@ impl Pattern {
 
     fn to_text(&self, format: Format) -> Result<String> {
         let mut text = Vec::new();
-        self.write(format, &mut text)?;
+        write(self, format, &mut text, &Budget::default())?;
         Ok(String::from_utf8(text).expect("the writers write UTF-8"))
     }
 }

@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 use super::bounds::{Bounds, Point};
 use super::cells::{Cells, CellsBuilder, Rect};
 use super::source::Source;
+use super::tones::Tones;
 use super::tree::{NodeId, Tree};
 use crate::error::{Error, Limit, Result};
 use crate::grid::Grid;
@@ -52,6 +53,8 @@ pub struct Pattern {
     pub(crate) name: Option<String>,
     pub(crate) comments: Vec<String>,
     pub(crate) source: Option<Arc<Source>>,
+    /// Only a photograph has them, and no pattern that is made from it.
+    pub(crate) tones: Option<Arc<Tones>>,
 }
 
 impl Pattern {
@@ -91,8 +94,19 @@ impl Pattern {
     }
 
     pub(super) fn bare(body: Body, frame: Bounds) -> Pattern {
-        let (unspecified, generation, name, comments, source) = Default::default();
-        Pattern { body, frame, unspecified, grid: Grid::PLANE, rule: Rule::LIFE, generation, name, comments, source }
+        let (unspecified, generation, name, comments, source, tones) = Default::default();
+        Pattern {
+            body,
+            frame,
+            unspecified,
+            grid: Grid::PLANE,
+            rule: Rule::LIFE,
+            generation,
+            name,
+            comments,
+            source,
+            tones,
+        }
     }
 
     /// Marks `cells`, which count from the top left of the box and lie inside it, as `?`.

@@ -66,7 +66,7 @@ impl Bounds {
     }
 
     /// The rectangle counted from `origin`, if [`Cells`] can reach all of it from there.
-    pub(super) fn seen_from(&self, origin: &Point) -> Option<Rect> {
+    pub(crate) fn seen_from(&self, origin: &Point) -> Option<Rect> {
         let near = |at: BigInt| at.to_i64().filter(|at| at.unsigned_abs() <= 2 * Cells::REACH as u64);
         let (x, y, end) = (near(&self.x - &origin.0)?, near(&self.y - &origin.1)?, self.end());
         Some(Rect { x, y, width: near(end.0 - &origin.0)? - x, height: near(end.1 - &origin.1)? - y })

@@ -16,8 +16,11 @@ mod islands;
 mod listing;
 mod moving;
 mod placement;
+mod reach;
+pub(crate) mod soup;
 mod source;
 mod stored;
+mod tones;
 mod tree;
 mod tree_geometry;
 
@@ -29,7 +32,9 @@ pub(crate) use bounds::Point;
 pub(crate) use canonical::{SmallShape, small_canonical};
 pub(crate) use cells::{Cells, CellsBuilder, Rect, set_bits};
 pub(crate) use groups::Groups;
+pub(crate) use reach::Reach;
 pub(crate) use source::{Detail, Source};
+pub(crate) use tones::Tones;
 pub(crate) use tree::{Node, NodeId, Tree, TreeBuilder};
 
 #[cfg(test)]

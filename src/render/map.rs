@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::palette::{Colour, blend};
-use super::{png, svg};
+use super::palette::{Colour, hex};
+use super::{PictureOptions, png};
 use crate::backward::Chances;
 use crate::{Error, Result};
 
-/// About the most pixels along a picture's longer side, unless it has more cells, and the most for one cell.
-const SIZE: usize = 1024;
+/// The most pixels across one cell.
 const MOST_ZOOM: usize = 32;
 
 /// A format in which a map of [`Chances`] is written.
@@ -34,13 +33,16 @@ impl MapFormat {
     }
 }
 
-/// Writes each cell's chance of being live.
-pub fn write_map(chances: &Chances, format: MapFormat, out: &mut dyn Write) -> Result<()> {
+/// Writes each cell's chance of being live. A picture has the size and colours of `options`.
+pub fn write_map(chances: &Chances, format: MapFormat, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
+    options.check()?;
+    let blend = |chance| options.colors.blend(chance);
     let (width, height) = (chances.width(), chances.height());
     if format != MapFormat::Csv && chances.values().is_empty() {
         return Err(Error::invalid("parents lie in a region with no cells, so there is no map to draw"));
     }
-    let (rows, zoom) = (chances.values().chunks(width.max(1)), (SIZE / width.max(height).max(1)).clamp(1, MOST_ZOOM));
+    let (rows, zoom) =
+        (chances.values().chunks(width.max(1)), (options.size as usize / width.max(height).max(1)).clamp(1, MOST_ZOOM));
     match format {
         MapFormat::Csv => {
             for row in rows {
@@ -59,7 +61,7 @@ pub fn write_map(chances: &Chances, format: MapFormat, out: &mut dyn Write) -> R
             for (y, row) in rows.enumerate() {
                 let mut x = 0;
                 for run in row.chunk_by(|&a, &b| blend(a) == blend(b)) {
-                    writeln!(out, "<path stroke=\"{}\" d=\"M{x} {y}.5h{}\"/>", svg::hex(blend(run[0])), run.len())?;
+                    writeln!(out, "<path stroke=\"{}\" d=\"M{x} {y}.5h{}\"/>", hex(blend(run[0])), run.len())?;
                     x += run.len();
                 }
             }

@@ -1,4 +1,4 @@
-//! Pictures of patterns, for terminals and as PNG, SVG or GIF, and plots of population.
+//! Pictures of patterns, for terminals and as PNG, SVG, GIF or a web page, puzzles, and plots of population.
 //!
 //! A pattern that is too large to show cell by cell is scaled down by density, without being expanded.
 //!
@@ -9,21 +9,23 @@
 //! # Ok::<(), efil::Error>(())
 //! ```
 
+mod animation;
 mod camera;
 mod dots;
 mod gif;
+mod html;
 mod map;
 mod palette;
 mod picture;
 mod plot;
 mod png;
+mod puzzle;
 mod scene;
 mod svg;
 mod terminal;
 mod viewport;
 
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use num_bigint::BigUint;
@@ -33,39 +35,45 @@ use crate::forward::{self, RunOptions};
 use crate::{Budget, Error, Pattern, Result, file};
 use scene::Scene;
 
+pub use crate::format::drawing::Colors;
 pub use camera::Camera;
 pub use dots::Dots;
 pub use map::{MapFormat, write_map};
 pub use picture::{Picture, PictureFormat, PictureOptions};
 pub use plot::{Curve, atlas_svg, save_atlas};
+pub use puzzle::{Puzzle, SheetFormat};
 pub use terminal::{side_by_side, to_text};
 
-const SIZES: RangeInclusive<u32> = 16..=8192;
 const NOTEBOOK_SIZE: u32 = 480;
 
-/// Whether `path` ends in `.png`, `.svg` or `.gif`.
+/// Whether `path` ends in `.png`, `.svg`, `.gif` or `.html`.
 pub fn is_picture(path: &Path) -> bool {
     PictureFormat::of(path).is_some()
 }
 
-/// Whether `path` ends in `.gif`.
+/// Whether `path` ends in `.gif` or `.html`.
 pub fn is_animation(path: &Path) -> bool {
-    PictureFormat::of(path) == Some(PictureFormat::Gif)
+    PictureFormat::of(path).is_some_and(PictureFormat::is_animation)
 }
 
-/// Writes a PNG or SVG of one generation, or a GIF of all up to it, by the extension of `path`.
+/// Writes a PNG or SVG of one generation, or a GIF or web page of all up to it, by the extension of `path`.
 /// The file appears whole or not at all.
 pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &Budget) -> Result<Picture> {
     let Some(format) = PictureFormat::of(path) else {
-        return Err(Error::invalid(format!("{}: a picture's name must end in .png, .svg or .gif", path.display())));
-    };
-    if pattern.source_at(path).is_some() {
         return Err(Error::invalid(format!(
-            "{}: a picture would replace the pattern; name another file",
+            "{}: a picture's name must end in .png, .svg, .gif or .html",
             path.display()
         )));
-    }
+    };
+    protect_source(pattern, path)?;
     file::write(path, |out| write(pattern, format, options, out, budget))
+}
+
+/// Refuses to draw over the file that `pattern` was read from.
+fn protect_source(pattern: &Pattern, path: &Path) -> Result<()> {
+    let refusal =
+        || Error::invalid(format!("{}: a picture would replace the pattern; name another file", path.display()));
+    pattern.source_at(path).map_or(Ok(()), |_| Err(refusal()))
 }
 
 /// Like [`save`], to any writer.
@@ -76,14 +84,14 @@ pub fn write(
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Result<Picture> {
-    if !SIZES.contains(&options.size) {
-        return Err(Error::invalid(format!("a picture's size is from {} to {} pixels", SIZES.start(), SIZES.end())));
-    }
-    if format == PictureFormat::Gif {
-        return gif::write(out, pattern, &options.generations, options.size, budget);
+    options.check()?;
+    match format {
+        PictureFormat::Gif => return gif::write(out, pattern, options, budget),
+        PictureFormat::Html => return html::write_player(out, pattern, options, budget),
+        PictureFormat::Png | PictureFormat::Svg => {}
     }
     let pattern = advance(pattern, &options.generations, budget)?;
-    let scene = Scene { greyed: options.greyed.clone(), ..Scene::new(&viewport::area(&pattern), options.size) };
+    let scene = Scene::new(&viewport::area(&pattern), options);
     if format == PictureFormat::Png {
         png::write(out, &scene, &pattern, budget)
     } else {
@@ -94,7 +102,8 @@ pub fn write(
 
 /// The pattern as an SVG document of a size that suits a notebook.
 pub fn to_svg(pattern: &Pattern) -> String {
-    let (scene, mut text) = (Scene::new(&viewport::area(pattern), NOTEBOOK_SIZE), Vec::new());
+    let options = PictureOptions { size: NOTEBOOK_SIZE, ..PictureOptions::default() };
+    let (scene, mut text) = (Scene::new(&viewport::area(pattern), &options), Vec::new());
     svg::write(&mut text, &scene, pattern, &Budget::default()).expect("nothing limits a small picture in memory");
     String::from_utf8(text).expect("only text was written")
 }

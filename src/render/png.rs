@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use png::{ColorType, Encoder};
 
-use super::palette::{self, Colour};
+use super::palette::Colour;
 use super::scene::Scene;
 use crate::{Budget, Pattern, Result};
 
@@ -14,7 +14,7 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budge
     let (width, height) = scene.size();
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Indexed);
-    encoder.set_palette(palette::colours().into_flattened());
+    encoder.set_palette(scene.colors.palette().into_flattened());
     encoder.add_text_chunk("Comment".into(), scene.caption(pattern)).map_err(io::Error::from)?;
     // Filters predict smooth values, which indices are not.
     encoder.set_filter(png::Filter::NoFilter);

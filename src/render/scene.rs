@@ -1,6 +1,7 @@
 //! How a picture is framed: which dots it shows, and how many pixels each takes.
 
-use super::palette::{self, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
+use super::palette::{self, Colors, GRID_LINE_INDEX, UNSPECIFIED_MARK_INDEX};
+use super::picture::PictureOptions;
 use super::viewport::{DENSITIES, Shade, Viewport};
 use crate::format::drawing::{Caption, LEAST_LINED_CELL, LEAST_MARGIN};
 use crate::{Bounds, Budget, Pattern, Result};
@@ -20,14 +21,22 @@ pub(super) struct Scene {
     pub zoom: usize,
     /// Its live cells are drawn in grey, over the pattern.
     pub greyed: Option<Pattern>,
+    pub colors: Colors,
+    pub has_grid_lines: bool,
 }
 
 impl Scene {
-    /// Frames `area` in about `size` pixels along its longer side.
-    pub fn new(area: &Bounds, size: u32) -> Scene {
-        let viewport = Viewport::fit(area, size as usize, size as usize);
-        let zoom = (size as usize / (viewport.width.max(viewport.height) + 2)).clamp(1, LARGEST_CELL);
-        Scene { viewport: viewport.grown(LEAST_MARGIN.div_ceil(zoom)), zoom, greyed: None }
+    pub fn new(area: &Bounds, options: &PictureOptions) -> Scene {
+        let size = options.size as usize;
+        let viewport = Viewport::fit(area, size, size);
+        let zoom = (size / (viewport.width.max(viewport.height) + 2)).clamp(1, LARGEST_CELL);
+        Scene {
+            has_grid_lines: options.grid_lines && zoom >= LEAST_LINED_CELL && viewport.shrink == 0,
+            viewport: viewport.grown(LEAST_MARGIN.div_ceil(zoom)),
+            zoom,
+            greyed: options.greyed.clone(),
+            colors: options.colors,
+        }
     }
 
     /// The width and height in pixels.
@@ -38,12 +47,8 @@ impl Scene {
     /// The line of text with which a picture that starts with `pattern` can be read back.
     pub fn caption(&self, pattern: &Pattern) -> String {
         let (zoom, shrink, margin) = (self.zoom, self.viewport.shrink, LEAST_MARGIN.div_ceil(self.zoom));
-        Caption { pattern, size: self.size(), zoom, shrink, corner: self.viewport.cell(margin, margin) }.to_string()
-    }
-
-    /// Whether lines are drawn between cells.
-    pub fn has_grid_lines(&self) -> bool {
-        self.zoom >= LEAST_LINED_CELL && self.viewport.shrink == 0
+        let corner = self.viewport.cell(margin, margin);
+        Caption { pattern, size: self.size(), zoom, shrink, corner, colors: self.colors }.to_string()
     }
 
     /// Hands `visit` each row of dots, from the top. Only a band of them is held at a time.
@@ -97,7 +102,7 @@ impl Scene {
 
     /// Fills `lines` with the palette's indices for a row of dots.
     pub fn paint(&self, row: &[Shade], lines: &mut [u8]) {
-        let (zoom, has_grid_lines, width) = (self.zoom, self.has_grid_lines(), row.len() * self.zoom);
+        let (zoom, has_grid_lines, width) = (self.zoom, self.has_grid_lines, row.len() * self.zoom);
         if zoom == 1 {
             return lines.iter_mut().zip(row).for_each(|(pixel, &shade)| *pixel = palette::index(shade));
         }
@@ -107,12 +112,12 @@ impl Scene {
         (1..zoom).for_each(|y| lines.copy_within(..width, y * width));
         for (column, &shade) in row.iter().enumerate().filter(|&(_, &shade)| has_grid_lines && shade != Shade::Outside)
         {
-            self.rule(&mut lines[column * zoom..], width, shade);
+            self.draw_lines(&mut lines[column * zoom..], width, shade);
         }
     }
 
     /// Draws the lines and any mark of the cell at the start of `pixels`, which has `width` to a row.
-    fn rule(&self, pixels: &mut [u8], width: usize, shade: Shade) {
+    fn draw_lines(&self, pixels: &mut [u8], width: usize, shade: Shade) {
         let last = self.zoom - 1;
         (0..last).for_each(|y| pixels[y * width + last] = GRID_LINE_INDEX);
         pixels[last * width..][..self.zoom].fill(GRID_LINE_INDEX);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::palette::{self, Colour};
+use super::palette::{self, Colors, Colour, hex};
 use super::scene::Scene;
 use super::viewport::Shade;
 use crate::{Budget, Pattern, Result};
@@ -37,8 +37,8 @@ impl Strokes {
     }
 
     /// Writes all but the outside, which goes last to cover the lines between cells.
-    fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let colours = palette::colours();
+    fn flush(&mut self, colors: Colors, out: &mut dyn Write) -> io::Result<()> {
+        let colours = colors.palette();
         for (index, strokes) in self.by_shade.extract_if(.., |&index, _| index != palette::index(Shade::Outside)) {
             path(out, &strokes, colours[usize::from(index)], 1.0)?;
         }
@@ -58,22 +58,22 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budge
     if let Some(name) = pattern.name() {
         writeln!(out, "<title>{}</title>", escaped(name))?;
     }
-    writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", hex(palette::DEAD))?;
+    writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", hex(scene.colors.dead))?;
 
     let (mut strokes, mut y) = (Strokes::default(), 0);
     scene.for_each_row(pattern, budget, |row| {
-        strokes.add_row(y, row, scene.has_grid_lines());
+        strokes.add_row(y, row, scene.has_grid_lines);
         y += 1;
-        Ok(if strokes.count > MOST_STROKES { strokes.flush(out) } else { Ok(()) }?)
+        Ok(if strokes.count > MOST_STROKES { strokes.flush(scene.colors, out) } else { Ok(()) }?)
     })?;
-    strokes.flush(out)?;
-    if scene.has_grid_lines() {
+    strokes.flush(scene.colors, out)?;
+    if scene.has_grid_lines {
         let columns = (1..width).map(|x| format!("M{x} 0v{height}"));
         let lines: String = columns.chain((1..height).map(|y| format!("M0 {y}h{width}"))).collect();
         // A line a pixel thick vanishes in some viewers if it has crisp edges.
         let pixel = 1.0 / scene.zoom as f32;
         writeln!(out, "<g shape-rendering=\"auto\" transform=\"translate(-{0:.3} -{0:.3})\">", pixel / 2.0)?;
-        path(out, &lines, palette::GRID_LINE, pixel)?;
+        path(out, &lines, scene.colors.grid_line(), pixel)?;
         writeln!(out, "</g>")?;
     }
     strokes.by_shade.values().try_for_each(|outside| path(out, outside, palette::OUTSIDE, 1.0))?;
@@ -87,15 +87,11 @@ fn path(out: &mut dyn Write, strokes: &str, colour: Colour, thickness: f32) -> i
     writeln!(out, "<path stroke=\"{}\" stroke-width=\"{thickness:.3}\" d=\"{strokes}\"/>", hex(colour))
 }
 
-pub(super) fn hex([red, green, blue]: Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// `text` without the characters that XML forbids.
 pub(super) fn legal(text: &str) -> String {
     text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     legal(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

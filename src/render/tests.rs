@@ -16,8 +16,10 @@ fn load(source: &str) -> Pattern {
 
 fn saved(pattern: &Pattern, name: &str, generations: u64) -> (tempfile::TempDir, std::path::PathBuf, Picture) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, options) =
-        (folder.path().join(name), PictureOptions { generations: generations.into(), size: 100, greyed: None });
+    let (path, options) = (
+        folder.path().join(name),
+        PictureOptions { generations: generations.into(), size: 100, ..PictureOptions::default() },
+    );
     let picture = save(pattern, &path, &options, &Budget::default()).unwrap();
     (folder, path, picture)
 }
@@ -83,7 +85,7 @@ fn small_patterns_go_side_by_side_and_large_ones_do_not() {
 fn a_png_reads_back_as_the_pattern_inside_its_margin() {
     let (_folder, path, picture) = saved(&load("glider"), "glider.PNG", 4);
     assert_eq!((picture.width, picture.height, picture.frames), (100, 100, 1));
-    let read = format::read(&path, &ReadOptions { width: Some(5), ..ReadOptions::default() }).unwrap();
+    let read = format::load(path.to_str().unwrap(), &ReadOptions { width: Some(5), ..ReadOptions::default() }).unwrap();
     assert_eq!(read.to_plaintext().unwrap(), ".....\n..O..\n...O.\n.OOO.\n.....\n");
 }
 
@@ -91,7 +93,10 @@ fn a_png_reads_back_as_the_pattern_inside_its_margin() {
 fn a_gif_plays_every_generation_in_one_steady_frame() {
     let glider = load("glider");
     let (_folder, path, picture) = saved(&glider, "glider.gif", 8);
-    let scene = Scene::new(&crate::Bounds::new(&Default::default(), Rect::sized(5, 5)), 100);
+    let scene = Scene::new(
+        &crate::Bounds::new(&Default::default(), Rect::sized(5, 5)),
+        &PictureOptions { size: 100, ..Default::default() },
+    );
     assert_eq!((picture.width, picture.height), scene.size());
     let mut decoder = ::gif::DecodeOptions::new().read_info(BufReader::new(File::open(path).unwrap())).unwrap();
     let mut screen = vec![u8::MAX; (picture.width * picture.height) as usize];
@@ -174,4 +179,40 @@ fn only_a_large_picture_is_stopped_by_a_spent_budget() {
         assert!(draw("glider").is_ok());
         assert_eq!(draw("o3000$3000bo!").unwrap_err().limit(), Some(crate::Limit::Time));
     }
+}
+
+#[test]
+fn a_picture_in_other_colours_has_them_and_reads_back() {
+    let glider = load("glider");
+    let colors = "#123456, fc0".parse().unwrap();
+    for grid_lines in [true, false] {
+        let options = PictureOptions { colors, grid_lines, ..PictureOptions::default() };
+        for kind in [PictureFormat::Png, PictureFormat::Svg, PictureFormat::Gif] {
+            let mut bytes = Vec::new();
+            write(&glider, kind, &options, &mut bytes, &Budget::default()).unwrap();
+            assert!(format::parse(&bytes, &ReadOptions::default()).unwrap().same_cells(&glider), "{kind:?}");
+            if let Ok(picture) = image::load_from_memory(&bytes) {
+                let used = std::collections::BTreeSet::from_iter(picture.to_rgb8().pixels().map(|pixel| pixel.0));
+                assert!(used.contains(&[0x12, 0x34, 0x56]) && used.contains(&[0xff, 0xcc, 0]));
+                assert_eq!(used.len(), 2 + usize::from(grid_lines));
+            }
+        }
+    }
+    for text in ["#123456", "red,blue", "#12345,#000", "#fff,#ffffff"] {
+        assert!(text.parse::<Colors>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_gif_keeps_the_pace_that_is_asked_for() {
+    let draw = |fps| {
+        let options = PictureOptions { generations: 2u8.into(), fps: Some(fps), ..PictureOptions::default() };
+        let mut bytes = Vec::new();
+        write(&load("glider"), PictureFormat::Gif, &options, &mut bytes, &Budget::default()).map(|_| bytes)
+    };
+    for (fps, delays) in [(10.0, [10, 10, 150]), (0.5, [200; 3])] {
+        let frames = ::gif::DecodeOptions::new().read_info(std::io::Cursor::new(draw(fps).unwrap())).unwrap();
+        assert!(frames.into_iter().map(|frame| frame.unwrap().delay).eq(delays));
+    }
+    assert!([0.0, 51.0, f64::NAN].into_iter().all(|fps| draw(fps).is_err()));
 }

@@ -75,7 +75,7 @@ fn show_writes_pictures_by_extension() {
         assert!(std::fs::read(scratch.path(name)).unwrap().starts_with(start));
     }
     assert_eq!(scratch.efil("run a.png --width 5 --gens 0 --json").json()["population"], "5");
-    scratch.efil("show glider -o a.jpg").refuses(".png, .svg or .gif");
+    scratch.efil("show glider -o a.jpg").refuses(".png, .svg, .gif or .html");
     scratch.efil("show glider -o a.png --size 9").refuses("size");
     assert_eq!(scratch.efil("show acorn -o b.gif --timeout 0 --json").exits(3).json()["gave_up"], "time");
     assert!(!scratch.path("b.gif").exists());

@@ -7,6 +7,7 @@ mod count;
 mod docs;
 mod estimate;
 mod formats;
+mod gifts;
 mod jobs;
 mod populations;
 mod released_interface;

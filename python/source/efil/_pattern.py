@@ -21,8 +21,9 @@ PatternLike: TypeAlias = "Pattern | FilePath | bytes | ArrayLike"
 class Pattern:
     """Live cells in a box, with a position, a generation, a rule and a grid. It never changes.
 
-    `source` is a built-in name, an apgcode, "text:WORDS", a path, the text or bytes of a pattern file or picture,
-    another pattern, or a two-dimensional array of 0 and 1 indexed `[y, x]`, whose masked cells are unspecified (`?`).
+    `source` is a built-in name, an apgcode, "text:WORDS", "random:WxH/SEED", "soup:C1/SEED", a path, the text or bytes
+    of a pattern file or picture, another pattern, or a two-dimensional array of 0 and 1 indexed `[y, x]`, whose masked
+    cells are unspecified (`?`).
     `rule` and `grid` override the source's own, and `format` settles text that has two readings. `width`, `invert`,
     `threshold` and `dither` say how a picture becomes cells. `timeout` and `memory` limit the reading.
 
@@ -159,17 +160,29 @@ class Pattern:
         """The pattern as RLE, with its position, generation, rule and grid."""
         return self._native.to_text(Call({}), is_rle=True)
 
-    def to_plaintext(self) -> str:
-        """The pattern as rows of `.`, `O` and `?`."""
-        return self._native.to_text(Call({}), is_rle=False)
+    def to_plaintext(self, symbols: str | None = None) -> str:
+        """The pattern as rows of `.`, `O` and `?`, or as bare rows in two `symbols`, dead and then live."""
+        return self._native.to_text(Call(locals()), is_rle=False)
 
     def save(
-        self, path: FilePath, *, gens: int | str = 0, timeout: float | None = None, memory: int | str | None = None
+        self,
+        path: FilePath,
+        *,
+        gens: int | str = 0,
+        colors: str | None = None,
+        size: int | None = None,
+        fps: float | None = None,
+        grid_lines: bool = True,
+        timeout: float | None = None,
+        memory: int | str | None = None,
     ) -> None:
         """Writes `.rle`, `.cells`, `.lif`, `.mc`, `.json`, `.csv` or `.npy`, each also `.gz`, or a picture.
 
-        A `.png` or `.svg` shows the pattern `gens` generations on, and a `.gif` shows it getting there.
-        It warns if another program would misread the file.
+        A `.png` or `.svg` shows the pattern `gens` generations on, and a `.gif` or `.html` shows it getting there.
+        `colors` are those of live and dead cells, as in "#ffd700,#000080", and `size` is in pixels.
+
+        It warns if another program would misread the file. It replaces the file that the pattern came from only if
+        nothing else in that file is lost.
         """
         self._native.save(Call(locals()))
 

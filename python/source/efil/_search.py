@@ -83,6 +83,9 @@ def back(
     max_overlap: int | None = None,
     forced: bool = False,
     clues: bool = False,
+    spare: int = 0,
+    sheet: FilePath | None = None,
+    colors: str | None = None,
     random: bool = False,
     seed: int = 0,
     rule: str | None = None,
@@ -99,7 +102,10 @@ def back(
     The earliest generation agrees with `given`, a grid or masked array centred on the box; has `symmetry`, such as
     "C2" or "D2|"; and has at most `max_population` live cells, and `max_overlap` of the pattern's own. `forced` finds
     the cells on which all ancestors agree. `clues` makes a `given` grid under which the ancestor is the only one, and
-    `seed` varies it.
+    `seed` varies it. It has `spare` more clues than it needs, and `sheet` saves it in `colors`, as an `.svg` to print
+    or an `.html` that checks itself.
+
+    A photograph gets a board that comes to resemble it, with the status "closest".
 
     `random` draws one parent by `seed`, or `limit` independent ones, and `uniform` says how evenly.
     """

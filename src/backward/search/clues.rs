@@ -5,6 +5,7 @@
 
 use fastrand::Rng;
 
+use super::options::BackOptions;
 use crate::backward::problem::{CellSet, Position, Problem, Question, Target};
 use crate::backward::solve::Answer;
 use crate::backward::solve::sat::{Formula, Lit, Solver};
@@ -23,7 +24,7 @@ pub(super) struct Puzzle {
     pub stop: Option<Error>,
 }
 
-/// A puzzle that is solved by an ancestor of `question` that the seed picks, or by `known` if it `is_kept`.
+/// A puzzle that is solved by an ancestor of `question` that the seed picks, or by `known` if that has the fewest cells.
 ///
 /// `bare` is the question without its given grid. The clues take that grid's place, and the other constraints hold too.
 pub(super) fn puzzle(
@@ -31,19 +32,19 @@ pub(super) fn puzzle(
     question: &Question,
     bare: &Problem,
     known: CellSet,
-    is_kept: bool,
-    seed: u64,
+    options: &BackOptions,
     budget: &Budget,
 ) -> Result<Puzzle> {
-    let mut random = Rng::with_seed(seed);
+    let mut random = Rng::with_seed(options.seed);
     let mut untried: Vec<Position> =
         bare.sites().filter(|&site| bare.is_unknown(site)).map(|site| bare.position(site)).collect();
     random.shuffle(&mut untried);
     // The last are tried first, so cells that were given tend to stay.
     untried.sort_by_key(|&at| question.start(at).is_none());
+    let mut spare = untried.clone();
     let (mut solution, mut needed) = (known, Vec::new());
     let worked = Formula::whole(bare.question(), Solver::new(), budget).and_then(|mut formula| {
-        if !is_kept {
+        if !options.fewest {
             let given: Vec<Lit> =
                 untried.iter().filter_map(|&at| Some(formula.start(at).is(question.start(at)?))).collect();
             let soup: CellSet = untried.iter().copied().filter(|_| random.f64() < DENSITY).collect();
@@ -55,7 +56,11 @@ pub(super) fn puzzle(
         drop_clues(&mut formula, &solution, &mut untried, &mut needed, budget)
     });
     let known = format!("the puzzle has one solution, but {} of its clues may not be needed", untried.len());
-    let clues: CellSet = needed.into_iter().chain(untried).collect();
+    needed.append(&mut untried);
+    let least: CellSet = needed.iter().copied().collect();
+    spare.retain(|&at| !least.contains(at));
+    random.shuffle(&mut spare);
+    let clues: CellSet = needed.into_iter().chain(spare.into_iter().take(options.spare_clues)).collect();
     let blanks = question.space.mask(bare.free()).without(&clues);
     let clues = target.boxed(bare.free(), solution.within(&clues).to_cells(), blanks.to_cells())?;
     Ok(Puzzle { solution, clues, stop: worked.err().map(|error| error.knowing(known)) })

@@ -25,6 +25,8 @@ pub use options::{BackOptions, Goal};
 pub(super) use plan::Aim;
 
 use super::problem::{CellSet, Constraints, Problem, Question, Region, Scope, Target};
+use super::problem::{check_generations, dated_back};
+use super::solve::halftone::{self, Halftone};
 use crate::pattern::Body;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
@@ -33,7 +35,8 @@ const ANCESTOR_BYTES: u64 = 1024;
 
 /// Finds ancestors of `pattern`, or proves that it has none.
 ///
-/// Every ancestor has been run forward and compared with the pattern. Running out of budget is not an
+/// A [photograph](Pattern::is_photo) gets a board that comes to look like it, if only one is asked for, in any place.
+/// Any other ancestor has been run forward and compared with the pattern. Running out of budget is not an
 /// error: the result says so in [`Ancestry::gave_up`], and holds what was found until then.
 ///
 /// ```
@@ -83,6 +86,16 @@ fn answer(
     let BackOptions { generations, goal, fewest, seed, ref constraints, .. } = *options;
     if let Goal::Several(0) | Goal::Random(0) = goal {
         return Err(Error::invalid("the limit must be at least 1"));
+    }
+    if let (Some(tones), Goal::One | Goal::Closest) = (&pattern.tones, goal)
+        && (options.scope == Scope::Auto && constraints.is_empty() && !fewest)
+    {
+        check_generations(generations)?;
+        let Halftone { cells, mismatches } = halftone::search(pattern, tones, generations, seed, budget)?;
+        (ancestry.status, ancestry.optimal) = (Status::Closest, Some(false));
+        let population = cells.population();
+        let pattern = dated_back(pattern.with_cells(cells, &pattern.board_origin()), generations);
+        return found(Ancestor { pattern, population, mismatches });
     }
     if ancestry.region == Region::Anywhere && constraints.is_empty() && tree::is_giant(pattern) {
         match tree::find(pattern, generations, budget) {
@@ -142,7 +155,7 @@ fn compare(
 ) -> Result<()> {
     if options.goal == Goal::Clues {
         let bare = Constraints { given: None, ..options.constraints.clone() }.pose(target, options.scope, budget)?;
-        let puzzle = clues::puzzle(target, &question, &bare, known, options.fewest, options.seed, budget)?;
+        let puzzle = clues::puzzle(target, &question, &bare, known, options, budget)?;
         ancestry.clues = Some(puzzle.clues);
         found(Ancestor::exact(target, &question, &puzzle.solution))?;
         return puzzle.stop.map_or(Ok(()), Err);

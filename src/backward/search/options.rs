@@ -39,6 +39,8 @@ pub struct BackOptions {
     pub fewest: bool,
     /// Decides whatever is left to chance. Seed 0 gives the most natural ancestor, and others give other ones.
     pub seed: u64,
+    /// How many clues a puzzle gets beyond those that it needs, to make it easier.
+    pub spare_clues: usize,
 }
 
 impl Default for BackOptions {
@@ -50,6 +52,7 @@ impl Default for BackOptions {
             goal: Goal::One,
             fewest: false,
             seed: 0,
+            spare_clues: 0,
         }
     }
 }

@@ -9,7 +9,7 @@
 //! | [`Exact`] | Any ancestor, or the best | That there is none, or none better | Small questions |
 //!
 //! They rest on two SAT solvers, `sat` (CaDiCaL) and `direct`, and on `guess`, which is belief propagation.
-//! `belief` guides the estimates.
+//! `belief` guides the estimates, and `halftone` aims at a photograph's greys instead of at cells.
 //!
 //! A technique never reads the clock, and never calls another.
 
@@ -17,6 +17,7 @@ pub(crate) mod belief;
 pub(crate) mod direct;
 mod exact;
 mod guess;
+pub(crate) mod halftone;
 mod local;
 mod per_rule;
 pub(crate) mod sat;

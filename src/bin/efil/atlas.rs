@@ -8,7 +8,7 @@ use efil::render::{self, Curve};
 use efil::{Pattern, Result, Shard};
 use tabwriter::{Alignment, TabWriter};
 
-use crate::output::{destination, is_standard};
+use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -72,7 +72,11 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
             (ExampleKind::GardenOfEden, _) => "This board is a Garden of Eden".into(),
             _ => format!("This board has the most parents, {}", example.parents),
         };
-        session.print(format_args!("\n{heading}:\n{}", example.rle.trim_end()))?;
+        session.print(format_args!("\n{heading}:"))?;
+        match session.flags.symbols {
+            Some(_) => output::print(&efil::format::load(&example.rle, &Default::default())?, session)?,
+            None => session.print(example.rle.trim_end())?,
+        }
     }
     Ok(outcome)
 }

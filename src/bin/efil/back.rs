@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use efil::backward::{self, Ancestry, BackOptions, Deepest, Goal, Status, Uniformity};
+use efil::backward::{self, Ancestry, BackOptions, Deepest, Goal, Scope, Status, Uniformity};
+use efil::render::{PictureFormat, Puzzle, SheetFormat};
 use efil::{Partial, Pattern, Result, render};
 
 use crate::constraints::{ConstraintFlags, scope};
@@ -10,6 +11,7 @@ use crate::input::PatternInput;
 use crate::numbers::{positive, whole};
 use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
+use crate::style::Style;
 use crate::{back_grids, back_list};
 
 /// The keys under `--json`.
@@ -24,7 +26,9 @@ Examples:
   efil back beehive --fewest                   The parent with the fewest cells
   efil back beehive --symmetry C2              A parent that a half turn leaves as it is
   efil back block --max-population 3 --forced  What all parents of three cells share
-  efil back picture.png --closest --timeout 30 A board that comes near a picture
+  efil back photo.jpg --gens 3 -o photo.gif    A board that turns into a photograph
+  efil back text:HI --gens 3 -o hi.html        A greeting that plays in any browser
+  efil back glider --clues -o puzzle.html      A puzzle that checks itself
 
 The exit code is 1 if it is proved that there is no ancestor.";
 
@@ -62,17 +66,25 @@ pub struct Args {
     /// Make a puzzle: a grid for --given under which one ancestor is the only one, and every clue is needed
     #[arg(long, conflicts_with_all = ["limit", "all", "closest"])]
     clues: bool,
+    /// Give the puzzle this many more clues than it needs
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole::<usize>, requires = "clues")]
+    spare: usize,
+    /// Save the puzzle as a sheet to print (.svg), or as a page that checks itself (.html)
+    #[arg(long, value_name = "FILE", value_parser = destination(), requires = "clues")]
+    sheet: Option<PathBuf>,
     /// Draw an ancestor uniformly at random, or --limit independent ones
     #[arg(long, conflicts_with_all = ["all", "fewest", "closest", "forced", "clues"])]
     random: bool,
     /// Decides whatever is left to chance; each seed gives another ancestor
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
-    /// Save the ancestor, in the format of the extension; a .gif shows it turning into the pattern, and - prints it
+    /// Save the ancestor, in the format of the extension; a .gif or .html shows it turning into the pattern, and - prints it
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
     #[command(flatten)]
     constraints: ConstraintFlags,
+    #[command(flatten)]
+    style: Style,
 }
 
 impl Args {
@@ -93,12 +105,18 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     args.output.take_if(|path| is_standard(path));
     let forced_path = args.output.take_if(|_| args.forced);
     forced_path.as_deref().map(back_grids::check_forced_path).transpose()?;
+    // A page from --clues is the puzzle, and not its solution.
+    let is_page = |path: &mut PathBuf| PictureFormat::of(path) == Some(PictureFormat::Html);
+    let sheet = args.sheet.take().or_else(|| args.output.take_if(|path| args.clues && is_page(path)));
+    sheet.as_deref().map(SheetFormat::of).transpose()?;
+    let style = args.style.options()?;
     let target = args.source.load(session)?;
-    let file = args.output.as_deref().map(|path| AnswerFile::new(path, &target)).transpose()?;
+    let file = args.output.as_deref().map(|path| AnswerFile::new(path, &target, &args.style, session)).transpose()?;
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
     options.scope = scope(args.window, args.margin);
     (options.goal, options.fewest, options.seed) = (args.goal(), args.fewest, args.seed);
+    options.spare_clues = args.spare;
     options.constraints = args.constraints.load(session)?;
 
     let (ancestry, listed) =
@@ -123,7 +141,10 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
         _ => {}
     }
     if let Some((forced, path)) = ancestry.forced.as_ref().zip(forced_path.as_deref()) {
-        back_grids::save_forced(forced, path, session)?;
+        back_grids::save_forced(forced, path, style.clone(), session)?;
+    }
+    if let (Some(path), Some(clues), Some(solution)) = (&sheet, &ancestry.clues, found) {
+        Puzzle { target: &target, question: &options, clues, solution }.save(path, &style)?;
     }
     if !session.flags.json {
         if let Some(forced) = ancestry.forced.as_ref().filter(|_| forced_path.is_none()) {
@@ -133,7 +154,7 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
         } else if let Some(found) = found.filter(|_| !args.forced) {
             draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, found, &target)?;
         }
-        remark(&options, &ancestry, listed, session);
+        remark(&target, &options, &ancestry, listed, session);
         if ancestry.status != Status::Unknown {
             session.note(ancestry.region);
         }
@@ -153,7 +174,7 @@ pub fn draw(session: &Session, label: &str, answer: &Pattern, target: &Pattern) 
 }
 
 /// Says on standard error what the RLE alone does not.
-fn remark(options: &BackOptions, ancestry: &Ancestry, listed: u64, session: &Session) {
+fn remark(target: &Pattern, options: &BackOptions, ancestry: &Ancestry, listed: u64, session: &Session) {
     let kind = match options.generations {
         1 => "parent".into(),
         generations => format!("ancestor {generations} generations back"),
@@ -164,6 +185,9 @@ fn remark(options: &BackOptions, ancestry: &Ancestry, listed: u64, session: &Ses
         (Status::None, _) => {
             let within = ancestry.margin.map(|margin| format!(" within margin {margin}")).unwrap_or_default();
             session.note(format_args!("there is no {kind}{within}"));
+        }
+        (Status::Closest, Some(_)) if target.is_photo() && options.scope == Scope::Auto && !options.fewest => {
+            session.note("this is a photograph, so the answer comes to resemble it; --threshold asks for exact cells");
         }
         (Status::Closest, Some(miss)) => {
             session.note(format_args!("a near miss: {} cell(s) wrong, {proved} optimal", miss.mismatches));

@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use efil::backward::{self, Ancestor, Ancestry, BackOptions};
-use efil::format::{self, Format};
+use efil::format;
 use efil::{Pattern, Result};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::output::printed_format;
 use crate::session::Session;
 
 /// How far the search may run ahead of the output.
@@ -46,7 +47,10 @@ fn as_text(
     let (mut output, budget, mut count) = (session.output(), session.fresh_budget(), 0);
     for first in &queue {
         for Ancestor { pattern, .. } in std::iter::once(first).chain(queue.try_iter()) {
-            format::write(&pattern, Format::suited_to(&pattern), &mut output, &budget)?;
+            if count > 0 && session.flags.symbols.is_some() {
+                writeln!(output)?;
+            }
+            format::write(&pattern, printed_format(&pattern, session), &mut output, &budget)?;
             count += 1;
         }
         output.flush()?;

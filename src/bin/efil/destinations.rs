@@ -7,7 +7,8 @@ use efil::{Error, Result, file, render};
 
 /// The arguments that name files, in any command: each one's field, and what a message calls it.
 const INPUTS: [(&str, &str); 2] = [("pattern", "the pattern"), ("given", "--given")];
-const OUTPUTS: [(&str, &str); 4] = [("output", "--output"), ("csv", "--csv"), ("plot", "--plot"), ("map", "--map")];
+const OUTPUTS: [(&str, &str); 5] =
+    [("output", "--output"), ("sheet", "--sheet"), ("csv", "--csv"), ("plot", "--plot"), ("map", "--map")];
 const PROOF_FILES: [&str; 3] = ["formula.cnf", "proof.drat", "README.txt"];
 /// With these flags, the output shows only a part or a likeness of a pattern.
 const PARTIAL: [&str; 3] = ["forced", "closest", "shrink"];

@@ -10,6 +10,7 @@ use crate::constraints::scope;
 use crate::input::PatternInput;
 use crate::output::{AnswerFile, destination, is_standard, print};
 use crate::session::{Outcome, Session};
+use crate::style::Style;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["verdict", "parent", "orphan", "padding"];
@@ -40,6 +41,8 @@ pub struct Args {
     /// Save the parent or the orphan, in the format of the extension; - prints it alone, for a pipe
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
@@ -48,7 +51,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     }
     let target = args.source.load(session)?;
     let path = args.output.as_deref().filter(|path| !is_standard(path));
-    let file = path.map(|path| AnswerFile::new(path, &target)).transpose()?;
+    let file = path.map(|path| AnswerFile::new(path, &target, &args.style, session)).transpose()?;
     let mut options = EdenOptions::default();
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;
@@ -75,7 +78,10 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         draw(session, "parent", parent, &target)?;
     } else if let (Some(orphan), Some(text)) = (&eden.orphan, eden.orphan_text()?) {
         let padding = eden.padding.map(|padding| format!(", with padding {padding}")).unwrap_or_default();
-        announce(&format!("Garden of Eden. An orphan{padding}"), &|| session.print(text.trim_end()))?;
+        announce(&format!("Garden of Eden. An orphan{padding}"), &|| match session.flags.symbols {
+            Some(_) => print(orphan, session),
+            None => session.print(text.trim_end()),
+        })?;
         draw(session, "orphan", orphan, &target)?;
     } else if !is_piped {
         session.print("Unknown.")?;

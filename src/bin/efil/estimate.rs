@@ -11,6 +11,7 @@ use crate::input::PatternInput;
 use crate::numbers::whole;
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
+use crate::style::Style;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["status", "log10", "low", "high", "margin"];
@@ -43,11 +44,14 @@ pub struct Args {
     map: Option<PathBuf>,
     #[command(flatten)]
     given: GivenFlag,
+    #[command(flatten)]
+    style: Style,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let format = |path: &Path| if is_standard(path) { Ok(MapFormat::Csv) } else { MapFormat::of(path) };
     let map = args.map.as_deref().map(|path| format(path).map(|format| (path, format))).transpose()?;
+    let style = args.style.options()?;
     let target = args.source.load(session)?;
     let mut options = EstimateOptions::default();
     options.scope = scope(args.window, args.margin);
@@ -66,7 +70,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     }
     match (map, &estimate.chances) {
         (Some((path, format)), Some(chances)) => {
-            output::write(path, session, |out| render::write_map(chances, format, out))?
+            output::write(path, session, |out| render::write_map(chances, format, &style, out))?
         }
         (Some(_), None) => session.note("with no estimate, no map was written"),
         (None, _) => {}

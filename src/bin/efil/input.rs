@@ -10,7 +10,8 @@ const READING: &str = "Reading the pattern";
 
 #[derive(clap::Args)]
 pub struct PatternInput {
-    /// A file or picture, - for standard input, a built-in name such as glider, an apgcode, inline RLE, or text:WORDS
+    /// A file or picture, - for standard input, a built-in name such as glider, an apgcode, inline RLE, text:WORDS,
+    /// random:WxH/SEED or soup:C1/SEED
     #[arg(value_name = "PATTERN")]
     pub pattern: String,
     /// Settle what has two readings: grid, grid:OX (dead, then live), coordinates, row-column, rle, json...

@@ -24,6 +24,7 @@ mod serve;
 mod session;
 mod show;
 mod signals;
+mod style;
 mod survey;
 mod trace;
 mod view;

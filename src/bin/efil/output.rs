@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use efil::format::{self, Destination, Format};
 use efil::render::{self, PictureOptions};
-use efil::{Limit, Pattern, Result, file};
+use efil::{Error, Limit, Pattern, Result, file};
 
 pub use crate::destinations::is_standard;
 use crate::session::Session;
+use crate::style::Style;
 
 /// A file to write. Its folder is checked at once, so that a mistyped name does not cost the user a long run.
 pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
@@ -30,23 +31,39 @@ pub fn write<T>(path: &Path, session: &Session, fill: impl FnOnce(&mut dyn Write
     Ok(out.flush().map(|()| result)?)
 }
 
-/// Prints a pattern as RLE, or a giant tree as a macrocell file.
+/// The format in which an answer is printed: a grid under `--symbols`, or else RLE, or a macrocell file for a giant tree.
+pub fn printed_format(pattern: &Pattern, session: &Session) -> Format {
+    session.flags.symbols.map_or_else(|| Format::suited_to(pattern), Format::Grid)
+}
+
 pub fn print(pattern: &Pattern, session: &Session) -> Result<()> {
-    write("-".as_ref(), session, |out| format::write(pattern, Format::suited_to(pattern), out, &session.fresh_budget()))
+    let (format, budget) = (printed_format(pattern, session), session.fresh_budget());
+    write("-".as_ref(), session, |out| format::write(pattern, format, out, &budget))
+}
+
+/// The file that `-o` names for a pattern. Under `--symbols` it is a plain grid, and so must be a text file.
+pub fn pattern_file(path: &Path, input: &Pattern, session: &Session) -> Result<Destination> {
+    match session.flags.symbols {
+        None => Destination::new(path, input),
+        Some(symbols) if path.extension().is_none() || Format::of(path)? == Format::Plaintext => {
+            Destination::in_format(path, Format::Grid(symbols), input)
+        }
+        Some(_) => Err(Error::Invalid(format!("{}: --symbols writes a .txt or .cells file", path.display()))),
+    }
 }
 
 /// The file that `-o` names for a search's answer. Make it before the search, so that a refusal costs no time.
 pub enum AnswerFile {
     Pattern(Destination),
-    Picture(PathBuf),
+    Picture(PathBuf, Box<PictureOptions>),
 }
 
 impl AnswerFile {
-    pub fn new(path: &Path, input: &Pattern) -> Result<AnswerFile> {
+    pub fn new(path: &Path, input: &Pattern, style: &Style, session: &Session) -> Result<AnswerFile> {
         if render::is_picture(path) {
-            return Ok(AnswerFile::Picture(path.into()));
+            return Ok(AnswerFile::Picture(path.into(), style.options()?.into()));
         }
-        Destination::new(path, input).map(AnswerFile::Pattern)
+        pattern_file(path, input, session).map(AnswerFile::Pattern)
     }
 
     /// The file, unless it is the input and the search gave up. The answer should then be printed instead.
@@ -67,8 +84,8 @@ impl AnswerFile {
                 destination.save(answer, &budget)?.into_iter().for_each(|caution| session.note(caution));
                 Ok(())
             }
-            AnswerFile::Picture(path) => {
-                let mut options = PictureOptions::default();
+            AnswerFile::Picture(path, options) => {
+                let mut options = PictureOptions::clone(options);
                 if render::is_animation(path) {
                     options.generations = generations.into();
                 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use efil::format::{self, Destination, Format};
+use efil::format::{self, Format};
 use efil::forward::{self, Engine, RunOptions};
 use efil::{BigUint, Result};
 
@@ -38,17 +38,24 @@ pub struct Args {
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let start = args.source.load(session)?;
-    let file = args.output.filter(|path| !is_standard(path)).map(|path| Destination::new(&path, &start)).transpose()?;
+    let file = args
+        .output
+        .filter(|path| !is_standard(path))
+        .map(|path| output::pattern_file(&path, &start, session))
+        .transpose()?;
     let mut options = RunOptions::default();
     (options.generations, options.engine) = (args.gens, args.engine);
     let run = forward::run(&start, &options, &session.budget)?;
-    drop(start);
+    // A plain grid has no position, so with nothing to run it keeps its dead border.
+    let end =
+        if session.flags.symbols.is_some() && options.generations == BigUint::ZERO { &start } else { &run.pattern };
     let caution = match file {
-        Some(file) => file.save(&run.pattern, &session.budget)?,
+        Some(file) => file.save(end, &session.budget)?,
         None if session.flags.json => None,
         None => {
-            output::write("-".as_ref(), session, |out| format::write(&run.pattern, Format::Rle, out, &session.budget))?;
-            Format::Rle.caution(&run.pattern)
+            let format = session.flags.symbols.map_or(Format::Rle, Format::Grid);
+            output::write("-".as_ref(), session, |out| format::write(end, format, out, &session.budget))?;
+            format.caution(end)
         }
     };
     caution.into_iter().for_each(|caution| session.note(caution));

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::ArgMatches;
+use efil::format::Symbols;
 use efil::{Budget, Error, Limit, Result};
 use serde::Serialize;
 use serde_json::Value;
@@ -24,6 +25,9 @@ pub struct Common {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
+    /// Print patterns as plain grids in these two symbols, dead and then live, such as '.#'
+    #[arg(long, global = true, value_name = "PAIR", conflicts_with = "json", allow_hyphen_values = true)]
+    pub symbols: Option<Symbols>,
     /// Work on this many threads [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = threads)]
     threads: Option<u16>,

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use efil::forward::{self, RunOptions};
-use efil::render::{self, PictureOptions};
+use efil::render;
 use efil::{BigUint, Error, Pattern, Result};
 
 use crate::input::PatternInput;
-use crate::numbers::whole;
-use crate::output::{destination, is_standard};
+use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
+use crate::style::Style;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox", "width", "height", "frames", "scale"];
@@ -24,23 +24,23 @@ const EXAMPLES: &str = "\
 Examples:
   efil show acorn --gens 5206
   efil show pulsar -o pulsar.svg
-  efil show gosper-glider-gun --gens 120 -o gun.gif";
+  efil show gosper-glider-gun --gens 120 -o gun.gif
+  efil show acorn --gens 500 --colors ffd700,000080 --no-grid-lines -o acorn.html";
 
-/// Draw a pattern in the terminal, or as a PNG, SVG or GIF
+/// Draw a pattern in the terminal, or as a PNG, SVG, GIF or web page
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: PatternInput,
-    /// The generation to draw, or a GIF's last: 1000, 2^100, 1e30... [default: 0, or 100 for a GIF]
+    /// The generation to draw, or an animation's last: 1000, 2^100, 1e30... [default: 0, or 100 for an animation]
     #[arg(long, value_name = "N", value_parser = forward::parse_generations, allow_negative_numbers = true)]
     gens: Option<BigUint>,
-    /// Write a .png or .svg of generation N, or a .gif of generations 0 to N
+    /// Write a .png or .svg of generation N, or a .gif or .html of generations 0 to N
     #[arg(short, long, value_name = "FILE", value_parser = destination())]
     output: Option<PathBuf>,
-    /// About the most pixels along the picture's longer side [default: 1024]
-    #[arg(long, value_name = "PIXELS", value_parser = whole::<u32>, requires = "output")]
-    size: Option<u32>,
+    #[command(flatten)]
+    style: Style,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
@@ -52,15 +52,14 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     }
     let pattern = args.source.load(session)?;
     let Some(path) = file else { return draw(pattern, args.gens.unwrap_or_default(), session) };
-    let mut options = PictureOptions::default();
+    let mut options = args.style.options()?;
     let moves = render::is_animation(&path) && pattern.unspecified_cells().is_empty();
     options.generations = args.gens.unwrap_or(if moves { DEFAULT_ANIMATION.into() } else { BigUint::ZERO });
-    options.size = args.size.unwrap_or(options.size);
     let picture = render::save(&pattern, &path, &options, &session.budget)?;
     if session.flags.json {
         session.print_json(&picture)?;
     } else if render::is_animation(&path) && BigUint::from(picture.frames) <= options.generations {
-        session.note(format_args!("the GIF has {} frames, evenly spaced over the generations", picture.frames));
+        session.note(format_args!("the animation has {} frames, evenly spaced over the generations", picture.frames));
     }
     Ok(Outcome::Answered)
 }
@@ -70,6 +69,9 @@ fn draw(mut pattern: Pattern, generations: BigUint, session: &Session) -> Result
         let mut options = RunOptions::default();
         options.generations = generations;
         pattern = forward::run(&pattern, &options, &session.budget)?.pattern;
+    }
+    if session.flags.symbols.is_some() {
+        return output::print(&pattern, session).map(|()| Outcome::Answered);
     }
     let terminal = session.is_watched().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
     let (columns, rows) = terminal.filter(|&(columns, rows)| columns > 0 && rows > SPARE_ROWS).unwrap_or(PIPED_SIZE);

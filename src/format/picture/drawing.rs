@@ -4,12 +4,13 @@
 //! with what pixels cannot tell. Without one, as after another program has saved it, the cells' size is measured.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use image::{DynamicImage, GenericImageView};
 use num_integer::gcd;
 
 use crate::Pattern;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::format::canvas::Canvas;
 use crate::format::draft::{self, Draft};
 use crate::format::rule_text::RuleText;
@@ -25,6 +26,54 @@ pub(crate) const OUTSIDE: Colour = [0x8f, 0xb4, 0xd9];
 pub(crate) const UNSPECIFIED: Colour = [0xff, 0xd8, 0x7a];
 /// The dot in an unspecified cell, which tells it apart without colour.
 pub(crate) const UNSPECIFIED_MARK: Colour = [0xc9, 0x8a, 0x12];
+
+/// The colours of live and dead cells, read from text such as `#ffd700,#000080`. The `#` may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colors {
+    pub(crate) live: Colour,
+    pub(crate) dead: Colour,
+}
+
+impl Default for Colors {
+    fn default() -> Colors {
+        Colors { live: LIVE, dead: DEAD }
+    }
+}
+
+impl FromStr for Colors {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Colors> {
+        let colour = |text: &str| {
+            let digits = text.trim().trim_start_matches('#').chars().map(|digit| Some(digit.to_digit(16)? as u8));
+            match digits.collect::<Option<Vec<u8>>>()?[..] {
+                [red, green, blue] => Some([red, green, blue].map(|digit| 17 * digit)),
+                [a, b, c, d, e, f] => Some([16 * a + b, 16 * c + d, 16 * e + f]),
+                _ => None,
+            }
+        };
+        match text.split_once(',').and_then(|(live, dead)| colour(live).zip(colour(dead))) {
+            Some((live, dead)) if live == dead || live == UNSPECIFIED || dead == UNSPECIFIED => Err(Error::invalid(
+                format!("live, dead and unspecified cells ({}) need three different colours", hex(UNSPECIFIED)),
+            )),
+            Some((live, dead)) => Ok(Colors { live, dead }),
+            None => Err(Error::invalid(format!(
+                "expected a live and a dead colour, as in #ffd700,#000080, not {}",
+                quoted(text)
+            ))),
+        }
+    }
+}
+
+impl Display for Colors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", hex(self.live), hex(self.dead))
+    }
+}
+
+pub(crate) fn hex([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
 
 /// In pixels. Smaller cells would drown in the lines between them.
 pub(crate) const LEAST_LINED_CELL: usize = 6;
@@ -49,13 +98,17 @@ pub(crate) struct Caption<'a> {
     pub shrink: u64,
     /// The top left cell inside the margin.
     pub corner: Point,
+    pub colors: Colors,
 }
 
 impl Display for Caption<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Caption { pattern, size: (width, height), zoom, shrink, corner: (x, y) } = self;
+        let Caption { pattern, size: (width, height), zoom, shrink, corner: (x, y), colors } = self;
         let rule = RuleText::join(pattern.rule(), pattern.grid());
         let mut text = format!("{CAPTION_START} size={width}x{height} zoom={zoom} shrink={shrink} rule={rule}");
+        if *colors != Colors::default() {
+            text += &format!(" colors={colors}");
+        }
         for field in [format!(" corner={x},{y}"), format!(" generation={}", pattern.generation())] {
             if text.len() + field.len() < LONGEST_CAPTION {
                 text += &field;
@@ -89,6 +142,10 @@ impl<'a> Fields<'a> {
         self.get("zoom")?.parse().ok().filter(|&zoom| zoom > 0)
     }
 
+    pub fn colors(self) -> Colors {
+        self.get("colors").and_then(|colors| colors.parse().ok()).unwrap_or_default()
+    }
+
     /// Gives `draft` the rule, place and generation. Fails if the drawing does not show every cell.
     pub fn apply(self, draft: &mut Draft) -> Result<()> {
         if self.get("shrink") != Some("0") {
@@ -116,6 +173,7 @@ pub(super) fn read(bytes: &[u8], picture: &DynamicImage, draft: &mut Draft) -> R
         None if let Some(zoom) = measure_zoom(picture, draft.meter)? => zoom,
         None => return Ok(false),
     };
+    let Colors { live, dead } = caption.map(Fields::colors).unwrap_or_default();
     let inside = |pixels: u32| margin(zoom)..(pixels / zoom).saturating_sub(margin(zoom));
     let (columns, rows) = (inside(picture.width()), inside(picture.height()));
     // A cell's top left pixel is clear of the lines and of the mark.
@@ -126,8 +184,8 @@ pub(super) fn read(bytes: &[u8], picture: &DynamicImage, draft: &mut Draft) -> R
     for y in 0..down {
         draft.meter.tick(across as usize)?;
         let is_sound = |x| match is_in_margin(x, y) {
-            true => matches!(colour(x, y), Some(DEAD | OUTSIDE)),
-            false => matches!(colour(x, y), Some(DEAD | LIVE | UNSPECIFIED)),
+            true => [Some(dead), Some(OUTSIDE)].contains(&colour(x, y)),
+            false => [Some(dead), Some(live), Some(UNSPECIFIED)].contains(&colour(x, y)),
         };
         if rows.is_empty() || columns.is_empty() || !(0..across).all(is_sound) {
             return match caption {
@@ -143,7 +201,7 @@ pub(super) fn read(bytes: &[u8], picture: &DynamicImage, draft: &mut Draft) -> R
         rows.clone().try_for_each(|y| canvas.row(columns.clone().map(|x| colour(x, y) == Some(wanted))))?;
         Result::<_>::Ok(canvas.finish())
     };
-    (draft.cells, draft.unspecified) = (paint(if draft.options.invert { DEAD } else { LIVE })?, paint(UNSPECIFIED)?);
+    (draft.cells, draft.unspecified) = (paint(if draft.options.invert { dead } else { live })?, paint(UNSPECIFIED)?);
     draft.declared = Some((columns.len() as u64, rows.len() as u64));
     Ok(true)
 }

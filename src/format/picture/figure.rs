@@ -28,21 +28,20 @@ pub(super) enum Figure {
     Light,
 }
 
-struct Levels {
-    width: u64,
-    height: u64,
-    pixels: Vec<u8>,
+pub(super) struct Levels {
+    pub width: u64,
+    pub height: u64,
+    pub pixels: Vec<u8>,
     /// Halfway between the lowest and the highest.
     middle: f64,
     figure: Figure,
 }
 
 /// Reads a cell from each pixel or, given a width, from the mean of the pixels that it covers.
-pub(super) fn read(picture: DynamicImage, stated: Option<Figure>, draft: &mut Draft) -> Result<()> {
-    let (levels, options) = (Levels::of(&picture, draft.meter)?, draft.options);
-    drop(picture);
+pub(super) fn read(levels: &Levels, stated: Option<Figure>, draft: &mut Draft) -> Result<()> {
+    let options = draft.options;
     let width = options.width.map_or(levels.width, u64::from);
-    let height = ((levels.height * width + levels.width / 2) / levels.width).max(1);
+    let height = levels.height_at(width);
     if width == 0 || width.saturating_mul(height) > MAX_PIXELS {
         let cause = format!("a picture is scaled to between 1 and {MAX_PIXELS} cells, not {width}x{height}");
         return Err(Error::input(cause));
@@ -78,7 +77,7 @@ fn measures([red, green, blue, opacity]: [u8; 4]) -> [u8; 5] {
 }
 
 impl Levels {
-    fn of(picture: &DynamicImage, meter: &Meter) -> Result<Levels> {
+    pub fn of(picture: DynamicImage, meter: &Meter) -> Result<Levels> {
         let (width, height) = (u64::from(picture.width()), u64::from(picture.height()));
         let (mut low, mut high, mut clear) = ([u8::MAX; 5], [0; 5], 0);
         for (_, _, pixel) in picture.pixels() {
@@ -135,8 +134,13 @@ impl Levels {
         }
     }
 
+    /// The height that keeps the picture's shape at this width.
+    pub fn height_at(&self, width: u64) -> u64 {
+        ((self.height * width + self.width / 2) / self.width).max(1)
+    }
+
     /// The mean level under a cell, when the picture is cut into this many.
-    fn mean(&self, (x, y): (u64, u64), (across, down): (u64, u64)) -> f64 {
+    pub fn mean(&self, (x, y): (u64, u64), (across, down): (u64, u64)) -> f64 {
         let level = |column: u64, row: u64| u64::from(self.pixels[(row * self.width + column) as usize]);
         if across == self.width {
             return level(x, y) as f64;

@@ -2,6 +2,7 @@
 
 pub(crate) mod drawing;
 mod figure;
+mod photo;
 mod pixels;
 mod svg;
 
@@ -18,5 +19,10 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     if !is_by_brightness && drawing::read(bytes, &picture, draft)? {
         return Ok(());
     }
-    figure::read(picture, pixels::stated_figure(bytes), draft)
+    let levels = figure::Levels::of(picture, draft.meter)?;
+    figure::read(&levels, pixels::stated_figure(bytes), draft)?;
+    if options.threshold.is_none() && !options.dither && photo::is_photo(bytes, &levels) {
+        draft.tones = Some(photo::tones(&levels, draft)?);
+    }
+    Ok(())
 }

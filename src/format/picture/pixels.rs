@@ -20,7 +20,7 @@ pub(in crate::format) fn is_picture(bytes: &[u8]) -> bool {
 }
 
 /// The library knows BMP and Netpbm by two letters, with which a title could start too.
-fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+pub(super) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     let is_size_next = |rest: &[u8]| {
         let lines = rest.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_start);
         let mut words =

@@ -1,6 +1,6 @@
 //! Reading back an SVG that efil drew, in which each run of cells is a stroke such as `M3 4.5h2`. No other is read.
 
-use super::drawing::{self, Colour, Fields, LIVE, UNSPECIFIED};
+use super::drawing::{self, Colour, Fields, UNSPECIFIED};
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::excerpt::Excerpt;
@@ -27,8 +27,8 @@ pub(in crate::format) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<
     }
     draft.leave_unread("the picture");
     caption.apply(draft)?;
-    let strokes = |[red, green, blue]: Colour| -> Result<Cells> {
-        let start = format!("<path stroke=\"#{red:02x}{green:02x}{blue:02x}\" stroke-width=\"1.000\" d=\"M");
+    let strokes = |colour: Colour| -> Result<Cells> {
+        let start = format!("<path stroke=\"{}\" stroke-width=\"1.000\" d=\"M", drawing::hex(colour));
         let mut cells = CellsBuilder::default();
         for path in source.text.lines().filter_map(|line| line.strip_prefix(&start)) {
             for stroke in path.trim_end_matches("\"/>").split('M') {
@@ -39,7 +39,7 @@ pub(in crate::format) fn read(source: Excerpt<'_>, draft: &mut Draft) -> Result<
         }
         Ok(cells.finish())
     };
-    (draft.cells, draft.unspecified) = (strokes(LIVE)?, strokes(UNSPECIFIED)?);
+    (draft.cells, draft.unspecified) = (strokes(caption.colors().live)?, strokes(UNSPECIFIED)?);
     draft.declared = Some((size.0.into(), size.1.into()));
     Ok(())
 }

@@ -283,5 +283,27 @@ fn words_become_letters() {
         .map(|letter| rows(&load(&format!("text:{letter}"), &Default::default()).unwrap()))
         .collect();
     assert_eq!(glyphs.len(), 36);
-    assert!(typed("text:café").unwrap_err().to_string().contains("no `é`") && typed("text: ").is_err());
+    assert!(typed("text:ж").unwrap_err().to_string().contains("no `ж`") && typed("text: ").is_err());
+    for word in ["text:éç", "text:E\u{301}C\u{327}"] {
+        let expected = "..O...../.O....../......../OOO...OO/O....O../OO...O../O....O../OOO...OO/.......O/......O.";
+        assert_eq!(rows(&typed(word).unwrap()), expected);
+    }
+    assert_eq!(rows(&typed("text:ã").unwrap())[..9], *".O.O/O.O.");
+    assert!(typed("text:ß’&").unwrap().same_cells(&typed("text:SS'&").unwrap()));
+}
+
+#[test]
+fn a_soup_is_fixed_by_its_name() {
+    let soup = |name: &str| load(name, &Default::default()).map(|soup| rows(&soup));
+    // The SHA-256 of "abc" starts with the bytes ba 78.
+    assert!(soup("soup:C1/abc").unwrap().starts_with("O.OOO.O..OOOO.../"));
+    assert_eq!(soup("random:16x16/abc").unwrap(), soup("soup:C1/abc").unwrap());
+    assert_eq!(soup("random:7x2/abc").unwrap(), "O.OOO.O/.OOOO..");
+    assert_eq!(soup("random:3x2/1/0").unwrap(), ".../...");
+    assert_ne!(soup("random:9x9").unwrap(), soup("random:9x9/1").unwrap());
+    let mirrored = soup("soup:D2_+2/abc").unwrap();
+    assert!(mirrored.split('/').eq(mirrored.rsplit('/')) && mirrored.ends_with(&soup("soup:C1/abc").unwrap()));
+    for name in ["random:0x3", "random:5000x1", "random:3x3/1/2", "random:", "soup:C1", "soup:C9/a"] {
+        assert!(soup(name).is_err(), "{name}");
+    }
 }

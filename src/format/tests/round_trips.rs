@@ -28,7 +28,7 @@ fn random_pattern(random: &mut Rng) -> Pattern {
 
 pub(super) fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
-    pattern.write(format, &mut bytes).unwrap();
+    write(pattern, format, &mut bytes, &Default::default()).unwrap();
     bytes
 }
 
@@ -87,7 +87,7 @@ fn a_vast_tree_is_written_only_as_a_macrocell() {
     let pattern = try_read(format!("[M2]\n**$**$\n{levels}")).unwrap();
     assert_eq!(try_read(written(&pattern, Format::Macrocell)).unwrap().population(), BigUint::from(1u8) << 596);
     for format in &FORMATS[..4] {
-        let error = pattern.write(*format, &mut io::sink()).unwrap_err();
+        let error = write(&pattern, *format, &mut io::sink(), &Default::default()).unwrap_err();
         assert!(error.limit() == Some(Limit::Reach) && error.to_string().contains(".mc"), "{error}");
     }
 }

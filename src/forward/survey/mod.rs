@@ -12,8 +12,6 @@ mod options;
 mod question;
 mod rows;
 mod seed_set;
-mod soups;
-mod symmetry;
 mod tally;
 mod worker;
 
@@ -23,9 +21,10 @@ pub use self::answer::{Find, Seed, Survey};
 pub use self::options::{Rank, Seeds, SurveyOptions};
 use self::question::{SurveyQuestion, VERSION};
 use self::seed_set::SeedSet;
-pub use self::symmetry::SoupSymmetry;
 use self::tally::SurveyTally;
 use crate::job::check_parts;
+use crate::pattern::soup as symmetry;
+pub use crate::pattern::soup::SoupSymmetry;
 use crate::{Budget, Error, Result};
 
 impl Survey {

@@ -5,14 +5,10 @@ use sha2::{Digest, Sha256};
 use super::boxes::{Boxed, MOST_CELLS};
 use super::options::Seeds;
 use super::question::{SurveyQuestion, VERSION};
-use super::soups;
-use super::symmetry::{SIDE, SoupSymmetry};
 use crate::forward::trace::{Goal, Trace, TraceOptions, trace};
+use crate::pattern::soup::{self, LONGEST_SIDE, SIDE, SoupSymmetry};
 use crate::pattern::{Bitmap, Point, Rect};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result, Rule, Symmetry};
-
-/// A soup of this side takes 2 MB, and each thread holds a few.
-const LONGEST_SOUP_SIDE: u32 = 4096;
 
 /// A survey's seeds, by index.
 pub(super) struct SeedSet {
@@ -63,8 +59,8 @@ impl SeedSet {
                 return Err(Error::invalid(cause));
             }
             Seeds::Box { .. } => SeedKind::Boxed(Boxed::new(width, height, symmetries.as_deref())),
-            Seeds::Soups { .. } if width.max(height) > LONGEST_SOUP_SIDE => {
-                return Err(Error::invalid(format!("a soup's sides are at most {LONGEST_SOUP_SIDE}")));
+            Seeds::Soups { .. } if width.max(height) > LONGEST_SIDE => {
+                return Err(Error::invalid(format!("a soup's sides are at most {LONGEST_SIDE}")));
             }
             Seeds::Soups { density, .. } if !(0.0..=1.0).contains(density) => {
                 return Err(Error::invalid(format!("a density is from 0 to 1, and not {density}")));
@@ -117,10 +113,12 @@ impl SeedSet {
     pub fn draw(&self, index: u64, seed: &mut Bitmap) {
         match &self.kind {
             SeedKind::Boxed(boxed) => boxed.draw(index, seed),
-            SeedKind::Soups { text, density, symmetry: None, .. } => soups::draw(text, index, *density, seed),
+            SeedKind::Soups { text, density, symmetry: None, .. } => {
+                soup::draw(text, &index.to_string(), *density, seed)
+            }
             SeedKind::Soups { text, density, symmetry: Some(symmetry), .. } => {
                 let mut square = Bitmap::new(SIDE as usize, SIDE as usize);
-                soups::draw(text, index, *density, &mut square);
+                soup::draw(text, &index.to_string(), *density, &mut square);
                 symmetry.arrange(text, &square, seed);
             }
         }

@@ -44,7 +44,7 @@ fn present(figure: &(impl Figure + ?Sized), backend: impl DrawingBackend) {
 }
 
 pub(super) fn format(path: &Path) -> Result<PictureFormat> {
-    let format = PictureFormat::of(path).filter(|&format| format != PictureFormat::Gif);
+    let format = PictureFormat::of(path).filter(|format| !format.is_animation());
     format.ok_or_else(|| Error::invalid(format!("{}: a plot's name must end in .svg or .png", path.display())))
 }
 

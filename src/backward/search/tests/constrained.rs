@@ -161,7 +161,8 @@ fn running_out_leaves_cells_undecided_and_a_puzzle_unique() {
     budget.cancel();
     let (forced, stop) = super::forced::forced(&target, &problem, &known, &budget);
     assert_eq!((forced.to_string(), stop.unwrap().limit()), ("~~~~~~\n".repeat(5), Some(Limit::Interrupted)));
-    let puzzle = super::clues::puzzle(&target, problem.question(), &problem, known, false, 0, &budget).unwrap();
+    let puzzle =
+        super::clues::puzzle(&target, problem.question(), &problem, known, &Default::default(), &budget).unwrap();
     assert!(puzzle.stop.is_some() && puzzle.clues.unspecified().is_empty());
 }
 

@@ -8,7 +8,7 @@ use crate::pattern::{Bitmap, set_bits};
 use crate::{Error, Result, Symmetry};
 
 /// The side of the soup that the others are made from.
-pub(super) const SIDE: u32 = 16;
+pub(crate) const SIDE: u32 = 16;
 
 /// One of Catagolue's kinds of soup, read from and printed as its name there: `C1`, which is the default, `C2_1`,
 /// `C2_2`, `C2_4`, `C4_1`, `C4_4`, `D2_+1`, `D2_+2`, `D2_x`, `D4_+1`, `D4_+2`, `D4_+4`, `D4_x1`, `D4_x4`, `D8_1`, `D8_4`,
@@ -74,12 +74,12 @@ impl SoupSymmetry {
     }
 
     /// Whether these are the soups that Catagolue makes without transposing, which it tells by the seed's text.
-    pub(super) fn is_untransposed(self, text: &str) -> bool {
+    pub(crate) fn is_untransposed(self, text: &str) -> bool {
         KINDS[self.0].0 == "C2_2" && text.starts_with("l_")
     }
 
     /// Makes `soup`, which has the right size, from `square`, which came from the seed `text`.
-    pub(super) fn arrange(self, text: &str, square: &Bitmap, soup: &mut Bitmap) {
+    pub(crate) fn arrange(self, text: &str, square: &Bitmap, soup: &mut Bitmap) {
         let (side, (width, height)) = (i64::from(SIDE), (soup.width(), soup.height()));
         let copies = if self.is_untransposed(text) { C2 } else { KINDS[self.0].2 };
         (0..height).for_each(|y| soup.row_mut(y).fill(0));
