@@ -24,7 +24,7 @@ pub(crate) struct Texture {
 
 impl Tiles {
     /// How far the tiles now lie to the east, and to the south, of the multiples of their side.
-    pub fn offset(&self) -> i64 {
+    fn offset(&self) -> i64 {
         self.parity() as i64
     }
 

@@ -9,6 +9,7 @@ mod peak;
 mod plane;
 mod proof;
 mod series;
+mod stretches;
 mod traced;
 mod tracer;
 mod tree;
