@@ -26,25 +26,15 @@ fn unless(limit: Option<Limit>, known: impl FnOnce() -> String) -> Result<()> {
     limit.map_or(Ok(()), |limit| Err(Error::gave_up(limit, known())))
 }
 
-fn stopped_at(generation: u64, population: u64) -> String {
-    format!("followed to generation {generation}, with a population of {population}, and not shown to settle")
-}
-
 impl Partial for Trace {
     fn finished(&self) -> Result<()> {
-        unless(self.gave_up, || match self.lifespan {
-            Some(_) => "it settles and recurs, but its cycle is not worked out".into(),
-            None => stopped_at(self.final_generation, self.final_population),
-        })
+        unless(self.gave_up, || self.known())
     }
 }
 
 impl Partial for Census {
     fn finished(&self) -> Result<()> {
-        unless(self.gave_up, || match self.lifespan {
-            Some(_) => "it settles, but the census is unfinished".into(),
-            None => stopped_at(self.final_generation, self.final_population),
-        })
+        unless(self.gave_up, || self.known.clone())
     }
 }
 

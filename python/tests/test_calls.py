@@ -97,7 +97,7 @@ def test_results_pickle():
 
 def test_giving_up_raises_with_what_is_known():
     with pytest.raises(efil.GaveUp) as raised:
-        efil.trace("gosper-glider-gun", max_gens=500)
+        efil.trace("acorn", max_gens=500)
     error = pickle.loads(pickle.dumps(raised.value))
     assert (error.limit, error.partial.final_generation, error.partial.lifespan) == ("reach", 500, None)
     with pytest.raises(efil.GaveUp) as raised:

@@ -7,13 +7,8 @@ import efil
 
 def test_a_census_names_its_objects_and_shows_them():
     found = efil.census("r-pentomino")
-    assert found.objects.to_dicts()[1] == {
-        "apgcode": "xq4_153",
-        "name": "glider",
-        "count": 6,
-        "period": 4,
-        "displacement": (1, 1),
-    }
+    glider = {"apgcode": "xq4_153", "name": "glider", "count": 6, "period": 4, "displacement": (1, 1), "box": (3, 3)}
+    assert glider.items() <= found.objects.to_dicts()[1].items()
     assert efil.census(found.objects[1].pattern).apgcode == "xq4_153"
     assert found._repr_html_().count("<svg ") == len(found.objects) == 7
     assert pickle.loads(pickle.dumps(found)) == found
@@ -29,10 +24,20 @@ def test_a_census_is_a_data_frame_in_one_call():
     assert efil.census("r-pentomino").to_pandas().set_index("name")["count"]["block"] == 8
 
 
-def test_a_gun_gives_up_with_its_gliders():
-    with pytest.raises(efil.GaveUp) as caught:
-        efil.census("gosper-glider-gun", max_gens=3000)
-    assert caught.value.partial.objects[0].name == "glider"
+def test_a_gun_is_one_object_that_grows():
+    found = efil.census("gosper-glider-gun")
+    assert found.summary == efil.trace("gosper-glider-gun").summary == "A gun: one glider every 30 generations"
+    assert (found.growth.period, found.growth.cells, found.growth.proved) == (30, 5, True)
+    assert [(gun.kind, gun.emits) for gun in found.objects] == [("gun", (efil.Emitted("xq4_153", "glider", 1),))]
+
+
+def test_objects_have_their_figures_and_edges():
+    blinker = efil.census("blinker", grid="torus:9x9").objects[0]
+    assert (blinker.rotor, blinker.stator, blinker.heat, blinker.edge) == (4, 1, 4, None)
+    assert blinker.rules.min == "B3i/S2i"
+    stripes = efil.census("6o2$6o!", grid="torus:6x4").objects[0]
+    assert (stripes.apgcode, stripes.edge) == (None, "wraps")
+    assert efil.survey(box="3x3", rank="settled", top=1).top[0].settled >= 1103
 
 
 def test_a_trace_has_the_whole_patterns_cycle():

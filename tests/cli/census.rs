@@ -5,29 +5,36 @@ use crate::support::{Scratch, efil};
 #[test]
 fn census_lists_the_objects_commonest_first() {
     let found = efil("census r-pentomino --json").exits(0).json();
-    let glider = json!({"apgcode": "xq4_153", "name": "glider", "count": 6, "period": 4, "displacement": [1, 1]});
-    assert_eq!((&found["objects"][1], &found["apgcode"], &found["lifespan"]), (&glider, &json!(null), &json!(1103)));
+    let glider =
+        ["apgcode", "name", "count", "kind", "period", "displacement", "box"].map(|key| &found["objects"][1][key]);
+    assert_eq!(json!(glider), json!(["xq4_153", "glider", 6, "spaceship", 4, [1, 1], [3, 3]]));
+    assert_eq!((&found["apgcode"], &found["settled"]), (&json!(null), &json!(1103)));
     let wanted = "\
-Settles at generation 0: 2 objects, 8 cells.
+A still life
+2 objects, 8 cells.
 As a whole it is xs8_rr.
 
 count  name   period  displacement  apgcode
 2      block  1       (0,0)         xs4_33
+
+population 4, box 2x2
+works in the rules from B/S3a to B1e2-a345678/S012345678
 ";
     assert_eq!(efil("census 2ob2o$2ob2o!").exits(0).out, wanted);
 }
 
 #[test]
-fn census_says_what_it_cannot_answer() {
-    let gun = efil("census gosper-glider-gun --max-gens 3000 --json").exits(3);
-    assert!(gun.err.contains("--max-gens"), "{}", gun.err);
-    assert_eq!((&gun.json()["gave_up"], &gun.json()["objects"][0]["name"]), (&json!("reach"), &json!("glider")));
-    efil("census glider --grid torus:8x8").refuses("separation is not defined");
+fn a_gun_is_one_object() {
+    let gun = efil("census gosper-glider-gun --json").exits(0).json();
+    assert_eq!(gun["summary"], "A gun: one glider every 30 generations");
+    assert_eq!(gun["objects"][0]["emits"], json!([{"apgcode": "xq4_153", "name": "glider", "count": 1}]));
+    assert!(efil("census gosper-glider-gun --max-gens 50").exits(3).err.contains("--max-gens"));
 }
 
 #[test]
 fn trace_tells_the_two_periods_apart() {
-    let wanted = "peak 12 at 1, final 9 at 0, lifespan 0, period 2 of the population; \
+    let wanted = "An orthogonal c/2 spaceship of period 4 (lwss)\n\
+                  peak 12 at 1, final 9 at 0, lifespan 0, period 2 of the population; \
                   the whole pattern has period 4 from generation 0, and moves by (-2, 0)\n";
     assert_eq!(efil("trace lwss").exits(0).out, wanted);
     let cycle = json!({"start": 0, "period": 96, "displacement": [0, 0]});
@@ -63,7 +70,6 @@ fn a_census_survives_shards_and_checkpoints() {
 fn a_survey_refuses_what_has_no_meaning() {
     efil("survey --soups 9 --seed a --symmetry D3").refuses("D2_+1");
     efil("survey --soups 9 --seed a --symmetry D8_1 --size 8x8").refuses("16x16");
-    efil("survey --soups 9 --seed a --census --grid torus").refuses("separation is not defined");
     efil("survey --soups 9 --seed a --replay 9").refuses("no seed 9");
 }
 

@@ -9,7 +9,8 @@ fn trace_finds_the_peak_and_the_lifespan() {
     assert_eq!(efil("trace acorn --gens 5206").exits(0).out, "peak 1057 at 4408, final 633 at 5206\n");
     let wanted = json!({
         "peak_generation": 821, "peak_population": 319, "final_generation": 1103, "final_population": 116,
-        "lifespan": 1103, "period": 1, "cycle": null, "gave_up": null,
+        "lifespan": 1103, "period": 1, "cycle": null, "gave_up": null, "settled": 1103, "growth": null,
+        "summary": "Settles at generation 1103",
     });
     assert_eq!(efil("trace r-pentomino --json").exits(0).json(), wanted);
     assert_eq!(efil("trace r-pentomino --gens 1e18 --json").exits(0).json()["final_population"], 116);
@@ -23,17 +24,19 @@ fn trace_writes_each_generation_and_a_plot() {
     let csv = scratch.read("r.csv");
     assert!(csv.starts_with("generation,population\n0,5\n1,6\n") && csv.ends_with("\n1103,116\n"));
     assert!(scratch.read("r.svg").contains("319"));
+    scratch.efil("trace pulsar --csv p.csv --plot p.svg").exits(0);
+    assert!(scratch.read("p.svg").contains("peak 72"));
     assert_eq!(efil("trace glider --gens 1 --csv -").exits(0).out, "generation,population\n0,5\n1,5\n");
 }
 
 #[test]
-fn trace_gives_up_on_a_gun_with_what_is_known() {
-    let ran = efil("trace gosper-glider-gun --max-gens 3000 --json").exits(3);
+fn trace_gives_up_with_what_is_known() {
+    let ran = efil("trace acorn --max-gens 3000 --json").exits(3);
     let found = ran.json();
     assert_eq!((&found["gave_up"], &found["final_generation"]), (&json!("reach"), &json!(3000)));
     assert!(found["lifespan"].is_null() && ran.err.contains("--max-gens"));
-    assert!(efil("trace gosper-glider-gun --max-population 100").exits(3).err.contains("--max-population"));
-    assert_eq!(efil("trace gosper-glider-gun --gens 1e15 --timeout 0.1 --json").exits(3).json()["gave_up"], "time");
+    assert!(efil("trace acorn --max-population 100").exits(3).err.contains("--max-population"));
+    assert_eq!(efil("trace acorn --rule B2/S --gens 1e15 --timeout 0.1 --json").exits(3).json()["gave_up"], "time");
 }
 
 #[test]
@@ -42,7 +45,7 @@ fn bad_requests_are_refused_with_the_cause() {
     scratch.write("open.txt", ".?.\nOOO\n");
     for (line, cause) in [
         ("trace open.txt", "unspecified"),
-        ("trace glider --gens 1e30", "2^64"),
+        ("trace glider --gens 1e30", "too large"),
         ("trace glider --gens -1", "whole number"),
         ("trace glider --csv - --json", "standard output"),
         ("trace glider --plot plot.txt", "svg"),

@@ -18,18 +18,18 @@ Bad input raises `InputError`. A call that runs out of time, memory or reach rai
 
 from . import _native
 from ._atlas import Atlas, Example, Period, Transient, atlas
-from ._census import Census, Object, census
+from ._census import Census, Emitted, Object, RuleRange, census
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._estimate import Estimate, estimate
 from ._forced import Forced
-from ._forward import Cycle, Trace, run, trace
+from ._forward import Cycle, Growth, Trace, run, trace
 from ._merge import merge
 from ._pattern import Pattern, names
 from ._search import Ancestor, Ancestry, Deepest, Eden, back, eden, reverse
 from ._stacks import step_back
 from ._step import step
-from ._survey import Find, Seed, Survey, survey
+from ._survey import Find, GrowthCount, Seed, Survey, survey
 from ._table import Table
 from ._universe import Universe
 
@@ -44,16 +44,20 @@ __all__ = [
     "Cycle",
     "Deepest",
     "Eden",
+    "Emitted",
     "Error",
     "Estimate",
     "Example",
     "Find",
     "Forced",
     "GaveUp",
+    "Growth",
+    "GrowthCount",
     "InputError",
     "Object",
     "Pattern",
     "Period",
+    "RuleRange",
     "Seed",
     "Survey",
     "Table",

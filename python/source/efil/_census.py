@@ -4,25 +4,65 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from . import _native
-from ._forward import Cycle, read_cycle
+from ._forward import Cycle, Growth, read_future
 from ._pattern import Pattern, PatternLike, wrap
 from ._results import build, finished
 from ._table import Table
 
 
 @dataclass(frozen=True)
-class Object:
-    """`count` copies of a still life, oscillator or spaceship. `pattern` is what its apgcode stands for."""
+class RuleRange:
+    """The least and the greatest of the isotropic rules under which an object works."""
 
-    apgcode: str
+    min: str
+    max: str
+
+
+@dataclass(frozen=True)
+class Emitted:
+    """`count` objects of one kind, which a gun or puffer leaves in each period."""
+
+    apgcode: str | None
+    name: str | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Object:
+    """`count` copies of a still life, oscillator, spaceship, gun or puffer, as `kind` says.
+
+    `pattern` is what its apgcode stands for. A gun or puffer has no apgcode, and `emits` objects; nor has what needs
+    the `edge` of a grid. Only an oscillator has `rotor`, `stator` and `heat`.
+    """
+
+    apgcode: str | None
     name: str | None
     count: int
     period: int
     displacement: tuple[int, int]
     pattern: Pattern = field(repr=False)
+    kind: str | None = None
+    description: str | None = None
+    populations: tuple[int, int] | None = None
+    box: tuple[int, int] | None = None
+    rules: RuleRange | None = field(default=None, repr=False)
+    rotor: int | None = None
+    stator: int | None = None
+    heat: float | None = None
+    edge: str | None = field(default=None, repr=False)
+    emits: tuple[Emitted, ...] | None = field(default=None, repr=False)
+
+
+def _read_object(entry: dict[str, Any], pattern: Pattern) -> Object:
+    pairs = {key: entry[key] and tuple(entry[key]) for key in ("displacement", "populations", "box")}
+    emits = entry["emits"] and tuple(Emitted(**kind) for kind in entry["emits"])
+    return build(
+        Object, entry, pattern=pattern, rules=entry["rules"] and RuleRange(**entry["rules"]), emits=emits, **pairs
+    )
 
 
 @dataclass(frozen=True)
@@ -38,15 +78,16 @@ class Census:
     cycle: Cycle | None
     final_generation: int
     final_population: int
+    settled: int | None = None
+    growth: Growth | None = None
+    summary: str = ""
 
     def to_pandas(self) -> Any:
         """The objects as a pandas `DataFrame`."""
         return self.objects.to_pandas()
 
     def _repr_html_(self) -> str:
-        state = "Not settled" if self.lifespan is None else "Settles"
-        summary = f"{state} at generation {self.final_generation}, with {self.final_population} cells."
-        return f"<p>{summary}</p>{self.objects._repr_html_()}"
+        return f"<p>{escape(self.summary)}</p>{self.objects._repr_html_()}"
 
 
 def census(
@@ -60,15 +101,11 @@ def census(
     timeout: float | None = None,
     memory: int | str | None = None,
 ) -> Census:
-    """Runs a pattern on the plane until it is shown to have settled, and lists its objects as Catagolue does.
+    """Runs a pattern until it is shown to settle or to grow linearly, and lists its objects as Catagolue does.
 
-    A pattern that has not settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` has the objects
-    that stood apart from the rest by then.
+    A pattern that does neither by `max_gens` or `max_population` raises `GaveUp`.
     """
     (text, stopped), patterns = _native.census(_native.Call(locals()))
     found = json.loads(text)
-    objects = Table(
-        build(Object, entry, displacement=tuple(entry["displacement"]), pattern=wrap(native))
-        for entry, native in zip(found["objects"], patterns, strict=True)
-    )
-    return finished(build(Census, found, objects=objects, cycle=read_cycle(found["cycle"])), stopped)
+    objects = Table(_read_object(entry, wrap(native)) for entry, native in zip(found["objects"], patterns, strict=True))
+    return finished(build(Census, found, objects=objects, **read_future(found)), stopped)

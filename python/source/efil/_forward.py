@@ -23,25 +23,45 @@ class Cycle:
     displacement: tuple[int, int]
 
 
-def read_cycle(found: dict[str, Any] | None) -> Cycle | None:
-    return None if found is None else Cycle(found["start"], found["period"], tuple(found["displacement"]))
+@dataclass(frozen=True)
+class Growth:
+    """From generation `start`, a population gains `cells` every `period` generations: `proved`, or only observed."""
+
+    start: int
+    period: int
+    cells: int
+    proved: bool
+
+
+def read_future(found: dict[str, Any]) -> dict[str, Any]:
+    """The `cycle` and `growth` of a result's JSON, which older results may lack."""
+    cycle, growth = found.get("cycle"), found.get("growth")
+    return {
+        "cycle": cycle and Cycle(cycle["start"], cycle["period"], tuple(cycle["displacement"])),
+        "growth": growth and Growth(**growth),
+    }
 
 
 @dataclass(frozen=True)
 class Trace:
     """What became of `pattern`'s population. `lifespan` and `period` are None unless they were asked for and shown.
 
-    `period` is the population's. `cycle` is the pattern's own, if it recurs as a whole.
+    `period` is the population's. `cycle` is the pattern's own, if it recurs as a whole. `settled` is the first
+    generation from which the cells consist of periodic objects. A gun or puffer has `growth` instead. `summary` says it
+    all in a line.
     """
 
     pattern: Pattern = field(repr=False)
-    peak_generation: int
+    peak_generation: int | None
     peak_population: int
     final_generation: int
     final_population: int
     lifespan: int | None
     period: int | None
     cycle: Cycle | None = field(default=None, kw_only=True)
+    settled: int | None = field(default=None, kw_only=True)
+    growth: Growth | None = field(default=None, kw_only=True)
+    summary: str | None = field(default=None, kw_only=True)
 
     def populations(self) -> NDArray[np.int64]:
         """The population of each generation from 0 to the final one, at most 2^28. The pattern is run again."""
@@ -51,7 +71,8 @@ class Trace:
         return np.frombuffer(counts, np.int64).copy()
 
     def _repr_svg_(self) -> str:
-        return _native.trace_svg(Call({"gens": self.final_generation}), self.pattern._native)
+        last = max(self.final_generation, self.peak_generation or 0)
+        return _native.trace_svg(Call({"gens": last}), self.pattern._native)
 
 
 def run(
@@ -83,11 +104,11 @@ def trace(
     timeout: float | None = None,
     memory: int | str | None = None,
 ) -> Trace:
-    """Follows the population for `gens` generations, or until it is shown to be periodic for ever.
+    """Follows the population for `gens` generations, or until it is shown to be periodic or to grow linearly.
 
-    `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that has not
-    settled by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
+    `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that does
+    neither by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
     """
     (text, stopped), start = _native.trace(Call(locals()))
     found = json.loads(text)
-    return finished(build(Trace, found, pattern=wrap(start), cycle=read_cycle(found["cycle"])), stopped)
+    return finished(build(Trace, found, pattern=wrap(start), **read_future(found)), stopped)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _cluster, _native
 from ._errors import InputError
-from ._forward import Trace, read_cycle
+from ._forward import Trace, read_future
 from ._pattern import FilePath, Pattern
 from ._results import build, finished
 from ._table import Table
@@ -35,16 +35,30 @@ class Seed(Trace):
 class Find:
     """`count` objects of one kind in a census. `seeds` are the lowest few indices that make one, for `replay`."""
 
-    apgcode: str
+    apgcode: str | None
     name: str | None
     count: int
     seeds: list[int]
     rule: str = field(default="B3/S23", kw_only=True, repr=False)
+    description: str | None = field(default=None, kw_only=True)
+    """What it is, if it needs the edge of a grid and so has no apgcode."""
 
     @property
     def pattern(self) -> Pattern | None:
         """The cells that the apgcode stands for, unless it is that of an object too large to have any."""
-        return Pattern(self.apgcode.encode(), rule=self.rule) if self.apgcode.startswith("x") else None
+        code = self.apgcode or ""
+        return Pattern(code.encode(), rule=self.rule) if code.startswith("x") else None
+
+
+@dataclass(frozen=True)
+class GrowthCount:
+    """`count` unsettled seeds that gain `cells` every `period` generations, and the lowest few of their indices."""
+
+    period: int
+    cells: int
+    proved: bool
+    count: int
+    seeds: list[int]
 
 
 @dataclass(frozen=True)
@@ -65,6 +79,8 @@ class Survey:
     """The result as the command prints it under `--json`."""
     census: Table[Find] | None = field(default=None, repr=False)
     """The objects of the settled seeds, the commonest first, if they were asked for."""
+    growth: list[GrowthCount] | None = field(default=None, repr=False)
+    """The unsettled seeds that grow linearly, by their growth."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # The JSON has the rule, which the objects in an older pickle lack.
@@ -84,7 +100,7 @@ def survey(
     gens: int | str | None = None,
     max_gens: int | str | None = None,
     max_population: int | str | None = None,
-    rank: Literal["peak", "final", "lifespan"] = "peak",
+    rank: Literal["peak", "final", "lifespan", "settled"] = "peak",
     top: int = 10,
     csv: FilePath | None = None,
     shard: str | tuple[int, int] | None = None,
@@ -133,13 +149,16 @@ def _size(size: str | tuple[int, int]) -> tuple[int, int]:
 
 def read_survey(text: str) -> Survey:
     def seed(entry: dict[str, Any]) -> Seed:
-        listed = build(Seed, entry, pattern=None, cycle=read_cycle(entry.get("cycle")))
+        listed = build(Seed, entry, pattern=None, **read_future(entry))
         del vars(listed)["pattern"]
         return listed
 
     found = json.loads(text)
     top, unsettled = ([seed(entry) for entry in found[key]] for key in ("top", "unsettled_seeds"))
-    return build(Survey, found, top=top, unsettled_seeds=unsettled, json=text, census=_read_census(found))
+    growth = found.get("growth") and [GrowthCount(**entry) for entry in found["growth"]]
+    return build(
+        Survey, found, growth=growth, top=top, unsettled_seeds=unsettled, json=text, census=_read_census(found)
+    )
 
 
 def _read_census(found: dict[str, Any]) -> Table[Find] | None:

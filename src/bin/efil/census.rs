@@ -3,18 +3,30 @@
 use std::io::Write;
 
 use efil::forward::{self, Census, CensusOptions, Object};
-use efil::{Limit, Result, render};
+use efil::{Limit, Partial, Result, render};
 
 use crate::input::PatternInput;
+use crate::numbers::whole;
 use crate::session::{Outcome, Session};
-use crate::trace::{count, unsettled};
+use crate::trace::name_limits;
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] = &["objects", "apgcode", "lifespan", "cycle", "final_generation", "final_population"];
+pub const KEYS: &[&str] = &[
+    "summary",
+    "objects",
+    "apgcode",
+    "lifespan",
+    "settled",
+    "cycle",
+    "growth",
+    "final_generation",
+    "final_population",
+];
 
 const EXAMPLES: &str = "\
 Examples:
   efil census r-pentomino
+  efil census pulsar
   efil census pattern.rle --rule HighLife --json";
 
 /// The most characters across and down in the picture of an object.
@@ -27,10 +39,10 @@ pub struct Args {
     #[command(flatten)]
     source: PatternInput,
     /// Give up if it has not settled after this many generations [default: 100000]
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     max_gens: Option<u64>,
     /// Give up past this population [default: about 1e6]
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     max_population: Option<u64>,
 }
 
@@ -40,32 +52,18 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     (options.max_generations, options.max_population) = (args.max_gens, args.max_population);
     let census = forward::census(&pattern, &options, &session.budget)?;
     if session.flags.json { session.print_json(&census) } else { print(&census, session) }?;
-    let Census { final_generation, final_population, lifespan, .. } = census;
-    Ok(match (census.gave_up, lifespan) {
-        (None, _) => Outcome::Answered,
-        (Some(limit @ Limit::Reach), None) => {
-            Outcome::GaveUp(limit, unsettled(final_generation, final_population, args.max_gens))
-        }
-        (Some(limit), None) => Outcome::GaveUp(limit, format!("not shown to settle by generation {final_generation}")),
-        (Some(limit), Some(_)) => Outcome::GaveUp(limit, "it settles, but the census is unfinished".into()),
-    })
+    if census.gave_up == Some(Limit::Reach) && census.lifespan.is_none() && !census.keeps_growing {
+        name_limits(session);
+    }
+    census.finished().map(|()| Outcome::Answered)
 }
 
 fn print(census: &Census, session: &Session) -> Result<()> {
-    let mut out = session.output();
-    let Census { final_generation, final_population, objects, .. } = census;
+    let (mut out, Census { summary, final_population, objects, .. }) = (session.output(), census);
+    writeln!(out, "{summary}")?;
     let total: u64 = objects.iter().map(|object| object.count).sum();
-    let total = format!("{total} object{}", if total == 1 { "" } else { "s" });
-    match (census.lifespan, census.gave_up) {
-        (Some(_), Some(_)) if objects.is_empty() => writeln!(out, "Settles at generation {final_generation}.")?,
-        (Some(_), _) => writeln!(out, "Settles at generation {final_generation}: {total}, {final_population} cells.")?,
-        (None, _) => {
-            write!(out, "Not settled at generation {final_generation}, with {final_population} cells.")?;
-            if !objects.is_empty() {
-                write!(out, " So far, {total} apart from the rest, which may yet be hit:")?;
-            }
-            writeln!(out)?;
-        }
+    if census.lifespan.is_some() && total > 1 {
+        writeln!(out, "{total} objects, {final_population} cells.")?;
     }
     census.apgcode.iter().try_for_each(|apgcode| writeln!(out, "As a whole it is {apgcode}."))?;
     if objects.is_empty() {
@@ -76,8 +74,9 @@ fn print(census: &Census, session: &Session) -> Result<()> {
     let mut aligned = Vec::new();
     let mut table = tabwriter::TabWriter::new(&mut aligned);
     writeln!(table, "count\tname\tperiod\tdisplacement\tapgcode")?;
-    for Object { apgcode, name, count, period, displacement: (dx, dy), .. } in objects {
-        writeln!(table, "{count}\t{}\t{period}\t({dx},{dy})\t{apgcode}", name.unwrap_or("-"))?;
+    for Object { apgcode, name, description, count, period, displacement: (dx, dy), .. } in objects {
+        let (name, apgcode) = apgcode.as_deref().map_or((&**description, "-"), |code| (name.unwrap_or("-"), code));
+        writeln!(table, "{count}\t{name}\t{period}\t({dx},{dy})\t{apgcode}")?;
     }
     table.flush()?;
     let table = String::from_utf8_lossy(&aligned);
@@ -90,7 +89,24 @@ fn print(census: &Census, session: &Session) -> Result<()> {
             writeln!(out)?;
         }
     }
+    if let [only] = &objects[..] {
+        figures(&mut out, only)?;
+    }
     Ok(out.flush()?)
+}
+
+fn figures(out: &mut impl Write, object: &Object) -> Result<()> {
+    let Some(((least, most), (width, height))) = object.populations.zip(object.size) else { return Ok(()) };
+    let range = if least == most { String::new() } else { format!(" to {most}") };
+    write!(out, "\npopulation {least}{range}, box {width}x{height}")?;
+    if let Object { rotor: Some(rotor), stator: Some(stator), heat: Some(heat), .. } = object {
+        write!(out, ", rotor {rotor}, stator {stator}, heat {heat:.2}")?;
+    }
+    writeln!(out)?;
+    Ok(object
+        .rules
+        .iter()
+        .try_for_each(|rules| writeln!(out, "works in the rules from {} to {}", rules.min, rules.max))?)
 }
 
 /// The lines of an object's picture, if a person is there to see it.

@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::forward::{self, Find, Rank, Seed, Seeds, SoupSymmetry, Survey, SurveyOptions};
+use efil::forward::{self, Find, GrowthCount, Rank, Seed, Seeds, SoupSymmetry, Survey, SurveyOptions};
 use efil::{Pattern, Result, Shard};
 
+use crate::numbers::whole;
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
-use crate::trace::{Until, count};
+use crate::trace::Until;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &[
@@ -19,6 +20,7 @@ pub const KEYS: &[&str] = &[
     "top",
     "unsettled_seeds",
     "census",
+    "growth",
     "shard",
     "survey",
     "checksum",
@@ -40,7 +42,7 @@ pub struct Args {
     #[arg(long = "box", value_name = "WxH", value_parser = size, conflicts_with_all = ["size", "seed", "density", "symmetry"])]
     whole_box: Option<(u32, u32)>,
     /// This many random soups
-    #[arg(long, value_name = "N", value_parser = count, requires = "seed")]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, requires = "seed")]
     soups: Option<u64>,
     /// A soup's size
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "16x16")]
@@ -58,15 +60,15 @@ pub struct Args {
     #[arg(long, conflicts_with = "gens")]
     census: bool,
     /// Run only the seed with this index, to see it and its objects again
-    #[arg(long, value_name = "INDEX", value_parser = count, conflicts_with_all = ["shard", "checkpoint"])]
+    #[arg(long, value_name = "INDEX", value_parser = whole::<u64>, conflicts_with_all = ["shard", "checkpoint"])]
     replay: Option<u64>,
     #[command(flatten)]
     until: Until,
-    /// peak, final or lifespan
+    /// peak, final, lifespan or settled
     #[arg(long, value_name = "BY", default_value = "peak")]
     rank: Rank,
     /// The most seeds in the table
-    #[arg(long, value_name = "K", default_value_t = 10)]
+    #[arg(long, value_name = "K", value_parser = whole::<usize>, default_value_t = 10)]
     top: usize,
     /// Write a row for every seed; - is standard output
     #[arg(long, value_name = "FILE", value_parser = destination())]
@@ -136,6 +138,10 @@ pub fn print(survey: &Survey, session: &Session) -> Result<()> {
     writeln!(out, "total final population {total_final_population}")?;
     table(&mut out, &survey.top)?;
     survey.census.iter().try_for_each(|finds| census(&mut out, finds))?;
+    for GrowthCount { period, cells, proved, count, seeds, .. } in survey.growth.iter().flatten() {
+        let (status, first) = (if *proved { "proved" } else { "only observed" }, seeds.first().unwrap_or(&0));
+        writeln!(out, "\nGrowing by {cells} cells every {period} generations ({status}): {count}, from index {first}")?;
+    }
     let (shown, hidden) = survey.unsettled_seeds.split_at(survey.unsettled_seeds.len().min(MOST_UNSETTLED_SHOWN));
     if !shown.is_empty() {
         writeln!(out, "\nUnsettled, as far as they were run:")?;
@@ -152,9 +158,10 @@ fn census(out: &mut impl Write, finds: &[Find]) -> Result<()> {
     writeln!(out, "\nCensus: {total} objects of {} kinds. Add --replay INDEX to see one seed again.\n", finds.len())?;
     let mut table = tabwriter::TabWriter::new(out);
     writeln!(table, "count\tname\tfirst index\tapgcode")?;
-    for Find { apgcode, name, count, seeds, .. } in finds {
+    for Find { apgcode, description, name, count, seeds, .. } in finds {
         // A merged shard may hold any text.
-        let [apgcode, name] = [apgcode, name.as_deref().unwrap_or("-")].map(str::escape_debug);
+        let [apgcode, name] = [apgcode.as_ref(), name.as_ref().or(description.as_ref())]
+            .map(|text| text.map_or("-", String::as_str).escape_debug());
         let first = seeds.first().map(u64::to_string).unwrap_or_default();
         writeln!(table, "{count}\t{name}\t{first}\t{apgcode}")?;
     }
@@ -164,12 +171,13 @@ fn census(out: &mut impl Write, finds: &[Find]) -> Result<()> {
 /// Prints the columns that apply to `seeds`, each as wide as it needs to be.
 fn table(out: &mut impl Write, seeds: &[Seed]) -> Result<()> {
     type Figure = fn(&Seed) -> Option<u64>;
-    let columns: [(&str, Figure); 7] = [
+    let columns: [(&str, Figure); 8] = [
         ("peak", |seed| Some(seed.trace.peak_population)),
         ("at", |seed| seed.trace.peak_generation),
         ("final", |seed| Some(seed.trace.final_population)),
         ("stopped at", |seed| seed.trace.gave_up.map(|_| seed.trace.final_generation)),
         ("lifespan", |seed| seed.trace.lifespan),
+        ("settled", |seed| seed.trace.settled),
         ("period", |seed| seed.trace.period),
         ("index", |seed| Some(seed.index)),
     ];

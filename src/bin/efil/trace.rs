@@ -2,24 +2,36 @@
 
 use std::path::PathBuf;
 
-use efil::forward::{self, Trace, TraceOptions};
+use efil::forward::{self, TraceOptions};
 use efil::render::Curve;
-use efil::{Limit, Result};
+use efil::{Limit, Partial, Result};
 
 use crate::input::PatternInput;
+use crate::numbers::whole;
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
-pub const KEYS: &[&str] =
-    &["peak_generation", "peak_population", "final_generation", "final_population", "lifespan", "period", "cycle"];
+pub const KEYS: &[&str] = &[
+    "summary",
+    "peak_generation",
+    "peak_population",
+    "final_generation",
+    "final_population",
+    "lifespan",
+    "period",
+    "settled",
+    "cycle",
+    "growth",
+];
 
 const EXAMPLES: &str = "\
 Examples:
   efil trace r-pentomino
+  efil trace gosper-glider-gun
   efil trace acorn --gens 5206 --csv acorn.csv --plot acorn.svg";
 
-/// Follow a pattern's population: its peak, its end, and when it settles
+/// Say what a pattern is: its peak, and when it settles or how it grows
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -39,20 +51,14 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Until {
     /// The last generation: 321, 1e6, 2^40... [default: the lifespan]
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, allow_negative_numbers = true)]
     pub gens: Option<u64>,
     /// Stop looking for a lifespan after this many generations [default: 100000]
-    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "gens")]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, conflicts_with = "gens")]
     pub max_gens: Option<u64>,
     /// Stop looking for a lifespan past this population [default: about 1e6 for trace, 1e5 for survey]
-    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "gens")]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, conflicts_with = "gens")]
     pub max_population: Option<u64>,
-}
-
-/// Reads a number below 2^64, which may be written as a power.
-pub fn count(text: &str) -> Result<u64, &'static str> {
-    let number = forward::parse_generations(text).map_err(|_| "expected a whole number, such as 321, 1e6 or 2^40")?;
-    number.try_into().map_err(|_| "the most is 2^64 - 1")
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
@@ -72,6 +78,16 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
             Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
         })
     })?;
+    if let (Some(curve), Some(peak), false) = (&mut curve, trace.peak_generation, options.outline)
+        && peak > trace.final_generation
+    {
+        // The rows end at the lifespan, but a plot should show the peak.
+        (*curve, options.outline) = (Curve::new(), true);
+        forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
+            curve.record(generation, population);
+            Ok(())
+        })?;
+    }
     if let Some((path, curve)) = args.plot.zip(curve.as_ref()) {
         let title = pattern.name().unwrap_or(&args.source.pattern);
         if is_standard(&path) { session.print(curve.to_svg(title)) } else { curve.save(&path, title) }?;
@@ -79,32 +95,19 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if session.flags.json {
         session.print_json(&trace)?;
     } else if has_output {
-        session.print(trace)?;
+        session.print(&trace)?;
         if let Some(curve) = curve.filter(|_| session.is_watched()) {
             let columns = ratatui::crossterm::terminal::size().ok().map(|(columns, _)| columns).filter(|&n| n > 0);
             session.print(curve.sparkline(columns.unwrap_or(80).min(100).into()))?;
         }
     }
-    Ok(trace.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, known(&trace, limit, &options))))
-}
-
-fn known(trace: &Trace, limit: Limit, options: &TraceOptions) -> String {
-    let Trace { final_generation, final_population, .. } = *trace;
-    match (limit, options.generations) {
-        (_, None) if trace.lifespan.is_some() => "it settles and recurs, but its cycle is not worked out".into(),
-        (Limit::Reach, None) => {
-            unsettled(final_generation, final_population, options.max_generations) + ", or give --gens"
-        }
-        _ => format!("traced to generation {final_generation}, with a population of {final_population}"),
+    if trace.gave_up == Some(Limit::Reach) && gens.is_none() && trace.lifespan.is_none() && !trace.keeps_growing {
+        name_limits(session);
     }
+    trace.finished().map(|()| Outcome::Answered)
 }
 
-/// Says which limit stopped the wait for a pattern to settle.
-pub fn unsettled(generation: u64, population: u64, max_generations: Option<u64>) -> String {
-    let last = max_generations.unwrap_or(TraceOptions::DEFAULT_MAX_GENERATIONS);
-    let flag = if generation >= last { "--max-gens" } else { "--max-population" };
-    format!(
-        "not shown to settle by generation {generation}, with a population of {population}, where {flag} stops it; \
-         raise that limit"
-    )
+/// The library's advice names no flag.
+pub fn name_limits(session: &Session) {
+    session.note("The limits are --max-gens and --max-population.");
 }

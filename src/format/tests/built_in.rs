@@ -73,8 +73,11 @@ fn every_named_object_is_one_object_with_its_apgcode() {
     for &(name, apgcode) in OBJECTS {
         let found =
             census(&load(name, &ReadOptions::default()).unwrap(), &Default::default(), &Budget::default()).unwrap();
-        let objects: Vec<_> =
-            found.objects.iter().map(|object| (object.name, &*object.apgcode, object.count)).collect();
+        let objects: Vec<_> = found
+            .objects
+            .iter()
+            .map(|object| (object.name, object.apgcode.as_deref().unwrap(), object.count))
+            .collect();
         assert_eq!(objects, [(Some(name), apgcode, 1)]);
     }
 }

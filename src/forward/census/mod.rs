@@ -1,31 +1,26 @@
-//! What a pattern settles into: its objects, separated and coded as Catagolue does.
+//! What a pattern settles into: its objects, with their figures.
 //!
-//! The proof that a pattern has settled leaves islands that never meet, each with its period. An island may still be
-//! several objects, and is divided until no part can be.
+//! A trace leaves parts that never meet, each with its period. A part may still be several objects, and is divided
+//! until none can be.
 
 mod answer;
-mod classifier;
-mod code;
-mod division;
-mod separate;
+pub(crate) mod board;
+pub(crate) mod object;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub use answer::{Census, CensusOptions, Object};
-pub(crate) use classifier::{Classifier, Objects};
+pub use answer::{Census, CensusOptions, Edge, Emitted, Object, ObjectKind, RuleRange};
 
-use crate::forward::trace::{Cycle, Fate, Island, Plane, Recurrence, TraceOptions, Tracer};
-use crate::pattern::{Point, Rect};
-use crate::{Budget, Error, Grid, Limit, Pattern, Result, format};
-
-/// Where a pattern has not settled, how long an island is given to come back: enough for the common oscillators.
-const UNSETTLED_PATIENCE: u64 = 60;
+use crate::forward::objects::{Classifier, code};
+use crate::forward::trace::{Cycle, Emitter, Island, Remains, TraceOptions, settle};
+use crate::pattern::Rect;
+use crate::{Budget, Error, Limit, Pattern, Result};
 
 /// The most cells, summed over all phases, that are compared for the apgcode of a whole pattern: some seconds' work.
 const MOST_COMPARED: u64 = 1 << 24;
 
-/// Runs a pattern on the plane until it is shown to have settled, and lists its objects.
+/// Runs a pattern until it is shown to have settled or to grow linearly, and lists its objects.
 ///
 /// A census that is stopped by a limit or by the budget is still returned, with what is known and
 /// [`Census::gave_up`] set.
@@ -38,71 +33,82 @@ const MOST_COMPARED: u64 = 1 << 24;
 /// # Ok::<(), efil::Error>(())
 /// ```
 pub fn census(pattern: &Pattern, options: &CensusOptions, budget: &Budget) -> Result<Census> {
-    pattern.require_specified()?;
-    require_plane(pattern.grid())?;
-    let mut plane = Plane::holding(pattern, budget)?;
     let CensusOptions { max_generations, max_population } = *options;
-    let limits = TraceOptions { max_generations, max_population, ..TraceOptions::default() };
-    let goal = limits.goal(plane.tiles.population())?;
-    let fate = Tracer::default().fate_so_far(&mut plane, goal, budget)?;
+    let (trace, remains) =
+        settle(pattern, &TraceOptions { max_generations, max_population, ..Default::default() }, budget)?;
     let mut census = Census {
+        known: trace.known(),
+        keeps_growing: trace.keeps_growing,
+        summary: trace.summary.unwrap_or_default(),
         objects: Vec::new(),
         apgcode: None,
-        lifespan: fate.trace.lifespan,
-        cycle: None,
-        final_generation: fate.trace.final_generation,
-        final_population: fate.trace.final_population,
-        gave_up: fate.trace.gave_up,
+        lifespan: trace.lifespan,
+        settled: trace.settled,
+        cycle: trace.cycle,
+        growth: trace.growth,
+        final_generation: trace.final_generation,
+        final_population: trace.final_population,
+        gave_up: trace.gave_up,
     };
-    if matches!(census.gave_up, None | Some(Limit::Reach))
-        && let Err(error) = identify(pattern, plane, &fate, &mut census, budget)
-    {
-        census.gave_up = Some(error.limit().ok_or(error)?);
+    if census.gave_up.is_none() {
+        match identify(pattern, remains, &mut census, budget) {
+            Err(Error::GaveUp { limit, known }) => {
+                (census.gave_up, census.known) = (Some(limit), format!("its objects are not all known: {known}"));
+            }
+            other => other?,
+        }
     }
     Ok(census)
 }
 
-/// Fails unless objects are defined on `grid`.
-pub(crate) fn require_plane(grid: Grid) -> Result<()> {
-    if grid.is_plane() {
-        return Ok(());
-    }
-    Err(Error::invalid(format!(
-        "a census needs the plane: separation is not defined on the grid {grid}, where ash may lean on an edge or \
-         reach round to itself; use the plane, or trace for the board's cycle"
-    )))
-}
-
-/// Fills in the objects of the pattern on `plane`, and what there is to say of it as a whole.
-fn identify(pattern: &Pattern, mut plane: Plane, fate: &Fate, census: &mut Census, budget: &Budget) -> Result<()> {
-    let (generation, islands) = plane.islands(budget)?;
-    drop(plane);
-    let (mut classifier, mut counts) = (Classifier::new(&pattern.rule()), BTreeMap::new());
-    for (done, island) in (0..).zip(&islands) {
-        budget.check()?;
-        budget.progress("naming objects", done, Some(islands.len() as u64));
-        let patience = if census.lifespan.is_some() { island.period } else { UNSETTLED_PATIENCE };
-        for kind in classifier.objects(&island.cells, patience, budget)?.as_deref().unwrap_or_default() {
-            // Objects that are too large for a string share a code.
-            counts.entry((kind.apgcode.clone(), kind.displacement)).or_insert_with(|| (kind.clone(), 0)).1 += 1;
+/// Fills in the objects of `pattern`, which has left `remains`, and the code of the whole.
+fn identify(pattern: &Pattern, remains: Remains, census: &mut Census, budget: &Budget) -> Result<()> {
+    let (rule, mut classifier, mut entries) = (pattern.rule(), Classifier::new(&pattern.rule()), Vec::<Object>::new());
+    let mut least = Rect::default();
+    let mut of_cells =
+        |cells: &[(i64, i64)], period| budget.check().and_then(|()| classifier.settled_objects(cells, period, budget));
+    let found = match remains {
+        // Growth that is only observed has no known parts.
+        Remains::Unknown if census.growth.is_some() => Vec::new(),
+        Remains::Unknown => return Err(Error::gave_up(Limit::Reach, "the pattern is too large to expand")),
+        Remains::Whole { cells, period, shift } => {
+            board::objects(pattern, (cells, period, shift), &mut classifier, budget)?
         }
+        Remains::Islands(islands) => {
+            least = least_bounds(&islands);
+            islands.iter().map(|island| of_cells(&island.cells, island.period)).collect::<Result<_>>()?
+        }
+        Remains::Growing(machinery) => {
+            let others =
+                machinery.others.iter().map(|cells| of_cells(cells, machinery.period)).collect::<Result<_>>()?;
+            for engine in &machinery.engines {
+                let emitter = Emitter::new(engine, machinery.period, &rule, &mut classifier, budget)?;
+                let entry = Object::growing(&emitter, &engine.cells, classifier.heading(emitter.shift), rule);
+                match entries.iter_mut().find(|known| {
+                    (known.period, known.displacement, &known.emits) == (entry.period, entry.displacement, &entry.emits)
+                }) {
+                    Some(known) => known.count += 1,
+                    None => entries.push(entry),
+                }
+            }
+            others
+        }
+    };
+    let mut counts = BTreeMap::new();
+    for kind in found.iter().flat_map(|objects| objects.iter()) {
+        // Objects that are too large for a string share a code, and those that need an edge have none.
+        counts.entry((kind.apgcode.is_none(), &kind.apgcode, kind.period, kind.displacement)).or_insert((kind, 0)).1 +=
+            1;
     }
-    let objects = counts.into_iter().map(|((apgcode, displacement), (kind, count))| Object {
-        name: format::name_of(&apgcode),
-        apgcode,
-        count,
-        period: kind.period,
-        displacement,
-        pattern: Pattern::new(kind.cells.clone(), &Point::default(), Rect::default()).with_rule(pattern.rule()),
-    });
-    census.objects = objects.collect();
-    census.objects.sort_by_key(|object| Reverse(object.count));
-    if fate.recurs {
-        census.cycle = Recurrence::of_islands(generation, &islands).cycle(pattern, census.final_generation, budget)?;
+    for (done, (kind, count)) in (0..).zip(counts.values()) {
+        budget.progress("measuring objects", done, Some(counts.len() as u64));
+        entries.push(Object::periodic(kind, *count, pattern, budget)?);
     }
-    if let Some(Cycle { start: 0, period, displacement }) = census.cycle {
+    entries.sort_by_key(|object| (object.emits.is_none(), Reverse(object.count)));
+    census.objects = entries;
+    if let Some(Cycle { start: 0, period, displacement }) = census.cycle.filter(|_| pattern.grid().is_plane()) {
         let cells = pattern.cells()?;
-        if code::is_too_large(least_bounds(&islands)) {
+        if code::is_too_large(least) {
             census.apgcode = Some(code::oversized(period, displacement, cells.population()));
         } else if period <= 2 || period.saturating_mul(cells.population()) <= MOST_COMPARED {
             census.apgcode = Some(classifier.code(&cells, period, displacement, budget)?.apgcode);

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::pattern::Cells;
-use crate::{Rule, Symmetry, reference};
+use crate::pattern::{Cells, Point};
+use crate::{Grid, Rule, Symmetry, format, reference};
 
 fn load(text: &str) -> Pattern {
     format::load(text, &Default::default()).unwrap()
@@ -17,7 +17,9 @@ fn take(pattern: &Pattern) -> Census {
 }
 
 fn counts(census: &Census) -> String {
-    let label = |object: &Object| format!("{} {}", object.count, object.name.unwrap_or(&object.apgcode));
+    let label = |object: &Object| {
+        format!("{} {}", object.count, object.name.or(object.apgcode.as_deref()).unwrap_or(&object.description))
+    };
     census.objects.iter().map(label).collect::<Vec<_>>().join(", ")
 }
 
@@ -87,19 +89,25 @@ fn objects_under_any_rule_recur_alone_and_add_up_to_the_ash() {
         let pattern = on_plane(reference::soup(&mut random, 8, 8, 0.4), rule);
         let found = census(&pattern, &options, &Budget::default()).unwrap();
         let (mut least, mut most) = (0, 0);
-        for object in &found.objects {
+        for object in found.objects.iter().filter(|object| object.emits.is_none()) {
             let mut phases = vec![object.pattern.cells().unwrap().into_owned()];
             (0..object.period)
                 .for_each(|at| phases.push(reference::step(&phases[at as usize], &rule, &Grid::PLANE, 1)));
             let back = phases[1..].iter().position(|phase| code::at_origin(phase.clone()) == phases[0]);
-            assert_eq!(back, Some(object.period as usize - 1), "{} under {rule}", object.apgcode);
+            assert_eq!(back, Some(object.period as usize - 1), "{:?} under {rule}", object.apgcode);
             least += object.count * phases.iter().map(Cells::population).min().unwrap();
             most += object.count * phases.iter().map(Cells::population).max().unwrap();
+            let populations = || phases.iter().map(Cells::population);
+            assert_eq!(object.populations, populations().min().zip(populations().max()));
+            for rule in object.rules.iter().flat_map(|rules| [&rules.min, &rules.max]) {
+                let later = reference::step(&phases[0], &rule.parse().unwrap(), &Grid::PLANE, object.period);
+                assert!(later == phases[object.period as usize], "{rule}");
+            }
             let again = take(&object.pattern);
-            assert_eq!((again.apgcode.as_ref(), again.objects.len()), (Some(&object.apgcode), 1), "{rule}");
+            assert_eq!((again.apgcode.as_ref(), again.objects.len()), (object.apgcode.as_ref(), 1), "{rule}");
             seen += 1;
         }
-        assert!(found.gave_up.is_some() || (least..=most).contains(&found.final_population), "{rule}");
+        assert!(found.lifespan.is_none() || (least..=most).contains(&found.final_population), "{rule}");
     }
     assert!(seen > 80, "{seen}");
 }
@@ -115,16 +123,86 @@ fn orientations_are_the_rules_own() {
 }
 
 #[test]
-fn a_gun_gives_up_with_the_gliders_that_it_has_fired() {
-    let options = CensusOptions { max_generations: Some(3000), ..Default::default() };
-    let found = census(&load("simkin-glider-gun"), &options, &Budget::default()).unwrap();
-    assert_eq!((found.gave_up, found.lifespan, found.final_generation), (Some(Limit::Reach), None, 3000));
-    assert!(found.objects[0].name == Some("glider") && (24..=25).contains(&found.objects[0].count));
+fn objects_have_their_published_figures() {
+    let figures = |name: &str| {
+        let Object { populations, size, rotor, stator, heat, .. } = take(&load(name)).objects.remove(0);
+        (populations.unwrap(), size.unwrap(), rotor, stator, heat)
+    };
+    assert_eq!(figures("blinker"), ((3, 3), (3, 3), Some(4), Some(1), Some(4.0)));
+    assert_eq!(figures("pulsar"), ((48, 72), (15, 15), Some(64), Some(24), Some(128.0 / 3.0)));
+    assert_eq!(figures("glider"), ((5, 5), (3, 3), None, None, None));
+    let rules = take(&load("glider")).objects.remove(0).rules.unwrap();
+    let wanted =
+        ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"].map(|rule| rule.parse::<Rule>().unwrap().to_string());
+    assert_eq!([rules.min, rules.max], wanted);
 }
 
 #[test]
-fn a_bounded_grid_is_refused_with_the_reason() {
-    let on_torus = load("glider").with_grid(Grid::torus(8, 8).unwrap()).unwrap();
-    let error = census(&on_torus, &CensusOptions::default(), &Budget::default()).unwrap_err();
-    assert!(error.to_string().contains("separation is not defined"), "{error}");
+fn a_gun_or_puffer_is_one_object_and_no_piece_of_it_is_listed() {
+    assert_eq!(counts(&take(&load("gosper-glider-gun"))), "1 gun: one glider every 30 generations");
+    assert_eq!(counts(&take(&load("simkin-glider-gun"))), "1 gun: one glider every 120 generations");
+    let engine = take(&load("6bo$4bob2o$4bobo$4bo$2bo$obo!")).objects.remove(0);
+    assert_eq!((engine.kind, engine.period, engine.displacement), (ObjectKind::Puffer, 288, (24, 24)));
+    assert_eq!(engine.emits.unwrap(), [Emitted { apgcode: Some("xs4_33".into()), name: Some("block"), count: 8 }]);
+    let options = CensusOptions { max_generations: Some(50), ..Default::default() };
+    let early = census(&load("gosper-glider-gun"), &options, &Budget::default()).unwrap();
+    assert_eq!((early.gave_up, early.objects.len()), (Some(Limit::Reach), 0));
+}
+
+#[test]
+fn an_object_is_the_same_across_any_joined_edge() {
+    for grid in ["T20,18", "T20+3,18", "T20,18-5", "K20*,18", "K20,18*", "C20,18", "S20"] {
+        let grid: Grid = grid.parse().unwrap();
+        for (name, (dx, dy)) in
+            ["loaf", "toad", "aircraft-carrier"].into_iter().flat_map(|name| [(name, (8, -1)), (name, (-1, 7))])
+        {
+            let cells =
+                load(name).live_cells().unwrap().into_iter().map(|(x, y)| grid.resolve(x + dx, y + dy).unwrap());
+            let (left, top) = grid.corner();
+            let pattern =
+                Pattern::from_cells(cells.map(|(x, y)| (x + left, y + top))).unwrap().placed_on(grid).unwrap();
+            assert_eq!(counts(&take(&pattern)), format!("1 {name}"), "{grid}");
+        }
+    }
+}
+
+#[test]
+fn what_needs_an_edge_gets_no_apgcode() {
+    for (text, grid, objects) in [
+        ("glider", "torus:8x6", "1 glider"),
+        ("glider", "K10*,10", "1 glider"),
+        ("lwss", "T0,12", "1 lwss"),
+        ("bo$2bo$3o4$7bo$8bo$6b3o!", "torus:12x12", "2 glider"),
+        ("2ob2o$2ob2o!", "torus:6x6", "2 block"),
+        ("6o2$6o!", "torus:6x4", "1 still life that wraps round the grid"),
+        ("2o$2o!", "walled:2x2", "1 block"),
+        ("4o$o2bo!", "walled:4x2", "1 still life that leans on a wall"),
+    ] {
+        assert_eq!(counts(&take(&load(text).with_overrides(None, Some(grid)).unwrap())), objects, "{text} on {grid}");
+    }
+}
+
+#[test]
+fn the_objects_of_any_board_add_up_to_it() {
+    let (mut random, mut with_edge) = (Rng::with_seed(2), 0);
+    for round in 0..150 {
+        let rule = if round % 2 == 0 { Rule::LIFE } else { reference::random_rule(&mut random) };
+        let grid = reference::random_grid(&mut random, 9, 8);
+        let pattern = on_plane(reference::soup(&mut random, 7, 7, 0.4), rule).with_grid(grid).unwrap();
+        let options = CensusOptions { max_generations: Some(600), ..Default::default() };
+        let found = census(&pattern, &options, &Budget::default()).unwrap();
+        assert_eq!(found.gave_up.is_some(), found.lifespan.is_none(), "{rule} on {grid}");
+        if found.objects.iter().any(|object| object.edge.is_some()) {
+            with_edge += 1;
+        } else if found.lifespan.is_some() {
+            let total = |side: fn((u64, u64)) -> u64| {
+                found.objects.iter().map(|object| object.count * side(object.populations.unwrap())).sum::<u64>()
+            };
+            assert!(
+                (total(|range| range.0)..=total(|range| range.1)).contains(&found.final_population),
+                "{rule} on {grid}"
+            );
+        }
+    }
+    assert!((5..100).contains(&with_edge), "{with_edge}");
 }

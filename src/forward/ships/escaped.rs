@@ -30,7 +30,7 @@ const REVIEW_COST: (u64, u64) = (100, 6);
 /// The tiles do at least this many times the work of a review between two of them.
 const WORK_A_REVIEW: u64 = 4;
 
-/// The fewest generations for which a ship must be safe to be taken off. Fewer would have it put back at once.
+/// The fewest generations between two searches. A ship must be safe for half of them to be taken off.
 const LEAST_INTERVAL: u64 = 64;
 
 /// A ship that lies abreast of more than this many others counts as a danger, which keeps a review linear.
@@ -145,8 +145,8 @@ impl Escaped {
         Ok(Scan { ships, rest, interval: LEAST_INTERVAL.max(WORK_A_REVIEW * cost / tiles.awake().max(4)) })
     }
 
-    /// Puts back the ships that are not safe for half of the interval, and if there are any returns 0, since they are
-    /// now a danger to others. Otherwise takes off those that are safe for all of it, and says for how long all are.
+    /// Puts back the ships that are not safe for a quarter of the interval, and if there are any returns 0, since they are
+    /// now a danger to others. Otherwise takes off those that are safe for half of it, and says for how long all are.
     fn rearrange(&mut self, Scan { ships, rest, interval }: Scan, tiles: &mut Tiles, now: i64) -> u64 {
         let groups: Vec<(Velocity, Octagon)> = ships.iter().map(|(&velocity, group)| (velocity, group.1)).collect();
         let (mut plans, before) = (Vec::new(), self.len());
@@ -165,7 +165,7 @@ impl Escaped {
                 danger = cells.map(Octagon::of_rect).fold(danger, Octagon::union);
             }
             if let Some(convoy) = convoy {
-                while let Some(ship) = convoy.ships.pop_if(|ship| safety(ship, outward, &danger, now) < interval / 2) {
+                while let Some(ship) = convoy.ships.pop_if(|ship| safety(ship, outward, &danger, now) < interval / 4) {
                     exchange(&ship, tiles, &mut self.populations, now, u64::wrapping_sub);
                 }
             }
@@ -181,7 +181,7 @@ impl Escaped {
         for (velocity, outward, mut ships, danger) in plans {
             while let Some(ship) = ships.pop_if(|ship| {
                 let mut others = self.convoys.iter().filter(|(other, _)| **other != velocity);
-                safety(ship, outward, &danger, now) >= interval
+                safety(ship, outward, &danger, now) >= interval / 2
                     && others.all(|(_, other)| !ship.hull().may_meet(&other.hull, now))
             }) {
                 exchange(&ship, tiles, &mut self.populations, now, u64::wrapping_add);

@@ -54,6 +54,11 @@ impl Octagon {
         Octagon(array::from_fn(|direction| self.0[direction].min(other.0[direction])))
     }
 
+    /// Holds it wherever it gets by moving any distance along `shift`.
+    pub fn swept(self, shift: (i64, i64)) -> Octagon {
+        Octagon(array::from_fn(|direction| if dot(direction, shift) < 0 { i64::MIN / 2 } else { self.0[direction] }))
+    }
+
     pub fn overlaps(&self, other: &Octagon) -> bool {
         (0..8).all(|direction| self.0[direction].saturating_add(other.0[opposite(direction)]) <= 0)
     }
@@ -99,6 +104,13 @@ impl Hull {
     pub fn repeating(bounds: Octagon, shift: (i64, i64), period: u64) -> Hull {
         let velocity = Velocity::new(shift, period);
         Hull::gliding(bounds, velocity, 0).union(&Hull::gliding(bounds, velocity, period as i64))
+    }
+
+    /// Holds a stream. In each unit of time a source, which moves by `source`, leaves an object within `bounds` of
+    /// where it then is, and each object moves on by `shift`. The first is left at time 1.
+    pub fn spreading(bounds: Octagon, source: (i64, i64), shift: (i64, i64)) -> Hull {
+        let speeds: [i64; 8] = array::from_fn(|direction| dot(direction, source).min(dot(direction, shift)));
+        Hull { lows: array::from_fn(|d| (bounds.0[d] + dot(d, source) - speeds[d]).into()), speeds, scale: 1 }
     }
 
     /// Holds both, whose sides have the same speeds.

@@ -24,13 +24,31 @@ pub struct Seed {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Find {
-    /// Catagolue's code for it.
-    pub apgcode: String,
+    /// Catagolue's code for it, unless it depends on the edge of a bounded grid.
+    pub apgcode: Option<String>,
+    /// What it is, if it has no code. Such objects are tallied by their period alone.
+    pub description: Option<String>,
     /// Its common name, which is also a built-in pattern.
     pub name: Option<String>,
     /// How many there are, over all seeds.
     pub count: u64,
     /// The lowest few indices of the seeds that make it. In a box, one stands for all that are alike.
+    pub seeds: Vec<u64>,
+}
+
+/// The unsettled seeds of a survey that grow at one rate.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GrowthCount {
+    /// The period of their [`Growth`](crate::forward::Growth).
+    pub period: u64,
+    /// The cells that they gain in it.
+    pub cells: u64,
+    /// Whether their growth is proved, or only observed.
+    pub proved: bool,
+    /// How many seeds there are.
+    pub count: u64,
+    /// The lowest few of their indices.
     pub seeds: Vec<u64>,
 }
 
@@ -53,6 +71,8 @@ pub struct Survey {
     /// The objects of the settled seeds, the commonest first and then by apgcode, if a census was asked for.
     #[serde(default)]
     pub census: Option<Vec<Find>>,
+    /// The unsettled seeds that grow linearly, by their growth and the commonest first, unless there is a last generation.
+    pub growth: Option<Vec<GrowthCount>>,
     /// Which part this is, if it is only a part.
     pub shard: Option<Shard>,
     /// What stopped the survey short, if anything did. It then covers only the seeds done so far.

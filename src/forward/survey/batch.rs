@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::forward::census::{Classifier, Objects};
+use crate::forward::census::board;
+use crate::forward::objects::{Classifier, Objects};
 use crate::forward::tiles::{SIDE, Tiles};
-use crate::forward::trace::{Fate, Goal, Plane, Trace, Tracer};
+use crate::forward::trace::{Fate, Goal, Plane, Trace, TracedBoard, Tracer};
 use crate::pattern::{Bitmap, Rect, SmallShape, set_bits, small_canonical};
-use crate::{Budget, Limit, Result, Rule, Symmetry};
+use crate::{Budget, Limit, Pattern, Result, Rule, Symmetry};
 
 /// The generations run before each look-up.
 const STAGES: [usize; 2] = [8, 24];
@@ -42,7 +43,7 @@ impl SeedOutcome {
     /// A seed whose objects are beyond reach is listed as unsettled, so that the census holds only what is proved.
     pub fn with_objects(mut fate: Fate, objects: Result<Vec<Objects>>) -> Result<SeedOutcome> {
         if objects.as_ref().is_err_and(|error| error.limit() == Some(Limit::Reach)) {
-            fate.trace.gave_up = Some(Limit::Reach);
+            fate.gave_up = Some(Limit::Reach);
             return Ok(fate.into());
         }
         Ok(SeedOutcome { fate, objects: Some(objects?.into()) })
@@ -115,7 +116,7 @@ pub(crate) struct SeedRunner<'a> {
 
 impl SeedRunner<'_> {
     pub fn trace(&mut self, seed: &Bitmap) -> Result<Trace> {
-        Ok(self.outcome(seed)?.fate.trace)
+        Ok(self.outcome(seed)?.fate.trace())
     }
 
     pub(super) fn goal(&self) -> Goal {
@@ -135,12 +136,20 @@ impl SeedRunner<'_> {
     }
 
     fn follow(&mut self, goal: Goal) -> Result<SeedOutcome> {
-        let fate = self.tracer.fate_on_plane(&mut self.plane, goal, &self.budget)?;
-        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.trace.lifespan) else { return Ok(fate.into()) };
-        let (_, islands) = self.plane.islands(&self.budget)?;
+        let fate = self.tracer.fate(&mut self.plane, goal, &self.budget)?;
+        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.lifespan) else { return Ok(fate.into()) };
+        let islands = self.plane.islands(&self.budget)?;
         let objects =
             islands.iter().map(|island| classifier.settled_objects(&island.cells, island.period, &self.budget));
         SeedOutcome::with_objects(fate, objects.collect())
+    }
+
+    /// The outcome of a seed on a bounded grid.
+    pub(super) fn outcome_on_board(&mut self, seed: &Pattern) -> Result<SeedOutcome> {
+        let mut traced = TracedBoard::new(seed, &self.budget)?;
+        let fate = self.tracer.fate(&mut traced, self.batch.goal, &self.budget)?;
+        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.lifespan) else { return Ok(fate.into()) };
+        SeedOutcome::with_objects(fate, board::objects(seed, traced.into_cycle()?, classifier, &self.budget))
     }
 
     pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<SeedOutcome> {

@@ -8,9 +8,9 @@ use super::answer::Find;
 use crate::{Error, Limit, Result, format};
 
 /// How many of the lowest indices are kept for each kind of object.
-const SEEDS_KEPT: usize = 5;
+pub(super) const SEEDS_KEPT: usize = 5;
 
-/// For each apgcode, the count and the lowest indices.
+/// For each apgcode, or each description of what has none, the count and the lowest indices.
 #[derive(Clone, Default)]
 pub(super) struct Finds(FxHashMap<String, (u64, Vec<u64>)>);
 
@@ -43,15 +43,20 @@ impl Finds {
 
     /// The commonest first, and then by apgcode.
     pub fn list(&self) -> Vec<Find> {
-        let find = |(apgcode, (count, seeds)): (&String, &(u64, Vec<u64>))| Find {
-            apgcode: apgcode.clone(),
-            name: format::name_of(apgcode).map(String::from),
-            count: *count,
-            seeds: seeds.clone(),
+        let find = |(label, (count, seeds)): (&String, &(u64, Vec<u64>))| {
+            let (apgcode, description) =
+                if label.contains(' ') { (None, Some(label.clone())) } else { (Some(label.clone()), None) };
+            Find {
+                apgcode,
+                description,
+                name: format::name_of(label).map(String::from),
+                count: *count,
+                seeds: seeds.clone(),
+            }
         };
-        let mut finds: Vec<Find> = self.0.iter().map(find).collect();
-        finds.sort_unstable_by(|a, b| (Reverse(a.count), &a.apgcode).cmp(&(Reverse(b.count), &b.apgcode)));
-        finds
+        let mut finds: Vec<_> = self.0.iter().collect();
+        finds.sort_unstable_by_key(|&(label, &(count, _))| (Reverse(count), label));
+        finds.into_iter().map(find).collect()
     }
 }
 

@@ -1,7 +1,8 @@
 //! Bringing a stored survey of an earlier version up to date.
 //!
 //! Versions 1 and 2 took a peak only up to the lifespan, made other `C2_2` soups than Catagolue's from seeds that start
-//! with `l_`, and counted a group of islands that they could not divide as one object.
+//! with `l_`, and counted a group of islands that they could not divide as one object. Their seeds have
+//! neither `settled` nor `growth`.
 
 use super::answer::Survey;
 use super::options::{Rank, Seeds};
@@ -9,8 +10,8 @@ use super::question::VERSION;
 use super::seed_set::SeedSet;
 use super::symmetry::SoupSymmetry;
 use crate::forward::census::census;
-use crate::forward::trace::Goal;
-use crate::{Budget, Result, format};
+use crate::forward::trace::{Goal, Trace};
+use crate::{Budget, Limit, Result, format};
 
 /// What `stored` would be if it were made now, or `None` if that takes running all its seeds again.
 pub(super) fn updated(mut stored: Survey, has_rows: bool, budget: &Budget) -> Result<Option<Survey>> {
@@ -30,8 +31,8 @@ pub(super) fn updated(mut stored: Survey, has_rows: bool, budget: &Budget) -> Re
         return Ok(None);
     }
     for find in stored.census.iter().flatten() {
-        let Ok(object) = format::open(format::Input::Bytes(find.apgcode.as_bytes()), &Default::default(), budget)
-        else {
+        let code = format::Input::Bytes(find.apgcode.as_deref().unwrap_or_default().as_bytes());
+        let Ok(object) = format::open(code, &Default::default(), budget) else {
             return Ok(None);
         };
         if census(&object.with_rule(seeds.rule), &Default::default(), &budget.quiet())?.gave_up.is_some() {
@@ -40,6 +41,12 @@ pub(super) fn updated(mut stored: Survey, has_rows: bool, budget: &Budget) -> Re
     }
     for seed in &mut stored.top {
         seed.trace = seeds.trace(seed.index, question.until.relaxed(), budget)?;
+    }
+    for seed in &mut stored.unsettled_seeds {
+        let trace = seeds.trace(seed.index, question.until, budget)?;
+        if trace.growth.is_some() {
+            seed.trace = Trace { gave_up: Some(Limit::Reach), ..trace };
+        }
     }
     Ok(Some(stored))
 }

@@ -17,7 +17,7 @@ mod worker;
 
 use std::io::Write;
 
-pub use self::answer::{Find, Seed, Survey};
+pub use self::answer::{Find, GrowthCount, Seed, Survey};
 pub use self::options::{Rank, Seeds, SurveyOptions};
 use self::question::{SurveyQuestion, VERSION};
 use self::seed_set::SeedSet;

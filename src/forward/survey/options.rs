@@ -45,7 +45,7 @@ impl Seeds {
     }
 }
 
-/// What a survey's table is sorted by, the greatest first. It is read from `peak`, `final` or `lifespan`.
+/// What a survey's table is sorted by, the greatest first. It is read from `peak`, `final`, `lifespan` or `settled`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -57,6 +57,8 @@ pub enum Rank {
     Final,
     /// The lifespan.
     Lifespan,
+    /// The generation at which the cells settle.
+    Settled,
 }
 
 impl FromStr for Rank {
@@ -67,7 +69,10 @@ impl FromStr for Rank {
             "peak" => Ok(Rank::Peak),
             "final" => Ok(Rank::Final),
             "lifespan" => Ok(Rank::Lifespan),
-            _ => Err(Error::invalid(format!("{} is not a ranking: use peak, final or lifespan", quoted(text)))),
+            "settled" => Ok(Rank::Settled),
+            _ => {
+                Err(Error::invalid(format!("{} is not a ranking: use peak, final, lifespan or settled", quoted(text))))
+            }
         }
     }
 }
@@ -94,7 +99,7 @@ pub struct SurveyOptions {
     pub shard: Option<Shard>,
     /// A folder in which to save progress, and from which to resume.
     pub checkpoint: Option<PathBuf>,
-    /// Tally the objects that the seeds settle into. That needs the plane, and no last generation.
+    /// Tally the objects that the seeds settle into. That excludes a last generation.
     pub census: bool,
     /// Make each 16x16 soup into one of Catagolue's symmetric ones.
     pub symmetry: SoupSymmetry,

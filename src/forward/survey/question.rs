@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Rank, Seeds, SurveyOptions};
 use super::symmetry::SoupSymmetry;
-use crate::forward::census::require_plane;
 use crate::forward::trace::Goal;
 use crate::job::Question;
 use crate::{Error, Result};
@@ -33,18 +32,15 @@ impl SurveyQuestion {
         let (width, height) = options.symmetry.size(seeds.size());
         let max_population = 100_000 + u64::from(width) * u64::from(height);
         let until = Goal::new(options.generations, options.max_generations, options.max_population, max_population)?;
-        if options.rank == Rank::Lifespan && options.generations.is_some() {
+        if matches!(options.rank, Rank::Lifespan | Rank::Settled) && options.generations.is_some() {
             return Err(Error::invalid(
-                "ranking by lifespan needs each seed to run until it settles, and not to a given generation",
+                "this ranking needs each seed to run until it settles, and not to a given generation",
             ));
         }
-        if options.census {
-            require_plane(options.grid)?;
-            if options.generations.is_some() {
-                return Err(Error::invalid(
-                    "a census needs each seed to run until it settles, and not to a given generation",
-                ));
-            }
+        if options.census && options.generations.is_some() {
+            return Err(Error::invalid(
+                "a census needs each seed to run until it settles, and not to a given generation",
+            ));
         }
         if options.replay.is_some() && options.shard.is_some() {
             return Err(Error::invalid("a replay is of one seed, which cannot be split into shards"));

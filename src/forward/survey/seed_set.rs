@@ -136,7 +136,7 @@ impl SeedSet {
         self.draw(index, &mut seed);
         let found = trace(&self.pattern(&seed)?, &TraceOptions::from(goal), budget)?;
         match found.gave_up {
-            None | Some(Limit::Reach) => Ok(found),
+            None | Some(Limit::Reach) => Ok(Trace { summary: None, keeps_growing: false, ..found }),
             Some(limit) => Err(Error::gave_up(limit, "no answer yet")),
         }
     }

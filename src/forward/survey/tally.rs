@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::answer::{Seed, Survey};
-use super::finds::{Finds, raise};
+use super::answer::{GrowthCount, Seed, Survey};
+use super::finds::{Finds, SEEDS_KEPT, raise};
 use super::options::Rank;
 use super::question::SurveyQuestion;
 use super::seed_set::SeedSet;
-use crate::forward::trace::Trace;
+use crate::forward::trace::{Goal, Growth, Trace};
 use crate::pattern::Bitmap;
 use crate::{Result, Shard};
 
@@ -24,6 +24,7 @@ impl Standing {
             Rank::Peak => trace.peak_population,
             Rank::Final => trace.final_population,
             Rank::Lifespan => trace.lifespan.unwrap_or(0),
+            Rank::Settled => trace.settled.unwrap_or(0),
         };
         Standing(Reverse(score), index)
     }
@@ -56,6 +57,7 @@ impl<'a> SurveyTally<'a> {
             shard,
             gave_up: None,
             census: None,
+            growth: None,
             question,
             checksum: None,
         };
@@ -88,9 +90,12 @@ impl<'a> SurveyTally<'a> {
         raise(&mut self.survey.extinct, part.extinct)?;
         raise(&mut self.survey.total_final_population, part.total_final_population)?;
         raise(&mut self.survey.unsettled, part.unsettled)?;
-        part.census.iter().flatten().try_for_each(|find| self.finds.add(&find.apgcode, find.count, &find.seeds))?;
-        part.top.iter().try_for_each(|seed| self.rank(seed.index, seed.trace))?;
-        part.unsettled_seeds.iter().try_for_each(|seed| self.list_unsettled(seed.index, seed.trace))
+        for find in part.census.iter().flatten() {
+            let label = find.apgcode.as_deref().or(find.description.as_deref()).unwrap_or_default();
+            self.finds.add(label, find.count, &find.seeds)?;
+        }
+        part.top.iter().try_for_each(|seed| self.rank(seed.index, seed.trace.clone()))?;
+        part.unsettled_seeds.iter().try_for_each(|seed| self.list_unsettled(seed.index, seed.trace.clone()))
     }
 
     /// The place that a seed must beat to enter the table.
@@ -114,6 +119,8 @@ impl<'a> SurveyTally<'a> {
         let mut survey = Survey { top: self.table.into_values().map(|(seed, _)| seed).collect(), ..self.survey };
         survey.census = survey.question.census.map(|_| self.finds.list());
         survey.unsettled_seeds.sort_unstable_by_key(|seed| seed.index);
+        let may_grow = matches!(survey.question.until, Goal::Lifespan { .. });
+        survey.growth = may_grow.then(|| growth_counts(&survey.unsettled_seeds, self.seeds));
         survey
     }
 
@@ -156,6 +163,26 @@ impl<'a> SurveyTally<'a> {
         self.bytes += bytes(&seed);
         Ok(seed)
     }
+}
+
+/// Tallies the `unsettled`, which are in order of index.
+fn growth_counts(unsettled: &[Seed], seeds: &SeedSet) -> Vec<GrowthCount> {
+    let mut counts = BTreeMap::new();
+    for seed in unsettled {
+        let Some(Growth { period, cells, proved, .. }) = seed.trace.growth else { continue };
+        let entry = counts.entry((period, cells, proved)).or_insert(GrowthCount {
+            period,
+            cells,
+            proved,
+            count: 0,
+            seeds: Vec::new(),
+        });
+        seeds.class(seed.index, |_| entry.count += 1);
+        entry.seeds.extend((entry.seeds.len() < SEEDS_KEPT).then_some(seed.index));
+    }
+    let mut counts: Vec<_> = counts.into_values().collect();
+    counts.sort_by_key(|entry| Reverse(entry.count));
+    counts
 }
 
 /// A listed seed is held in the tally and in the result, and a caller will want room to make JSON of it and to read that.

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::batch::Batch;
 use super::*;
-use crate::forward::{CensusOptions, TraceOptions, census, trace};
+use crate::forward::{CensusOptions, Trace, TraceOptions, census, trace};
 use crate::pattern::{Bitmap, Cells};
 use crate::{Grid, Limit, Rule, Shard, format, reference, simd};
 
@@ -60,8 +60,8 @@ fn a_survey_equals_tracing_each_seed_alone() {
         let (source, (found, rows)) = (source(&seeds, &options), with_rows(&seeds, &options, &budget));
         let alone = TraceOptions { generations: options.generations, ..Default::default() };
         let pattern = |index| source.pattern(&draw(&source, index)).unwrap();
-        let traces: Vec<_> =
-            (0..source.count()).map(|index| trace(&pattern(index), &alone, &budget).unwrap()).collect();
+        let alone = |index| Trace { summary: None, ..trace(&pattern(index), &alone, &budget).unwrap() };
+        let traces: Vec<_> = (0..source.count()).map(alone).collect();
 
         let finals = || traces.iter().map(|trace| trace.final_population);
         let wanted = (source.count(), finals().filter(|&last| last == 0).count() as u64, finals().sum());
@@ -157,8 +157,8 @@ fn census_alone(seeds: &SeedSet, limits: &CensusOptions) -> BTreeMap<String, (u6
         let found = census(&seeds.pattern(&draw(seeds, index)).unwrap(), limits, &Budget::default()).unwrap();
         let mut stands_for_its_class = false;
         seeds.class(index, |_| stands_for_its_class = true);
-        for object in found.objects.into_iter().filter(|_| found.gave_up.is_none()) {
-            let (count, first) = all.entry(object.apgcode).or_default();
+        for object in found.objects.into_iter().filter(|_| found.lifespan.is_some()) {
+            let (count, first) = all.entry(object.apgcode.unwrap_or(object.description)).or_default();
             *count += object.count;
             first.extend((stands_for_its_class && first.len() < 5).then_some(index));
         }
@@ -168,17 +168,23 @@ fn census_alone(seeds: &SeedSet, limits: &CensusOptions) -> BTreeMap<String, (u6
 
 #[test]
 fn a_census_is_the_sum_of_each_seeds_however_it_is_split() {
-    for (seeds, rule, symmetry) in [
-        (Seeds::Box { width: 4, height: 2 }, "B3/S23", "C1"),
-        (soups(150, 16, 16, 0.5), "B3/S23", "C1"),
-        (soups(60, 16, 16, 0.5), "B3/S23", "D4_+1"),
-        (soups(100, 16, 16, 0.5), "B2-ak3-jnqr4ct/S1c2-i3-a4iq", "C1"),
-        (soups(100, 12, 12, 0.4), "B2/S34H", "C1"),
+    for (seeds, rule, symmetry, grid) in [
+        (Seeds::Box { width: 4, height: 2 }, "B3/S23", "C1", "plane"),
+        (soups(150, 16, 16, 0.5), "B3/S23", "C1", "plane"),
+        (soups(60, 16, 16, 0.5), "B3/S23", "D4_+1", "plane"),
+        (soups(100, 8, 8, 0.5), "B3/S23", "C1", "torus:10x9"),
+        (soups(100, 8, 8, 0.5), "B3/S23", "C1", "walled:9x9"),
+        (soups(100, 16, 16, 0.5), "B2-ak3-jnqr4ct/S1c2-i3-a4iq", "C1", "plane"),
+        (soups(100, 12, 12, 0.4), "B2/S34H", "C1", "plane"),
     ] {
-        let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().unwrap());
-        let options = SurveyOptions { rule, symmetry, census: true, max_population: Some(3000), ..Default::default() };
+        let (rule, symmetry, grid) = (rule.parse().unwrap(), symmetry.parse().unwrap(), grid.parse().unwrap());
+        let options =
+            SurveyOptions { rule, symmetry, grid, census: true, max_population: Some(3000), ..Default::default() };
         let whole = survey(&seeds, &options, &Budget::default().with_threads(1)).unwrap();
-        let finds = whole.census.iter().flatten().map(|find| (find.apgcode.clone(), (find.count, find.seeds.clone())));
+        let finds =
+            whole.census.iter().flatten().map(|find| {
+                (find.apgcode.clone().or(find.description.clone()).unwrap(), (find.count, find.seeds.clone()))
+            });
         let limits = CensusOptions { max_population: Some(3000), ..Default::default() };
         assert_eq!(finds.collect::<BTreeMap<_, _>>(), census_alone(&source(&seeds, &options), &limits), "{rule}");
         let shard = |number| SurveyOptions { shard: Shard::new(number, 2).ok(), ..options.clone() };
@@ -217,7 +223,7 @@ fn the_arena_agrees_with_the_general_tracer_on_every_path() {
             let outcomes = arena.run(0..seeds.count(), draw, &mut seeds.blank(), &mut runner).unwrap();
             assert_eq!(outcomes.len(), wanted.len());
             for (index, outcome) in outcomes {
-                assert_eq!(outcome.fate.trace, wanted[index as usize], "soup {index} of round {round}");
+                assert_eq!(outcome.fate.trace(), wanted[index as usize], "soup {index} of round {round}");
             }
         }
     }
@@ -237,7 +243,7 @@ fn a_stream_of_gliders_out_of_the_arena_stays_exact() {
     let outcomes = arena::Arena::new(&Rule::LIFE, simd::best()).run(0..24, draw, &mut seed, &mut runner).unwrap();
     for (index, outcome) in outcomes {
         draw(index, &mut seed);
-        assert_eq!(outcome.fate.trace, runner.trace(&seed).unwrap(), "soup {index}");
+        assert_eq!(outcome.fate.trace(), runner.trace(&seed).unwrap(), "soup {index}");
     }
 }
 
@@ -270,4 +276,34 @@ fn a_long_table_stops_within_the_memory() {
             .unwrap();
     assert_eq!(found.gave_up, Some(Limit::Memory));
     assert!(4 * serde_json::to_string(&found).unwrap().len() < 8 << 20);
+}
+
+#[test]
+fn seeds_are_ranked_by_when_their_cells_settle() {
+    let (seeds, budget) = (soups(300, 7, 6, 0.5), Budget::default());
+    let ranked =
+        |top| survey(&seeds, &SurveyOptions { rank: Rank::Settled, top, ..Default::default() }, &budget).unwrap().top;
+    let all = ranked(usize::MAX);
+    assert!(all.is_sorted_by_key(|seed| std::cmp::Reverse(seed.trace.settled.unwrap())));
+    assert!(all.iter().any(|seed| seed.trace.settled != seed.trace.lifespan));
+    assert_eq!(ranked(3), all[..3]);
+}
+
+#[test]
+fn growing_seeds_are_tallied_by_their_growth() {
+    // The only seed of this box that grows, in one of its orientations.
+    let index = format::load("ob3o$2bo$o2b2o$o2bo$2o2bo!", &Default::default())
+        .unwrap()
+        .live_cells()
+        .unwrap()
+        .iter()
+        .map(|(x, y)| 1 << (5 * y + x))
+        .sum();
+    let options = SurveyOptions { replay: Some(index), census: true, ..Default::default() };
+    let found = survey(&Seeds::Box { width: 5, height: 5 }, &options, &Budget::default()).unwrap();
+    assert_eq!((found.unsettled, found.census.unwrap().len()), (1, 0));
+    assert_eq!(
+        found.growth.unwrap(),
+        [GrowthCount { period: 144, cells: 16, proved: true, count: 1, seeds: vec![index] }]
+    );
 }

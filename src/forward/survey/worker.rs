@@ -1,6 +1,9 @@
 //! One thread's work in a survey: a piece of seeds, run on the engine that suits them.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
+
+use rustc_hash::FxHashSet;
 
 use super::arena::Arena;
 use super::batch::{Batch, SeedOutcome, SeedRunner};
@@ -9,9 +12,10 @@ use super::question::SurveyQuestion;
 use super::rows;
 use super::seed_set::SeedSet;
 use super::tally::Standing;
-use crate::forward::trace::{Trace, Tracer};
+use crate::forward::census::object::description;
+use crate::forward::trace::Trace;
 use crate::pattern::Bitmap;
-use crate::{Budget, Result, simd};
+use crate::{Budget, Limit, Result, simd};
 
 /// What some consecutive positions of a shard came to.
 #[derive(Default)]
@@ -36,7 +40,8 @@ pub(super) struct SurveyWorker<'a> {
     shared: &'a SharedWork<'a>,
     runner: SeedRunner<'a>,
     arena: Option<Arena>,
-    tracer: Tracer,
+    /// The seeds of the piece that may enter the table: the best standing that each may have, and its place in the piece.
+    contenders: Vec<(Standing, usize)>,
     seed: Bitmap,
     class: Vec<u64>,
 }
@@ -47,13 +52,13 @@ impl<'a> SurveyWorker<'a> {
         let has_arena =
             seeds.are_soups() && seeds.grid.is_plane() && Arena::suits(seeds.size, shared.question.until, &budget);
         let (arena, runner) = (has_arena.then(|| Arena::new(&seeds.rule, simd::best())), shared.batch.runner(budget));
-        SurveyWorker { shared, runner, arena, tracer: Tracer::default(), seed: seeds.blank(), class: Vec::new() }
+        SurveyWorker { shared, runner, arena, contenders: Vec::new(), seed: seeds.blank(), class: Vec::new() }
     }
 
     pub fn run(&mut self, positions: impl Iterator<Item = u64>) -> Result<PieceResult> {
         let SharedWork { seeds, question, .. } = self.shared;
-        let bar = *self.shared.bar.lock().expect("nothing panics while holding the bar");
         let (mut piece, indices) = (PieceResult::default(), positions.map(|position| seeds.index(position)));
+        let bar = *self.shared.bar.lock().expect("nothing panics while holding the bar");
         if let Some(arena) = &mut self.arena {
             let draw = |index, seed: &mut Bitmap| seeds.draw(index, seed);
             let mut outcomes = arena.run(indices, draw, &mut self.seed, &mut self.runner)?;
@@ -63,21 +68,37 @@ impl<'a> SurveyWorker<'a> {
                 self.class.push(index);
                 self.add(index, outcome, bar, &mut piece)?;
             }
-            return Ok(piece);
-        }
-        for index in indices {
-            self.class.clear();
-            seeds.class(index, |member| self.class.push(member));
-            if self.class.is_empty() {
-                continue;
+        } else {
+            for index in indices {
+                self.class.clear();
+                seeds.class(index, |member| self.class.push(member));
+                if self.class.is_empty() {
+                    continue;
+                }
+                seeds.draw(index, &mut self.seed);
+                let outcome = match seeds.grid.is_plane() {
+                    true => self.runner.outcome(&self.seed)?,
+                    false => self.runner.outcome_on_board(&seeds.pattern(&self.seed)?)?,
+                };
+                self.add(index, outcome, bar, &mut piece)?;
             }
-            seeds.draw(index, &mut self.seed);
-            let outcome = if seeds.grid.is_plane() {
-                self.runner.outcome(&self.seed)?
-            } else {
-                self.tracer.fate_on_board(&seeds.pattern(&self.seed)?, question.until, &self.runner.budget)?.into()
-            };
-            self.add(index, outcome, bar, &mut piece)?;
+        }
+
+        // A second run for `settled` and `cycle` costs more than the first, so only seeds that may be listed get one.
+        let (mut best, mut shapes) = (BTreeSet::new(), FxHashSet::default());
+        self.contenders.sort_unstable();
+        for (at_best, place) in std::mem::take(&mut self.contenders) {
+            if best.len() >= question.top && best.last().is_none_or(|last| at_best > *last) {
+                break;
+            }
+            let (index, _, trace) = &mut piece.traces[place];
+            let whole = seeds.trace(*index, question.until.relaxed(), &self.runner.budget)?;
+            (trace.settled, trace.cycle) = (whole.settled, whole.cycle);
+            seeds.draw(*index, &mut self.seed);
+            if seeds.likeness(&self.seed).is_none_or(|shape| shapes.insert(shape)) {
+                best.insert(Standing::of(question.rank, *index, trace));
+                (best.len() > question.top).then(|| best.pop_last());
+            }
         }
         Ok(piece)
     }
@@ -91,14 +112,19 @@ impl<'a> SurveyWorker<'a> {
         piece: &mut PieceResult,
     ) -> Result<()> {
         let SharedWork { seeds, question, writes_rows, .. } = self.shared;
-        let (mut trace, weight) = (fate.trace, self.class.len() as u64);
-        // A cycle costs more than the rest of a trace, and only the few seeds that are listed show theirs.
-        if fate.recurs && Standing::of(question.rank, index, &trace) < bar {
-            trace.cycle = seeds.trace(index, question.until.relaxed(), &self.runner.budget)?.cycle;
+        let (mut trace, weight) = (fate.trace(), self.class.len() as u64);
+        if fate.growth.is_some() {
+            // The start of its growth is known only from where the general tracer took over.
+            trace = Trace { gave_up: Some(Limit::Reach), ..seeds.trace(index, question.until, &self.runner.budget)? };
+        } else if fate.lifespan.is_some() && fate.gave_up.is_none() {
+            let at_best = Standing::of(question.rank, index, &Trace { settled: Some(fate.settled_by), ..fate.trace() });
+            self.contenders.extend((at_best < bar).then_some((at_best, piece.traces.len())));
         }
-        piece.traces.push((index, weight, trace));
         for kind in objects.as_deref().unwrap_or_default().iter().flat_map(|objects| objects.iter()) {
-            piece.finds.add(&kind.apgcode, weight, &[index])?;
+            match &kind.apgcode {
+                Some(apgcode) => piece.finds.add(apgcode, weight, &[index])?,
+                None => piece.finds.add(&description(kind, seeds.grid), weight, &[index])?,
+            }
         }
         if *writes_rows {
             let figures = rows::figures(&trace);
@@ -107,6 +133,7 @@ impl<'a> SurveyWorker<'a> {
                 rows::write(&mut piece.rows, member, &figures, &self.seed)?;
             }
         }
+        piece.traces.push((index, weight, trace));
         Ok(())
     }
 }

@@ -6,16 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::Limit;
 
-/// What became of a population. Generations count from the pattern as given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What became of a pattern. Generations count from the pattern as given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trace {
+    /// What the pattern is, in a line of plain words. A trace to a given generation has none, nor has a survey's seed.
+    pub summary: Option<String>,
     /// The first generation that has the peak population. It is `None` only if oscillators of many periods all peak
     /// together so far off that the generation is not found.
     pub peak_generation: Option<u64>,
     /// The greatest population: over all time if the lifespan was shown, and otherwise up to the final generation.
     pub peak_population: u64,
-    /// The generation asked for, or the lifespan, or as far as the trace came before giving up.
+    /// The generation asked for, or the lifespan, or the end of the first period of proved growth, or else as far as
+    /// the trace came.
     pub final_generation: u64,
     /// The population then.
     pub final_population: u64,
@@ -23,11 +26,17 @@ pub struct Trace {
     pub lifespan: Option<u64>,
     /// The population's least period from then on, unless it is 2^64 or more.
     pub period: Option<u64>,
+    /// The first generation from which the cells consist of periodic objects. It is never before the lifespan.
+    pub settled: Option<u64>,
     /// How the pattern as a whole recurs, if its lifespan was shown and it does, in fewer than 2^63 generations.
-    #[serde(default)]
     pub cycle: Option<Cycle>,
+    /// How the population grows, if a lifespan was asked for and it grows linearly instead.
+    pub growth: Option<Growth>,
     /// What stopped the trace short, if anything did.
     pub gave_up: Option<Limit>,
+    /// Whether it was given up while growing fast, and not linearly, so that higher limits are unlikely to help.
+    #[serde(skip)]
+    pub keeps_growing: bool,
 }
 
 /// How a whole pattern recurs, cell for cell.
@@ -43,40 +52,50 @@ pub struct Cycle {
     pub displacement: (i64, i64),
 }
 
+/// Linear growth, as of a gun or a puffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The first generation from which the population grows so.
+    pub start: u64,
+    /// The least number of generations after which the gain repeats.
+    pub period: u64,
+    /// The cells gained in each period that is counted from `start`. From another phase the gain may differ, as the
+    /// population of what is left behind does.
+    pub cells: u64,
+    /// Whether it is proved to go on for ever. Otherwise it is only observed, up to the final generation.
+    pub proved: bool,
+}
+
 impl Trace {
-    pub(crate) fn starting(population: u64) -> Trace {
-        Trace {
-            peak_generation: Some(0),
-            peak_population: population,
-            final_generation: 0,
-            final_population: population,
-            lifespan: None,
-            period: None,
-            cycle: None,
-            gave_up: None,
+    /// What is known of a trace that gave up, and what may help.
+    pub(crate) fn known(&self) -> String {
+        let Trace { final_generation, final_population, .. } = self;
+        let reached = format!("followed to generation {final_generation}, with a population of {final_population}");
+        match (self.gave_up, &self.summary) {
+            _ if self.lifespan.is_some() => "it settles, but not all of its figures are worked out".into(),
+            (Some(Limit::Reach), None) => format!("{reached}; a trace holds populations below 2^64, and a run any"),
+            (_, Some(_)) if self.keeps_growing => {
+                format!("{reached}; it shows no sign of settling, so trace or run it to a given generation instead")
+            }
+            (Some(Limit::Reach), Some(_)) => format!(
+                "{reached}, and not shown to settle; raise the limit on generations or on population, or trace it to a given generation"
+            ),
+            _ => reached,
         }
-    }
-
-    /// Takes in a peak that comes after all that has been seen.
-    pub(super) fn see_peak(&mut self, (population, generation): (u64, Option<u64>)) {
-        if population > self.peak_population {
-            (self.peak_population, self.peak_generation) = (population, generation);
-        }
-    }
-
-    /// Takes in the populations from generation `first` on.
-    pub(super) fn see(&mut self, first: u64, populations: &[u64]) {
-        let Some((&last, &peak)) = populations.last().zip(populations.iter().max()) else { return };
-        if peak > self.peak_population {
-            let offset = populations.iter().take_while(|&&population| population < peak).count();
-            (self.peak_generation, self.peak_population) = (Some(first + offset as u64), peak);
-        }
-        (self.final_generation, self.final_population) = (first + (populations.len() as u64 - 1), last);
     }
 }
 
 impl Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.summary.iter().try_for_each(|summary| writeln!(f, "{summary}"))?;
+        if let Some(Growth { start, period, cells, proved }) = self.growth {
+            let status = if proved { "proved" } else { "observed" };
+            return write!(
+                f,
+                "from generation {start} the population gains {cells} every {period} generations ({status})"
+            );
+        }
         match self.peak_generation {
             Some(generation) => write!(f, "peak {} at {generation}, ", self.peak_population)?,
             None => write!(f, "peak {} in the far future, ", self.peak_population)?,

@@ -3,20 +3,22 @@
 //! A board's period is a multiple of its population's. So once the population seems periodic, a cycle finder is shown
 //! the board at each such multiple.
 
-use super::answer::Cycle;
+use super::answer::Trace;
+use super::fate::Forecast;
 use super::history::{RECENT, RecentPopulations};
 use super::series::Series;
-use super::traced::{Remaining, Traced};
+use super::traced::{Remaining, Remains, Traced};
 use super::whole::{Recurrence, cells_from};
 use crate::forward::dense::Dense;
 use crate::forward::recurrence::CycleFinder;
-use crate::pattern::Point;
+use crate::pattern::{Cells, Point};
 use crate::{Budget, Pattern, Result};
 
-pub(super) struct TracedBoard {
+pub(crate) struct TracedBoard {
     dense: Dense,
     /// Where the board's (0, 0) lay at the start.
     origin: Point,
+    is_endless: bool,
     search_at: u64,
     watch: Option<CycleSearch>,
     /// The generation at which the board was seen to repeat, after how many more, and how far it had moved.
@@ -34,7 +36,20 @@ struct CycleSearch {
 impl TracedBoard {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<TracedBoard> {
         let (dense, origin) = (Dense::new(pattern, budget)?, pattern.board_origin());
-        Ok(TracedBoard { dense, origin, search_at: 32, watch: None, repeat: Default::default() })
+        Ok(TracedBoard {
+            dense,
+            origin,
+            is_endless: pattern.grid().size().is_none(),
+            search_at: 32,
+            watch: None,
+            repeat: Default::default(),
+        })
+    }
+
+    /// The cells of a board that has been seen to repeat, after how long they come back, and how far they have moved.
+    pub fn into_cycle(mut self) -> Result<(Cells, u64, (i64, i64))> {
+        self.watch = None;
+        Ok((cells_from(&self.origin, &self.dense.into_pattern())?, self.repeat.1, self.repeat.2))
     }
 
     fn search(&mut self, history: &RecentPopulations, remaining: Remaining) {
@@ -81,7 +96,7 @@ impl Traced for TracedBoard {
         history: &mut RecentPopulations,
         remaining: Remaining,
         budget: &Budget,
-    ) -> Result<Option<Series>> {
+    ) -> Result<Option<Forecast>> {
         let now = history.now();
         if now >= self.search_at {
             self.search(history, remaining);
@@ -95,16 +110,19 @@ impl Traced for TracedBoard {
         let Some((age, shift)) = self.look(history.now(), remaining, budget)? else { return Ok(None) };
         self.repeat = (history.now(), age, shift);
         let start = history.now() - age + 1;
-        Ok(Some(Series::new(start, vec![history.since(start).to_vec()])))
+        Ok(Some(Forecast::Periodic(Series::new(start, vec![history.since(start).to_vec()]))))
     }
 
-    fn recurs(&self) -> bool {
-        true
+    fn has_room_to_grow(&self) -> bool {
+        self.is_endless
     }
 
-    fn cycle(mut self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
-        self.watch = None;
-        let ((generation, period, shift), cells) = (self.repeat, cells_from(&self.origin, &self.dense.into_pattern())?);
-        Recurrence::new(generation, cells, period, shift).cycle(pattern, lifespan, budget)
+    fn finish(self: Box<Self>, pattern: &Pattern, trace: &mut Trace, budget: &Budget) -> Result<Remains> {
+        if trace.lifespan.is_none() {
+            return Ok(Remains::Unknown);
+        }
+        let (generation, (cells, period, shift)) = (self.repeat.0, self.into_cycle()?);
+        Recurrence::new(generation, cells.clone(), period, shift).complete(pattern, trace, &|_| Ok(false), budget)?;
+        Ok(Remains::Whole { cells, period, shift })
     }
 }

@@ -16,7 +16,8 @@ pub struct TraceOptions {
     /// population at the start.
     pub max_population: Option<u64>,
     /// Once the population is shown to repeat, tell the observer of [`trace_with`](super::trace_with) only of a few thousand evenly
-    /// spaced periods. That is enough for a plot, and takes no longer for 10^18 generations than for a million.
+    /// spaced periods. That is enough for a plot, and takes no longer for 10^18 generations than for a million. It is also told
+    /// of the generations up to a peak that comes after the final one.
     pub outline: bool,
 }
 

@@ -1,5 +1,6 @@
 //! The populations of the latest generations.
 
+use super::linear::LinearSeries;
 use crate::Result;
 
 /// The longest stretch in which repetition is looked for, and all that is kept when the past does not matter.
@@ -7,7 +8,7 @@ pub(super) const RECENT: usize = 1 << 17;
 
 /// The populations of consecutive generations. There is always at least one.
 #[derive(Default)]
-pub(super) struct RecentPopulations {
+pub(crate) struct RecentPopulations {
     first: u64,
     populations: Vec<u64>,
 }
@@ -28,6 +29,11 @@ impl RecentPopulations {
     /// The populations from `generation` to now.
     pub fn since(&self, generation: u64) -> &[u64] {
         &self.populations[(generation - self.first) as usize..]
+    }
+
+    /// The growth that the population seems to have lately.
+    pub fn apparent_growth(&self) -> Option<LinearSeries> {
+        LinearSeries::apparent(self.first, &self.populations)
     }
 
     pub fn latest(&self) -> u64 {

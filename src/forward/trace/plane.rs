@@ -1,11 +1,16 @@
-//! A trace on the plane: running the tiles, and choosing when to try to show that they have settled.
+//! A trace on the plane: running the tiles, and choosing when to try to show that they have settled or grow for ever.
 
-use super::answer::Cycle;
+use num_integer::Integer;
+
+use super::answer::Trace;
 use super::envelope::Island;
+use super::fate::Forecast;
+use super::growth::{self, Machinery};
 use super::history::{RECENT, RecentPopulations};
-use super::proof::{ProofWindow, Prover};
+use super::linear::LinearSeries;
+use super::proof::{ProofWindow, Prover, may_meet};
 use super::series::Series;
-use super::traced::{Remaining, Traced};
+use super::traced::{Remaining, Remains, Traced};
 use super::whole::Recurrence;
 use crate::forward::ships::Escaped;
 use crate::forward::tiles::Tiles;
@@ -17,6 +22,16 @@ const FIRST_SEARCH: u64 = 1024;
 
 /// From here on a proof is tried even if the population shows no period, which may be too long to show.
 const FIRST_BLIND_ATTEMPT: u64 = 8192;
+
+/// The first look for linear growth. Most soups have settled by then, and small guns have shown their period.
+const FIRST_LOOK_FOR_GROWTH: u64 = 1024;
+
+/// The cells' period is tried as each of these multiples of the population's in turn. A gun's population may repeat
+/// when its mirror image comes, or when another of its barrels fires.
+const MULTIPLES: [u64; 6] = [1, 2, 1, 4, 3, 6];
+
+/// The most cells times generations in one proof of growth, which is about half a minute's work.
+const MOST_GROWTH_WORK: u64 = 1 << 30;
 
 pub(crate) struct Plane {
     pub tiles: Tiles,
@@ -33,6 +48,12 @@ pub(crate) struct Plane {
     patient_at: u64,
     /// Whether the prover holds the proof. Otherwise a pattern that has settled is asleep.
     is_proved: bool,
+    rule: Rule,
+    growth_at: u64,
+    /// The proofs of growth that have failed to find any machinery.
+    growth_failures: usize,
+    /// What the latest proof of growth found, whether or not it held.
+    machinery: Option<Machinery>,
 }
 
 impl Plane {
@@ -47,6 +68,10 @@ impl Plane {
             windows: Vec::new(),
             patient_at: FIRST_BLIND_ATTEMPT,
             is_proved: false,
+            rule: *rule,
+            growth_at: FIRST_LOOK_FOR_GROWTH,
+            growth_failures: 0,
+            machinery: None,
         }
     }
 
@@ -63,22 +88,17 @@ impl Plane {
         self.windows.clear();
         (self.unsteady_at, self.retry_at, self.search_at) = (0, 0, FIRST_SEARCH);
         (self.patient_at, self.is_proved) = (FIRST_BLIND_ATTEMPT, false);
+        (self.growth_at, self.growth_failures, self.machinery) = (FIRST_LOOK_FOR_GROWTH, 0, None);
     }
 
-    /// The islands of a traced pattern, and the generation of their cells. If it has not settled, they are only
-    /// what keeps apart for the next few generations, and their periods mean nothing.
-    pub fn islands(&mut self, budget: &Budget) -> Result<(u64, Vec<Island>)> {
-        /// Long enough to show the periods that are common in ash.
-        const WINDOW: u64 = 8;
-        let mut start = self.prover.start;
+    /// The islands of a pattern that has settled.
+    pub fn islands(&mut self, budget: &Budget) -> Result<Vec<Island>> {
         if !self.is_proved {
-            start = self.tiles.generation();
-            self.escaped.recall(&mut self.tiles, start);
-            let (window, mut history) = (if self.tiles.is_asleep() { 2 } else { WINDOW }, RecentPopulations::default());
+            let mut history = RecentPopulations::default();
             history.restart(self.tiles.population());
-            self.prover.watch(&mut self.tiles, window, &mut history, budget)?;
+            self.prover.watch(&mut self.tiles, 2, &mut history, budget)?;
         }
-        Ok((start, self.prover.take_islands()))
+        Ok(self.prover.take_islands())
     }
 
     /// The proof to try, if this is a good time. Waits and windows grow with each failure, so the
@@ -122,6 +142,40 @@ impl Plane {
         Some(ProofWindow { window, patience })
     }
 
+    /// The period for a proof of growth, if this is a good time for one.
+    fn growth_period(&mut self, history: &RecentPopulations, remaining: Remaining) -> Option<u64> {
+        let now = history.now();
+        if now < self.growth_at {
+            return None;
+        }
+        self.growth_at = now.saturating_add(now / 4);
+        // Gliders and blinkers have periods that their populations do not show.
+        let period = (history.apparent_growth()?.period() * MULTIPLES[self.growth_failures % MULTIPLES.len()]).lcm(&4);
+        // A cell of the proof costs about as much as two steps of a tile.
+        let (work, saved) =
+            (period.saturating_mul(history.latest()), remaining.most.saturating_mul(self.tiles.awake()));
+        let pays = work <= MOST_GROWTH_WORK && (remaining.needs_proof || 8 * work < saved);
+        let fits = period <= remaining.most.min(now / 2).min(RECENT as u64);
+        self.growth_failures += usize::from(!fits);
+        (pays && fits).then_some(period)
+    }
+
+    fn prove_growth(
+        &mut self,
+        period: u64,
+        history: &mut RecentPopulations,
+        budget: &Budget,
+    ) -> Result<Option<LinearSeries>> {
+        let start = history.now();
+        self.escaped.recall(&mut self.tiles, start);
+        self.machinery = None;
+        self.machinery = growth::find(&mut self.tiles, period, history, budget)?;
+        self.growth_failures += usize::from(self.machinery.is_none());
+        let Some(machinery) = self.machinery.as_ref().filter(|machinery| machinery.is_proved) else { return Ok(None) };
+        let first = history.since(start)[..period as usize].to_vec();
+        Ok(Some(LinearSeries { start, first, gains: machinery.gains(&self.rule, budget)? }))
+    }
+
     /// Whether a stream of ships has grown lately. A proof would then fail, at the cost of putting them all back.
     fn is_streaming(&self, now: u64, remaining: Remaining) -> bool {
         /// Soups seldom leave more ships than this, and a proof with fewer is cheap.
@@ -149,18 +203,20 @@ impl Traced for Plane {
         history: &mut RecentPopulations,
         remaining: Remaining,
         budget: &Budget,
-    ) -> Result<Option<Series>> {
+    ) -> Result<Option<Forecast>> {
         let now = history.now();
+        if let Some(period) = self.growth_period(history, remaining) {
+            let proof = self.prove_growth(period, history, budget).map(|series| series.map(Forecast::Linear));
+            return unless_too_large(proof, remaining);
+        }
         let is_wanted = remaining.needs_proof || self.pays(history, remaining);
         let attempt = if is_wanted { self.attempt(history, remaining) } else { None };
         if let Some(mut attempt) = attempt.filter(|_| remaining.most >= 2) {
             attempt.window = attempt.window.min(remaining.most).min(RECENT as u64);
             self.escaped.recall(&mut self.tiles, now);
-            match self.prover.attempt(&mut self.tiles, attempt, history, budget) {
-                // A proof that is only a short cut is done without, if there is no room for it.
-                Err(error) if !remaining.needs_proof && error.limit() == Some(Limit::Memory) => return Ok(None),
-                result => return result.inspect(|series| self.is_proved = series.is_some()),
-            }
+            let proof = self.prover.attempt(&mut self.tiles, attempt, history, budget);
+            self.is_proved = matches!(proof, Ok(Some(_)));
+            return unless_too_large(proof.map(|series| series.map(Forecast::Periodic)), remaining);
         }
         let most = self.escaped.review(&mut self.tiles, now, budget)?.min(remaining.most);
         // Short stretches notice settling soon; long ones keep threads busy.
@@ -169,19 +225,30 @@ impl Traced for Plane {
             self.tiles.advance_counting(populations, budget).map(|()| self.escaped.add_to(populations, now))
         })?;
         let (start, asleep) = (history.now() - 1, self.escaped.len() == 0 && self.tiles.is_asleep());
-        Ok(asleep.then(|| Series::new(start, vec![history.since(start).to_vec()])))
+        Ok(asleep.then(|| Forecast::Periodic(Series::new(start, vec![history.since(start).to_vec()]))))
     }
 
-    fn recurs(&self) -> bool {
-        !self.is_proved || self.prover.moves_as_one()
-    }
-
-    fn cycle(mut self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
-        let whole = match self.is_proved {
-            true => Recurrence::of_islands(self.prover.start, &self.prover.take_islands()),
-            false => Recurrence::new(self.tiles.generation(), self.tiles.cells(), 2, (0, 0)),
-        };
+    fn finish(mut self: Box<Self>, pattern: &Pattern, trace: &mut Trace, budget: &Budget) -> Result<Remains> {
+        if trace.lifespan.is_none() {
+            return Ok(self.machinery.map_or(Remains::Unknown, Remains::Growing));
+        }
+        if !self.is_proved {
+            let (generation, cells) = (self.tiles.generation(), self.tiles.cells());
+            drop(self);
+            Recurrence::new(generation, cells.clone(), 2, (0, 0)).complete(pattern, trace, &|_| Ok(false), budget)?;
+            return Ok(Remains::Whole { cells, period: 2, shift: (0, 0) });
+        }
+        let (start, window, islands) = (self.prover.start, self.prover.window, self.prover.take_islands());
         drop(self);
-        whole.cycle(pattern, lifespan, budget)
+        let may_meet = |first| may_meet(&islands, window, first, budget);
+        Recurrence::of_islands(start, &islands).complete(pattern, trace, &may_meet, budget)?;
+        Ok(Remains::Islands(islands))
     }
+}
+
+/// A proof that is only a short cut is done without, if there is no room for it.
+fn unless_too_large(proof: Result<Option<Forecast>>, remaining: Remaining) -> Result<Option<Forecast>> {
+    proof.or_else(
+        |error| if !remaining.needs_proof && error.limit() == Some(Limit::Memory) { Ok(None) } else { Err(error) },
+    )
 }

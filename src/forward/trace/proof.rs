@@ -31,14 +31,15 @@ pub(super) struct ProofWindow {
 pub(super) struct Prover {
     envelope: Envelope,
     alone: Alone,
-    /// The first generation of the latest window, and its islands.
+    /// The first generation of the latest window, its length, and its islands.
     pub start: u64,
+    pub window: u64,
     islands: Vec<Island>,
 }
 
 impl Prover {
     pub fn new(rule: &Rule) -> Prover {
-        Prover { envelope: Envelope::default(), alone: Alone::new(rule), start: 0, islands: Vec::new() }
+        Prover { envelope: Envelope::default(), alone: Alone::new(rule), start: 0, window: 0, islands: Vec::new() }
     }
 
     /// Runs `tiles` on through a window, and tries to show that it had settled before it.
@@ -83,7 +84,7 @@ impl Prover {
         history: &mut RecentPopulations,
         budget: &Budget,
     ) -> Result<()> {
-        (self.start, self.islands) = (history.now(), Vec::new());
+        (self.start, self.window, self.islands) = (history.now(), window, Vec::new());
         budget.afford(2 * tiles.bytes(), WHAT)?;
         self.envelope.record(tiles, 0);
         for age in 1..=window {
@@ -113,11 +114,6 @@ impl Prover {
         true
     }
 
-    /// Whether the islands, which are shown to have settled, all move alike.
-    pub fn moves_as_one(&self) -> bool {
-        self.islands.windows(2).all(|pair| pair[0].velocity() == pair[1].velocity())
-    }
-
     /// Hands over the latest window's islands, each with its cells.
     pub fn take_islands(&mut self) -> Vec<Island> {
         self.envelope.list_cells(&mut self.islands, false);
@@ -126,7 +122,7 @@ impl Prover {
 }
 
 /// Whether any two `islands`, which kept apart for a `window`, may meet from `first` generations after its start on.
-fn may_meet(islands: &[Island], window: u64, first: i64, budget: &Budget) -> Result<bool> {
+pub(super) fn may_meet(islands: &[Island], window: u64, first: i64, budget: &Budget) -> Result<bool> {
     // All that is at rest has been kept apart for ever, whatever its period.
     let class = |island: &Island| (island.velocity(), if island.shift == (0, 0) { 1 } else { island.period });
     if islands.windows(2).all(|pair| class(&pair[0]) == class(&pair[1])) {

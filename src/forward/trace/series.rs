@@ -9,7 +9,7 @@ use crate::{Budget, Result};
 
 /// A sum of periodic series, kept apart because their common period can be astronomical.
 #[derive(Clone, Debug)]
-pub(super) struct Series {
+pub(crate) struct Series {
     /// A generation from which the population is known to follow the series.
     pub start: u64,
     /// One period of each series, from `start`. No length divides another.

@@ -1,29 +1,52 @@
 //! What a trace needs of a running pattern, whatever its grid.
 
-use super::answer::Cycle;
+use super::answer::Trace;
+use super::envelope::Island;
+use super::fate::Forecast;
+use super::growth::Machinery;
 use super::history::RecentPopulations;
-use super::series::Series;
+use crate::pattern::Cells;
 use crate::{Budget, Pattern, Result};
 
 /// What is left of a trace.
 #[derive(Clone, Copy)]
-pub(super) struct Remaining {
+pub(crate) struct Remaining {
     /// The generations left to the goal, at least 1.
     pub most: u64,
-    /// Whether settling is the question, or only a short cut.
+    /// Whether the pattern's future is the question, or only a short cut.
     pub needs_proof: bool,
 }
 
-pub(super) trait Traced {
+/// What a pattern was found to consist of. Cells count from its [`Pattern::board_origin`].
+pub(crate) enum Remains {
+    Unknown,
+    /// Periodic parts that never meet.
+    Islands(Vec<Island>),
+    /// Cells that come back as a whole after `period`, moved by `shift`.
+    Whole {
+        cells: Cells,
+        period: u64,
+        shift: (i64, i64),
+    },
+    Growing(Machinery),
+}
+
+pub(crate) trait Traced {
     fn population(&self) -> u64;
 
-    /// Adds some generations to `history`, and returns the population's series once that is shown.
-    fn run(&mut self, history: &mut RecentPopulations, remaining: Remaining, budget: &Budget)
-    -> Result<Option<Series>>;
+    /// Whether the grid is endless in some direction.
+    fn has_room_to_grow(&self) -> bool {
+        true
+    }
 
-    /// Whether the pattern, which has been shown to settle, recurs as a whole.
-    fn recurs(&self) -> bool;
+    /// Adds some generations to `history`, and returns the population's future once that is proved.
+    fn run(
+        &mut self,
+        history: &mut RecentPopulations,
+        remaining: Remaining,
+        budget: &Budget,
+    ) -> Result<Option<Forecast>>;
 
-    /// Its cycle, if it [`Traced::recurs`]. It began as `pattern`, and its population has this `lifespan`.
-    fn cycle(self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>>;
+    /// Completes a `trace` of `pattern` that has a lifespan or growth, with what it says of the cells.
+    fn finish(self: Box<Self>, pattern: &Pattern, trace: &mut Trace, budget: &Budget) -> Result<Remains>;
 }

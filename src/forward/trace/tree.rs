@@ -4,10 +4,11 @@
 
 use num_traits::ToPrimitive;
 
-use super::answer::Cycle;
+use super::answer::{Cycle, Trace};
+use super::fate::Forecast;
 use super::history::{RECENT, RecentPopulations};
 use super::series::Series;
-use super::traced::{Remaining, Traced};
+use super::traced::{Remaining, Remains, Traced};
 use crate::forward::recurrence::CycleFinder;
 use crate::forward::universe::{Engine, Universe};
 use crate::{Budget, Error, Limit, Pattern, Result};
@@ -38,7 +39,7 @@ impl Traced for TracedTree {
         history: &mut RecentPopulations,
         remaining: Remaining,
         budget: &Budget,
-    ) -> Result<Option<Series>> {
+    ) -> Result<Option<Forecast>> {
         budget.check()?;
         self.universe.advance(1, &budget.quiet())?;
         self.population = population(&self.universe)?;
@@ -58,14 +59,11 @@ impl Traced for TracedTree {
             return Ok(None);
         };
         self.period = age;
-        same.map(|_| Some(Series::new(now - age + 1, vec![history.since(now - age + 1).to_vec()])))
+        same.map(|_| Some(Forecast::Periodic(Series::new(now - age + 1, vec![history.since(now - age + 1).to_vec()]))))
     }
 
-    fn recurs(&self) -> bool {
-        true
-    }
-
-    fn cycle(self: Box<Self>, pattern: &Pattern, lifespan: u64, budget: &Budget) -> Result<Option<Cycle>> {
+    fn finish(self: Box<Self>, pattern: &Pattern, trace: &mut Trace, budget: &Budget) -> Result<Remains> {
+        let Some(lifespan) = trace.lifespan else { return Ok(Remains::Unknown) };
         let (period, budget) = (self.period, &budget.quiet().with_memory(budget.memory() / 2));
         drop(self);
         let (mut first, mut later, mut start) = (running(pattern)?, running(pattern)?, lifespan);
@@ -77,7 +75,9 @@ impl Traced for TracedTree {
         }
         let (from, to) = (first.bounds().unwrap_or_default(), later.bounds().unwrap_or_default());
         let displacement = (to.x - from.x).to_i64().zip((to.y - from.y).to_i64());
-        Ok(displacement.map(|displacement| Cycle { start, period, displacement }))
+        (trace.settled, trace.cycle) =
+            (Some(start), displacement.map(|displacement| Cycle { start, period, displacement }));
+        Ok(Remains::Unknown)
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::field::{ArenaField, RUN, SmallWindow, TILE, first_cell, tiles_of};
 use super::sweep::Parity;
-use crate::forward::census::{Classifier, Objects};
+use crate::forward::objects::{Classifier, Objects};
 use crate::pattern::{Rect, set_bits};
 use crate::{Budget, Result};
 

@@ -160,8 +160,7 @@ impl Arena {
         if is_asleep && is_undisturbed && is_within_limits && escaped.miss_all(field, slot, *seen) {
             // The populations of the coming run, which repeat for ever.
             let coming = (0..RUN).map(|at| u64::from(latest[RUN - 2 + at % 2] + escaped.populations()[at]));
-            let may_recur = escaped.is_empty() || latest[RUN - 1] == 0;
-            let fate = Fate::repeating(populations, coming.collect(), may_recur, runner.goal(), &runner.budget)?;
+            let fate = Fate::repeating(populations, coming.collect(), runner.goal(), &runner.budget)?;
             let Some(classifier) = &mut runner.classifier else { return Ok(Some(fate.into())) };
             let objects =
                 ash.objects(field, slot, seen.grown(RUN as i64), escaped.shapes(), classifier, &runner.budget);

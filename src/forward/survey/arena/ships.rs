@@ -96,10 +96,6 @@ impl OffField {
         self.populations = [0; RUN];
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.ships.is_empty()
-    }
-
     pub fn populations(&self) -> &[u32; RUN] {
         &self.populations
     }

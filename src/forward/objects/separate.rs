@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::division::{Inhibition, divide};
 use crate::pattern::{Cells, Groups};
 use crate::rule::{CENTRE, OFFSETS};
-use crate::{Budget, Result, Rule};
+use crate::{Budget, Grid, Result, Rule};
 
 /// About the memory that separating takes for each live cell.
 const BYTES_A_CELL: u64 = 1100;
@@ -41,7 +41,7 @@ fn inhibition(groups: &mut Groups, shares: impl Iterator<Item = (usize, usize)>,
 }
 
 /// What a pattern comes apart into.
-pub(super) enum Separation {
+pub(crate) enum Separation {
     /// It is one object.
     Whole,
     /// Parts that share no inhibition, which may come apart further.
@@ -51,11 +51,11 @@ pub(super) enum Separation {
 }
 
 /// Separates `cells`, which come back after `period`, moved by `shift`.
-pub(super) fn separate(
+pub(crate) fn separate(
     cells: &Cells,
     period: u64,
     shift: (i64, i64),
-    rule: &Rule,
+    (rule, grid): (&Rule, Grid),
     budget: &Budget,
 ) -> Result<Separation> {
     budget.afford(BYTES_A_CELL * cells.population(), "separating an island's objects")?;
@@ -66,13 +66,15 @@ pub(super) fn separate(
     let mut phase: Vec<_> = first.iter().copied().zip(0..).collect();
     for _ in 0..period {
         budget.check()?;
-        phase = step(&phase, &mut groups, &mut inhibitions, rule);
+        phase = step(&phase, &mut groups, &mut inhibitions, rule, grid);
         if groups.count() == 1 {
             return Ok(Separation::Whole);
         }
     }
     for ((x, y), group) in phase {
-        let same = first.binary_search_by_key(&(y - shift.1, x - shift.0), |&(x, y)| (y, x));
+        let back = |at: i64, side: Option<u64>| side.map_or(at, |side| at.rem_euclid(side as i64));
+        let (x, y) = (back(x - shift.0, grid.width()), back(y - shift.1, grid.height()));
+        let same = first.binary_search_by_key(&(y, x), |&(x, y)| (y, x));
         groups.join(group, same.expect("the cells come back"));
     }
 
@@ -113,14 +115,26 @@ fn step(
     groups: &mut Groups,
     inhibitions: &mut FxHashSet<Inhibition>,
     rule: &Rule,
+    grid: Grid,
 ) -> Vec<Labelled> {
     let mut around: FxHashMap<(i64, i64), (usize, [usize; 9])> = FxHashMap::default();
     around.reserve(4 * phase.len());
     for &((x, y), label) in phase {
         for (bit, (dx, dy)) in OFFSETS.into_iter().enumerate() {
-            let (neighbourhood, labels) = around.entry((x - dx, y - dy)).or_default();
-            *neighbourhood |= 1 << bit;
-            labels[bit] = label;
+            let mut show = |cell: (i64, i64), bit: usize| {
+                let (neighbourhood, labels) = around.entry(cell).or_default();
+                *neighbourhood |= 1 << bit;
+                labels[bit] = label;
+            };
+            match grid.resolve(x - dx, y - dy) {
+                Some(cell) if cell == (x - dx, y - dy) => show(cell, bit),
+                // Across a joined edge, the neighbour may be turned, and so see this cell on another side.
+                Some((u, v)) => {
+                    let sees = |&bit: &usize| grid.resolve(u + OFFSETS[bit].0, v + OFFSETS[bit].1) == Some((x, y));
+                    (0..9).filter(sees).for_each(|bit| show((u, v), bit));
+                }
+                None => {}
+            }
         }
     }
     let shares = |(live, labels): (usize, [usize; 9])| {

@@ -8,16 +8,23 @@ use super::code::{Coded, Orientations, at_origin};
 use super::separate::{Separation, separate};
 use crate::forward::ships::Alone;
 use crate::pattern::Cells;
-use crate::{Budget, Result, Rule};
+use crate::{Budget, Grid, Result, Rule, format};
 
 /// A kind of object.
 #[derive(Debug)]
 pub(crate) struct ObjectType {
-    pub apgcode: String,
+    /// `None` for an object that depends on a grid's edge.
+    pub apgcode: Option<String>,
     pub period: u64,
     pub displacement: (i64, i64),
     /// The phase and orientation that the apgcode stands for.
     pub cells: Cells,
+}
+
+impl ObjectType {
+    pub fn name(&self) -> Option<&'static str> {
+        format::name_of(self.apgcode.as_deref()?)
+    }
 }
 
 /// Some objects, with repeats.
@@ -56,17 +63,21 @@ impl Classifier {
                 return Ok(None);
             };
             let period = orbit.period() as u64;
-            let mut separation = separate(&part, period, orbit.shift, &self.rule, budget)?;
+            let mut separation = separate(&part, period, orbit.shift, (&self.rule, Grid::PLANE), budget)?;
             let is_hexagonal = self.orientations.are_hexagonal();
             if is_hexagonal || !matches!(separation, Separation::Parts(_)) {
                 let Coded { apgcode, cells, shift } = self.code(&part, period, orbit.shift, budget)?;
                 // Where the way that it lies can matter, the coded form decides, so that all copies agree.
                 if is_hexagonal || matches!(separation, Separation::Division(_)) {
-                    separation = separate(&cells, period, shift, &self.rule, budget)?;
+                    separation = separate(&cells, period, shift, (&self.rule, Grid::PLANE), budget)?;
                 }
                 if let Separation::Whole = separation {
-                    let kind =
-                        Arc::new(ObjectType { apgcode, period, displacement: self.orientations.heading(shift), cells });
+                    let kind = Arc::new(ObjectType {
+                        apgcode: Some(apgcode),
+                        period,
+                        displacement: self.orientations.heading(shift),
+                        cells,
+                    });
                     self.remember(part, Arc::new([kind.clone()]), budget);
                     objects.push(kind);
                 }
@@ -85,7 +96,12 @@ impl Classifier {
         Ok(self.objects(cells, period, budget)?.expect("the cells come back"))
     }
 
-    pub(super) fn code(&mut self, cells: &Cells, period: u64, shift: (i64, i64), budget: &Budget) -> Result<Coded> {
+    /// The image of `shift` under the rule's symmetries that lies furthest right, and then down.
+    pub fn heading(&self, shift: (i64, i64)) -> (i64, i64) {
+        self.orientations.heading(shift)
+    }
+
+    pub fn code(&mut self, cells: &Cells, period: u64, shift: (i64, i64), budget: &Budget) -> Result<Coded> {
         self.orientations.code(cells, (period, shift), &mut self.alone, budget)
     }
 

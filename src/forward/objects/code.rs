@@ -24,7 +24,7 @@ impl LatticeTurn {
 pub(super) struct Orientations(Vec<LatticeTurn>);
 
 /// A periodic pattern under its code.
-pub(super) struct Coded {
+pub(crate) struct Coded {
     pub apgcode: String,
     /// The phase and orientation that the code stands for, from (0, 0). Any phase will do for one that is too large.
     pub cells: Cells,
@@ -68,7 +68,12 @@ impl Orientations {
             if is_too_large(phase.bounds().unwrap_or_default()) {
                 continue;
             }
+            let listed: Vec<_> = phase.iter().collect();
             for &orientation in &self.0 {
+                // Making a string costs far more than bounding its length, and a long period has many phases.
+                if least_length(&listed, orientation) > best.as_ref().map_or(LONGEST_STRING, |best| best.0.len()) {
+                    continue;
+                }
                 let image = at_origin(phase.iter().map(|cell| orientation.apply(cell)).collect());
                 let text = format::apgcode_strips(&image);
                 let wins = |(best, ..): &(String, _, _)| (text.len(), &text) < (best.len(), best);
@@ -87,13 +92,28 @@ impl Orientations {
     }
 }
 
+/// A lower bound on the length of the string of `cells` in an orientation, which is close unless they have wide gaps.
+fn least_length(cells: &[(i64, i64)], orientation: LatticeTurn) -> usize {
+    let image: Vec<_> = cells.iter().map(|&cell| orientation.apply(cell)).collect();
+    let bounds = image.iter().fold(Rect::default(), |all, &(x, y)| all.union(&Rect { x, y, width: 1, height: 1 }));
+    let width = bounds.width.max(1) as usize;
+    let mut is_used = vec![false; width * (bounds.height as usize).div_ceil(5)];
+    image.iter().for_each(|&(x, y)| is_used[(y - bounds.y) as usize / 5 * width + (x - bounds.x) as usize] = true);
+    // A column takes a character, the gap before it none to two, and each strip but the last a `z`.
+    let strip = |columns: &[bool]| {
+        let gaps = columns.split_inclusive(|&is_used| is_used).filter(|run| run[run.len() - 1]);
+        gaps.map(|run| 1 + usize::from(run.len() > 1) + usize::from(run.len() > 4)).sum::<usize>() + 1
+    };
+    is_used.chunks(width).map(strip).sum::<usize>().saturating_sub(1)
+}
+
 /// Whether a phase with these bounds has no string.
-pub(super) fn is_too_large(bounds: Rect) -> bool {
+pub(crate) fn is_too_large(bounds: Rect) -> bool {
     (bounds.width + 2).saturating_mul(bounds.height + 2) > LARGEST_AREA
 }
 
 /// The code of a pattern that is too large in every phase.
-pub(super) fn oversized(period: u64, shift: (i64, i64), population: u64) -> String {
+pub(crate) fn oversized(period: u64, shift: (i64, i64), population: u64) -> String {
     format!("ov_{}", prefix(period, shift, population))
 }
 
@@ -105,7 +125,7 @@ fn prefix(period: u64, shift: (i64, i64), population: u64) -> String {
     }
 }
 
-pub(super) fn at_origin(cells: Cells) -> Cells {
+pub(crate) fn at_origin(cells: Cells) -> Cells {
     let Rect { x, y, .. } = cells.bounds().unwrap_or_default();
     cells.translated(-x, -y)
 }
