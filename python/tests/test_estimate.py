@@ -37,5 +37,4 @@ def test_random_parents_follow_the_seed():
         return [parent.rle for parent in found.ancestors]
 
     assert len(draw(1)) == 8 and draw(1) == draw(1) != draw(2)
-    with pytest.raises(efil.InputError, match="symmetry"):
-        efil.back("block", random=True, symmetry="C2")
+    assert efil.back("block", 2, random=True, symmetry="C2").uniform == "exact"
