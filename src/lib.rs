@@ -10,6 +10,7 @@
 //! | About how many, on a large board? | [`backward::estimate`] |
 //! | Which ones? | [`backward::back`] |
 //! | Is it a Garden of Eden? | [`backward::eden`] |
+//! | Which oscillators and spaceships fit this box? | [`backward::find`] |
 //! | What do all the boards of a small grid do? | [`atlas::atlas`] |
 //!
 //! [`format`](mod@format) reads and writes a [`Pattern`], and [`render`] draws it. A [`Budget`] limits the time, memory

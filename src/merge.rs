@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::atlas::Atlas;
-use crate::backward::Count;
+use crate::backward::{Count, Found};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::forward::Survey;
@@ -31,6 +31,7 @@ use crate::job::Part;
 pub struct Merge {
     atlases: Vec<Atlas>,
     counts: Vec<Count>,
+    searches: Vec<Found>,
     surveys: Vec<Survey>,
 }
 
@@ -45,6 +46,8 @@ pub enum Merged {
     Survey(Survey),
     /// A whole atlas.
     Atlas(Atlas),
+    /// A whole search for periodic patterns.
+    Found(Found),
 }
 
 impl Merge {
@@ -58,13 +61,15 @@ impl Merge {
             let shard = shard.map_err(not_a_shard)?;
             if shard.get("survey").is_some() {
                 self.surveys.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
+            } else if shard.get("find").is_some() {
+                self.searches.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
             } else if shard.get("count").is_some() {
                 self.counts
                     .push(verified(Count::from_shard(shard).map_err(|fault| Error::input(format!("this {fault}")))?)?);
             } else if shard.get("atlas").is_some() {
                 self.atlases.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
             } else {
-                return Err(not_a_shard("it has none of the keys `survey`, `count` and `atlas`"));
+                return Err(not_a_shard("it has none of the keys `survey`, `find`, `count` and `atlas`"));
             }
         }
         Ok(())
@@ -72,10 +77,11 @@ impl Merge {
 
     /// Fails if any shard is missing, repeated, unfinished or of another job.
     pub fn finish(self, budget: &Budget) -> Result<Merged> {
-        match (&self.counts[..], &self.surveys[..], &self.atlases[..]) {
-            (counts, [], []) => Count::merge(counts).map(Merged::Count),
-            ([], surveys, []) => Survey::merge(surveys, budget).map(Merged::Survey),
-            ([], [], atlases) => Atlas::merge(atlases).map(Merged::Atlas),
+        match (&self.counts[..], &self.surveys[..], &self.atlases[..], &self.searches[..]) {
+            (counts, [], [], []) => Count::merge(counts).map(Merged::Count),
+            ([], surveys, [], []) => Survey::merge(surveys, budget).map(Merged::Survey),
+            ([], [], [], searches) => Found::merge(searches).map(Merged::Found),
+            ([], [], atlases, []) => Atlas::merge(atlases).map(Merged::Atlas),
             _ => Err(Error::invalid("the shards are mismatched: they are of different commands")),
         }
     }

@@ -1,6 +1,6 @@
 //! The one way to learn that a call gave up: an [`Error::GaveUp`], from the call or from its partial result.
 
-use crate::backward::{Ancestry, Eden, Estimate};
+use crate::backward::{Ancestry, Eden, Estimate, Found};
 use crate::error::{Error, Limit, Result};
 use crate::forward::{Census, Survey, Trace};
 
@@ -51,6 +51,12 @@ impl Partial for Estimate {
 }
 
 impl Partial for Ancestry {
+    fn finished(&self) -> Result<()> {
+        unless(self.gave_up, || self.known.clone().unwrap_or_default())
+    }
+}
+
+impl Partial for Found {
     fn finished(&self) -> Result<()> {
         unless(self.gave_up, || self.known.clone().unwrap_or_default())
     }

@@ -1,8 +1,8 @@
 """Measures efil beside its peers in one run, and prints Markdown tables of time and peak memory.
 
-The peers are bgolly (Debian's golly), cadical (Debian's cadical) and lifelib (PyPI's
-python-lifelib, used offline). One that is missing is skipped, with a note. The exit code is 1 if
-answers disagree or a program fails.
+The peers are bgolly (Debian's golly), cadical (Debian's cadical), lifelib (PyPI's
+python-lifelib, used offline) and rlifesrc (from crates.io). One that is missing is skipped, with a
+note. The exit code is 1 if answers disagree or a program fails.
 """
 
 import argparse

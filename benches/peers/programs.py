@@ -74,6 +74,17 @@ class Programs:
 
         return Job([self.binary, "back", self.file(f"{name}.rle", target.rle()), "--json"], answer)
 
+    def efil_find(self, width: int, height: int, period: int, dx: int, dy: int) -> Job:
+        """A search that is known to end in `none`, which has exit code 1."""
+        options = ("--box", f"{width}x{height}", "--period", period, "--shift", f"{dx},{dy}", "--threads", 1, "--json")
+        return Job([self.binary, "find", *options], lambda out: str(json.loads(out)["status"]), success=1)
+
+    def rlifesrc(self, *search: int) -> Job:
+        program = shutil.which("rlifesrc")
+        if program is None:
+            raise MissingError("rlifesrc is not installed (cargo install rlifesrc --no-default-features)")
+        return Job([program, *search], lambda out: "found" if "x =" in out else "none")
+
     def cadical(self, target: Board, name: str) -> Job:
         program = installed("cadical", "cadical")
         command = [program, "-q", self.file(f"{name}.cnf", target.direct_encoding())]

@@ -67,7 +67,7 @@ def table(outcomes: list[Outcome]) -> str:
         costs = [cost(outcome, program) for program in programs]
         ratios = [ratio(outcome.speedup(peer), at_least=peer in unfinished) for peer in peers]
         lines.append([outcome.row.name, outcome.row.work, *costs, *ratios, answer(outcome)])
-    if outcomes[0].row.table == "giant" and len(outcomes) > 1:
+    if outcomes[0].row.table in ("giant", "find") and len(outcomes) > 1:
         means = [ratio(geometric_mean([o.speedup(peer) for o in outcomes])) for peer in peers]
         lines.append(["Geometric mean", "", *[""] * len(programs), *means, ""])
     return "".join("| " + " | ".join(line) + " |\n" for line in lines)

@@ -19,6 +19,8 @@ GIANT_STEPS = {
     "linear-propagator": ("linear-propagator-p237228340.mc.gz", 23),
 }
 ISOTROPIC_RULES = ("B2n3/S23-q", "B3/S2-i34q", "B2-ak3-jnqr4ct/S1c2-i3-a4iq")
+# Width, height, period and shift. Each search ends in `none`, so luck plays no part.
+EMPTY_BOXES = ((6, 6, 5, 0, 0), (11, 9, 3, 0, 1), (9, 9, 4, 0, 1), (9, 9, 5, 0, 2), (7, 7, 6, 0, 1), (8, 8, 5, 1, 1))
 # OEIS A134963: the n x n patterns that vanish in one step.
 VANISHING = {12: "12721104195050291553064", 13: "75225548540139768335134985"}
 
@@ -121,6 +123,15 @@ def back(p: Programs, side: int, boards: int, *, peer: bool, slow: bool) -> Row:
     return Row(f"back/{side}x{side}", work, contenders, slow)
 
 
+def find(p: Programs, search: tuple[int, int, int, int, int]) -> Row:
+    width, height, period, dx, dy = search
+    contenders: dict[str, Contender] = {
+        "efil": lambda: [p.efil_find(*search)],
+        "rlifesrc": lambda: [p.rlifesrc(*search)],
+    }
+    return Row(f"find/{width}x{height}-p{period}", f"period {period}, shift {dx},{dy}, on one thread", contenders)
+
+
 def count(p: Programs, name: str, work: str, board: Board, grid: str = "T") -> Row:
     def jobs() -> list[Job]:
         return [p.efil("count", "count", p.file(f"{name}.rle", board.rle(grid)))]
@@ -165,6 +176,7 @@ def all_rows(p: Programs) -> list[Row]:
         back(p, 25, 12, peer=True, slow=False),
         back(p, 60, 1, peer=True, slow=True),
         back(p, 200, 1, peer=False, slow=True),
+        *(find(p, search) for search in EMPTY_BOXES),
         count(p, "7x7-sparse", "two cells on a torus", Board(7, 7, frozenset({(0, 0), (2, 1)}))),
         count(p, "8x8-busy", "a soup's child on a torus", Board.busy(8, 8, generations=1)),
         count(p, "8x8-glider", "a glider on a torus", Board(8, 8, GLIDER)),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use efil::backward::SymmetryGroup;
+use efil::backward::{FindSymmetry, SymmetryGroup};
 use efil::forward::{self, Engine, Rank, SoupSymmetry};
 use efil::{BigInt, BigUint, Shard};
 use pyo3::exceptions::PyTypeError;
@@ -33,8 +33,8 @@ macro_rules! arguments {
 }
 
 arguments! {
-    bool, f64, String, PathBuf, (u32, u32) => |value, name| extracted(value, name);
-    Engine, Rank, SoupSymmetry, SymmetryGroup => |value, name| Ok(String::read(value, name)?.parse()?);
+    bool, f64, String, PathBuf, (u32, u32), (i64, i64) => |value, name| extracted(value, name);
+    Engine, FindSymmetry, Rank, SoupSymmetry, SymmetryGroup => |value, name| Ok(String::read(value, name)?.parse()?);
     u16, u32, u64, usize => |value, name| {
         let number = BigUint::read(value, name)?;
         number.try_into().map_err(|_| invalid(format!("{name} must be at most {}", Self::MAX)))

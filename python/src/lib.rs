@@ -10,6 +10,7 @@ mod call;
 mod constraints;
 mod count;
 mod estimate;
+mod find;
 mod forced;
 mod forward;
 mod merge;
@@ -28,6 +29,7 @@ mod _native {
         call::Call,
         count::{count, count_boards, step_back},
         estimate::estimate,
+        find::find,
         forced::{forced_svg, save_forced},
         forward::{census, populations, run, survey, trace, trace_svg},
         merge::merge,

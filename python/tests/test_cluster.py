@@ -41,6 +41,12 @@ def test_a_count_equals_one_process(client):
     assert efil.count("block", **options, client=client) == efil.count("block", **options)
 
 
+def test_a_find_equals_one_process_and_ends_once_it_has_enough(client):
+    assert efil.find(2, box="6x6", all=True, client=client, shards=3) == efil.find(2, box="6x6", all=True)
+    assert efil.find(4, box="6x7", shift=(0, 1), client=client, shards=3).status == "none"
+    assert efil.find(3, box="10x10", client=client, shards=2).status == "found"
+
+
 def test_reversed_boards_come_back_in_order(client):
     boards = [efil.Pattern(name, grid="torus:9x9") for name in ("glider", "block", "blinker")]
     for where in (client, None):

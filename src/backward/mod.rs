@@ -5,6 +5,7 @@
 mod boards;
 mod count;
 mod eden;
+mod find;
 mod problem;
 mod search;
 mod solve;
@@ -15,5 +16,6 @@ pub use count::{
     estimate,
 };
 pub use eden::{Eden, EdenOptions, Verdict, eden};
+pub use find::{FindGoal, FindOptions, FindStatus, FindSymmetry, Found, FoundObject, find};
 pub use problem::{Constraints, Region, Scope, SymmetryGroup};
 pub use search::{Ancestor, Ancestry, BackOptions, Certainty, Deepest, Forced, Goal, Status, back, back_each, nearest};

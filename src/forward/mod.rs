@@ -6,7 +6,7 @@ pub(crate) mod dense;
 mod generations;
 pub(crate) mod hashlife;
 pub(crate) mod kernel;
-mod objects;
+pub(crate) mod objects;
 pub(crate) mod recurrence;
 pub(crate) mod run;
 mod ships;

@@ -157,11 +157,16 @@ impl<Q: Question> Checkpoint<Q> {
 
     /// Says how far a job had come when it gave up, and how to go on.
     pub fn stopped(&self, error: Error, share: f64) -> Error {
+        self.stopped_with(error, format_args!("the {} was {:.1}% done", Q::COMMAND, 100.0 * share))
+    }
+
+    /// The same, for a job whose progress is no share.
+    pub fn stopped_with(&self, error: Error, progress: impl std::fmt::Display) -> Error {
         let advice = match self.folder {
             Some(_) => "run it again with the same --checkpoint to resume",
             None => "with --checkpoint it could be resumed",
         };
-        error.knowing(format_args!("the {} was {:.1}% done; {advice}", Q::COMMAND, 100.0 * share))
+        error.knowing(format_args!("{progress}; {advice}"))
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {

@@ -6,6 +6,7 @@ mod common;
 mod count;
 mod docs;
 mod estimate;
+mod find;
 mod formats;
 mod gifts;
 mod jobs;

@@ -22,6 +22,7 @@ from ._census import Census, Emitted, Object, RuleRange, census
 from ._count import CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._estimate import Estimate, estimate
+from ._find import Found, FoundObject, find
 from ._forced import Forced
 from ._forward import Cycle, Growth, Trace, run, trace
 from ._merge import merge
@@ -50,6 +51,8 @@ __all__ = [
     "Example",
     "Find",
     "Forced",
+    "Found",
+    "FoundObject",
     "GaveUp",
     "Growth",
     "GrowthCount",
@@ -70,6 +73,7 @@ __all__ = [
     "count",
     "eden",
     "estimate",
+    "find",
     "merge",
     "names",
     "reverse",

@@ -24,7 +24,7 @@ _LEAST_SHARDS = 16
 _MOST_SHARDS = 2**20
 
 
-def in_shards(work: Callable[[Call], str], call: Call) -> str:
+def in_shards(work: Callable[[Call], str], call: Call, is_enough: Callable[[str], bool] | None = None) -> str:
     """Splits a call among its `client`'s workers, each shard with a checkpoint of its own, and merges their JSON."""
     client, shard, count, folder = operator.itemgetter("client", "shard", "shards", "checkpoint")(call.arguments)
     if shard is not None:
@@ -39,13 +39,17 @@ def in_shards(work: Callable[[Call], str], call: Call) -> str:
         call.replace(shard=(number, count), checkpoint=folder and os.path.join(os.path.abspath(folder), str(number)))
         for number in range(1, count + 1)
     ]
-    return _native.merge(call, gather(client, work, calls, call.arguments["timeout"]))
+    return _native.merge(call, gather(client, work, calls, call.arguments["timeout"], is_enough))
 
 
 def gather(
-    client: Client, work: Callable[[Call], Result], calls: Sequence[Call], timeout: float | None
+    client: Client,
+    work: Callable[[Call], Result],
+    calls: Sequence[Call],
+    timeout: float | None,
+    is_enough: Callable[[Result], bool] | None = None,
 ) -> list[Result]:
-    """The result of each call, in order. The first failure, the timeout or Ctrl-C stops the others."""
+    """The result of each call, in order, or just one that `is_enough`. That, a failure or Ctrl-C stops the others."""
     from distributed import TimeoutError, as_completed
 
     futures = []
@@ -53,7 +57,9 @@ def gather(
         for call in calls:
             futures.append(client.submit(partial(_on_worker, work, {**call.arguments, "client": None}), pure=False))
         for future in as_completed(futures, loop=client.loop, timeout=timeout):
-            future.result()
+            result = future.result()
+            if is_enough is not None and is_enough(result):
+                return [result]
         return list(client.gather(futures))
     except GaveUp as error:
         # One shard's partial result would read as the whole job's.

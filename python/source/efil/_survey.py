@@ -121,7 +121,7 @@ def survey(
     `replay` runs only the seed with that index. With a Dask `client`, the work is split into `shards` tasks, and the
     result is the same.
     """
-    call = _native.Call(locals()).replace(size=_size(box or size), seed=str(seed))
+    call = _native.Call(locals()).replace(size=read_size(box or size), seed=str(seed))
     if (box is None) == (soups is None) or (soups is None) != (seed is None):
         raise InputError("give either box, or soups and seed")
     if client is None or replay is not None:
@@ -140,10 +140,10 @@ def _survey_shard(call: _native.Call) -> str:
     return _survey(call).json
 
 
-def _size(size: str | tuple[int, int]) -> tuple[int, int]:
+def read_size(size: str | tuple[int, int], least: int = 1) -> tuple[int, int]:
     sides = size.lower().split("x") if isinstance(size, str) else [str(side) for side in size]
-    if len(sides) != 2 or not all(side.strip().isdecimal() and 1 <= int(side) <= 4096 for side in sides):
-        raise InputError(f"{size!r} is not a size such as '5x4' or (5, 4), with sides of 1 to 4096")
+    if len(sides) != 2 or not all(side.strip().isdecimal() and least <= int(side) <= 4096 for side in sides):
+        raise InputError(f"{size!r} is not a size such as '5x4' or (5, 4), with sides of {least} to 4096")
     return int(sides[0]), int(sides[1])
 
 

@@ -26,7 +26,7 @@ Row = TypeVar("Row", bound=_Row)
 
 
 class Table(list[Row]):
-    """A list of a census's objects. A notebook shows it as a table with pictures."""
+    """A list of objects. A notebook shows it as a table with pictures."""
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """A dict for each row, without its pattern, as `csv.DictWriter` and most libraries of tables take."""

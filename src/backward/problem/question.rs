@@ -61,7 +61,6 @@ impl Question {
     }
 
     /// Asks for a pattern that stays in `frame`, and after `period` generations has turned and then moved as given.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn periodic(
         rule: Rule,
         grid: Grid,

@@ -12,7 +12,10 @@
 //! `belief` guides the estimates, and `halftone` aims at a photograph's greys instead of at cells.
 //!
 //! A technique never reads the clock, and never calls another.
+//!
+//! Periodic patterns are found by `backtrack` in a box, and by `rows` at any length. Both are explored by `walk`s.
 
+pub(crate) mod backtrack;
 pub(crate) mod belief;
 pub(crate) mod direct;
 mod exact;
@@ -20,9 +23,11 @@ mod guess;
 pub(crate) mod halftone;
 mod local;
 mod per_rule;
+pub(crate) mod rows;
 pub(crate) mod sat;
 mod soup_model;
 pub(crate) mod stepwise;
+pub(crate) mod walk;
 
 pub(crate) use exact::{Exact, Objective};
 pub(crate) use local::LocalSearch;

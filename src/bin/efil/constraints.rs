@@ -23,10 +23,14 @@ pub struct GivenFlag {
 
 impl GivenFlag {
     pub fn load(&self, session: &Session) -> Result<Option<Pattern>> {
-        let mut options = ReadOptions::default();
-        options.given = true;
-        self.given.as_deref().map(|source| format::open(Input::Argument(source), &options, &session.budget)).transpose()
+        load_given(self.given.as_deref(), session)
     }
+}
+
+pub fn load_given(source: Option<&str>, session: &Session) -> Result<Option<Pattern>> {
+    let mut options = ReadOptions::default();
+    options.given = true;
+    source.map(|source| format::open(Input::Argument(source), &options, &session.budget)).transpose()
 }
 
 #[derive(clap::Args)]

@@ -12,6 +12,7 @@ mod count;
 mod destinations;
 mod eden;
 mod estimate;
+mod find;
 mod input;
 mod judge;
 mod manual;
@@ -47,12 +48,13 @@ Examples:
   efil estimate pulsar --margin 4        About how many, where there are too many to count?
   efil back glider --gens 3              Find an ancestor
   efil eden pattern.rle --proof proof    Is it a Garden of Eden?
+  efil find --period 3 --box 7x7         Find an oscillator or a spaceship
   efil view r-pentomino                  Watch it, in both directions
   efil serve                             Do all this on a web page
 
 A pattern is a file, - for standard input, a built-in name, an apgcode or inline RLE.
 
-Exit codes: 0 answered; 1 `back` proved that there is none; 2 bad input or usage; 3 gave up.";
+Exit codes: 0 answered; 1 `back` or `find` proved that there is none; 2 bad input or usage; 3 gave up.";
 
 /// Conway's Game of Life in both directions
 #[derive(Parser)]
@@ -74,6 +76,7 @@ enum Command {
     Estimate(estimate::Args),
     Back(back::Args),
     Eden(eden::Args),
+    Find(find::Args),
     Atlas(atlas::Args),
     Merge(merge::Args),
     Judge(judge::Args),
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
         Command::Estimate(args) => session.answer(estimate::main, args, estimate::KEYS),
         Command::Back(args) => session.answer(back::main, args, back::KEYS),
         Command::Eden(args) => session.answer(eden::main, args, eden::KEYS),
+        Command::Find(args) => session.answer(find::main, args, find::KEYS),
         Command::Atlas(args) => session.answer(atlas::main, args, atlas::KEYS),
         Command::Merge(args) => session.answer(merge::main, args, &[]),
         Command::Judge(args) => session.answer(judge::main, args, &[]),

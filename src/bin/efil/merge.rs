@@ -12,7 +12,7 @@ Examples:
   efil survey --box 4x4 --shard 2/2 --json > 2.json
   efil merge 1.json 2.json";
 
-/// Join the shards of a survey, a count or an atlas
+/// Join the shards of a survey, a count, an atlas or a find
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -32,6 +32,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     match merge.finish(&session.budget)? {
         Merged::Survey(survey) => crate::survey::print(&survey, session).map(|()| Outcome::Answered),
         Merged::Count(count) => crate::count::print(&count, session),
+        Merged::Found(found) => crate::find::print(&found, session),
         Merged::Atlas(atlas) => crate::atlas::print(&atlas, session),
         _ => Err(Error::Invalid("this command cannot print shards of that kind".into())),
     }

@@ -68,7 +68,7 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 /// How a command that printed its result ended.
 pub enum Outcome {
     Answered,
-    /// `back` proved that there is no ancestor.
+    /// A search proved that there is none.
     None,
     /// What was printed is only what is known so far, as the text explains.
     GaveUp(Limit, String),

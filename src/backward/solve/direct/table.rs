@@ -9,14 +9,14 @@ use crate::Rule;
 use crate::backward::problem::{Fates, fates_of};
 use crate::backward::solve::per_rule::PerRule;
 
-pub(super) const PLACES: usize = 10;
-pub(super) const POWERS: [u16; PLACES] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
+pub(crate) const PLACES: usize = 10;
+pub(crate) const POWERS: [u16; PLACES] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
 const STATES: usize = 59049;
 /// The entry of a state that no block agrees with.
-pub(super) const IMPOSSIBLE: u32 = u32::MAX;
+pub(crate) const IMPOSSIBLE: u32 = u32::MAX;
 
 /// For each state, bit `2 * place + live` says that an unknown place must be so. Any `u16` is an index.
-pub(crate) struct Table(pub(super) Box<[u32; 1 << 16]>);
+pub(crate) struct Table(pub(crate) Box<[u32; 1 << 16]>);
 
 impl Table {
     pub(crate) fn of(rule: Rule) -> Arc<Table> {

@@ -1,0 +1,107 @@
+"""Still lifes, oscillators and spaceships."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TYPE_CHECKING, Literal
+
+from . import _cluster, _native
+from ._pattern import FilePath, Pattern, PatternLike, wrap_if_any
+from ._results import build, finished
+from ._survey import read_size
+from ._table import Table
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True)
+class FoundObject:
+    """A solution that has been run forward. Its `population` is that of its least phase, except under `most`."""
+
+    apgcode: str | None
+    name: str | None
+    population: int
+    period: int
+    displacement: tuple[int, int]
+    rle: str = field(repr=False)
+
+    @property
+    def pattern(self) -> Pattern:
+        """Generation 0."""
+        return Pattern(self.rle)
+
+
+@dataclass(frozen=True)
+class Found:
+    """What `find` found. A `status` of "none" is a proof, and a shard's is never that.
+
+    `partial` is the longest unfinished ship of a search of any length, as RLE.
+    """
+
+    status: Literal["found", "none", "unknown"]
+    objects: Table[FoundObject]
+    count: int | None
+    optimal: bool | None
+    partial: str | None
+    shard: str | None
+    json: str = field(repr=False, compare=False)
+    """The result as the command prints it under `--json`."""
+
+
+def find(
+    period: int,
+    *,
+    box: str | tuple[int, int] | None = None,
+    shift: tuple[int, int] = (0, 0),
+    symmetry: str | None = None,
+    given: PatternLike | None = None,
+    max_population: int | None = None,
+    limit: int | None = None,
+    all: bool = False,
+    fewest: bool = False,
+    most: bool = False,
+    count: bool = False,
+    shard: str | tuple[int, int] | None = None,
+    checkpoint: FilePath | None = None,
+    client: Client | None = None,
+    shards: int | None = None,
+    rule: str | None = None,
+    grid: str | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Found:
+    """Finds patterns that stay in a `box` for exactly `period` generations, and are then back, moved by `shift`.
+
+    A side of 0 searches for a spaceship of any length. `symmetry` is as for `back`, or "glide". One object is returned
+    unless `limit`, `all`, `fewest`, `most` or `count` asks for something else.
+
+    `shard="I/N"` does only a part, for `merge`. `checkpoint` is a folder from which the same call resumes. A Dask
+    `client` splits the work into `shards` tasks. Giving up raises `GaveUp`, whose `partial` has what was found.
+    """
+    call = _native.Call(locals()).replace(box=None if box is None else read_size(box, least=0), shift=tuple(shift))
+    if client is None:
+        text, stopped = _native.find(call)
+        return finished(read_found(text), stopped)
+
+    def is_enough(text: str) -> bool:
+        return not (all or fewest or most or count) and len(json.loads(text)["objects"]) >= int(limit or 1)
+
+    return read_found(_cluster.in_shards(_whole_shard, call.replace(given=wrap_if_any(_native.given(call))), is_enough))
+
+
+def _whole_shard(call: _native.Call) -> str:
+    text, stopped = _native.find(call)
+    if stopped is not None:
+        raise stopped
+    return text
+
+
+def read_found(text: str) -> Found:
+    found = json.loads(text)
+    objects = Table(build(FoundObject, entry, displacement=tuple(entry["displacement"])) for entry in found["objects"])
+    # int() refuses text of over 4,300 digits, which a long box's count has.
+    return build(Found, found, objects=objects, count=found["count"] and int(Decimal(found["count"])), json=text)

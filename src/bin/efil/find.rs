@@ -1,0 +1,134 @@
+//! `efil find`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use efil::backward::{self, FindGoal, FindOptions, FindStatus, FindSymmetry, Found, FoundObject};
+use efil::{Partial, Result, Shard};
+
+use crate::constraints::load_given;
+use crate::numbers::{positive, whole};
+use crate::session::{Outcome, Session};
+
+/// The keys under `--json`.
+pub const KEYS: &[&str] = &["status", "objects", "count", "optimal", "partial", "shard", "find", "tally", "checksum"];
+
+const EXAMPLES: &str = "\
+Examples:
+  efil find --period 3 --box 7x7 --fewest                  The smallest oscillator of period 3 there
+  efil find --period 3 --shift 0,-1 --box 16x5             A spaceship that moves up at c/3
+  efil find --period 4 --shift 0,-2 --box 5x0              One of any length, 5 cells wide
+  efil find --period 1 --box 8x8 --count                   How many still lifes?
+  efil find --period 2 --grid torus:6x6 --most             The densest agar
+
+Exit code 1 is a proof that there is none.";
+
+/// Find or count still lifes, oscillators and spaceships
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("goal").args(["limit", "all", "fewest", "most", "count"]))]
+pub struct Args {
+    /// Come back after exactly P generations
+    #[arg(long, value_name = "P", value_parser = whole::<u32>)]
+    period: u32,
+    /// Move this far right and down in a period
+    #[arg(long, value_name = "DX,DY", default_value = "0,0", value_parser = shift, allow_hyphen_values = true)]
+    shift: (i64, i64),
+    /// Stay in this box for a period; a side of 0 is any length [default: the bounded grid, or the given one]
+    #[arg(long = "box", value_name = "WxH", value_parser = size)]
+    size: Option<(u32, u32)>,
+    /// Have this symmetry about the centre: one of those of `efil back`, such as left-right, C2 or D8, or glide
+    #[arg(long, value_name = "G")]
+    symmetry: Option<FindSymmetry>,
+    /// Start as this grid, in which ? is free, centred in the box
+    #[arg(long, value_name = "FILE")]
+    given: Option<String>,
+    /// Have a phase with at most N live cells
+    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
+    max_population: Option<u64>,
+    /// List up to N objects [default: 1]
+    #[arg(long, value_name = "N", value_parser = positive::<u64>)]
+    limit: Option<u64>,
+    /// List every object
+    #[arg(long)]
+    all: bool,
+    /// Find the object with fewest cells
+    #[arg(long)]
+    fewest: bool,
+    /// Find the pattern with most cells, however many objects it has
+    #[arg(long)]
+    most: bool,
+    /// Count the patterns, in every phase and place
+    #[arg(long)]
+    count: bool,
+    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Keep progress in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+}
+
+fn shift(text: &str) -> Result<(i64, i64), &'static str> {
+    let numbers = text.trim_matches(['(', ')']).split_once(',');
+    numbers
+        .and_then(|(dx, dy)| dx.trim().parse().ok().zip(dy.trim().parse().ok()))
+        .ok_or("expected a shift such as 0,-1")
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    sides
+        .and_then(|(width, height)| whole(width).ok().zip(whole(height).ok()))
+        .ok_or("expected a size such as 8x6 or 10x0")
+}
+
+pub fn main(args: Args, session: &Session) -> Result<Outcome> {
+    let mut options = FindOptions::default();
+    (options.period, options.shift, options.size) = (args.period, args.shift, args.size);
+    (options.symmetry, options.max_population) = (args.symmetry, args.max_population);
+    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+    options.given = load_given(args.given.as_deref(), session)?;
+    let goals = [
+        (args.all, FindGoal::All),
+        (args.fewest, FindGoal::Fewest),
+        (args.most, FindGoal::Most),
+        (args.count, FindGoal::Count),
+    ];
+    let goal = goals.into_iter().find_map(|(is_asked, goal)| is_asked.then_some(goal));
+    options.goal = goal.or(args.limit.map(FindGoal::Limit)).unwrap_or_default();
+    let (rule, grid) = options.setting(session.flags.rule.as_deref(), session.flags.grid.as_deref())?;
+    print(&backward::find(rule, grid, &options, &session.budget)?, session)
+}
+
+pub fn print(found: &Found, session: &Session) -> Result<Outcome> {
+    let is_none = found.status == FindStatus::None && found.count.is_none();
+    if session.flags.json {
+        session.print_json(found)?;
+    } else {
+        let mut out = session.output();
+        for object in &found.objects {
+            write!(out, "#C {}\n{}", caption(object, found.optimal), object.rle)?;
+        }
+        if let Some(partial) = found.partial.as_ref().filter(|_| found.gave_up.is_some()) {
+            write!(out, "#C The longest partial ship, which is no solution\n{partial}")?;
+        }
+        match (found.shard, &found.count) {
+            (Some(shard), _) => {
+                session.note(format_args!("this is only shard {shard}: `efil merge` joins the shards' --json outputs"))
+            }
+            (None, Some(count)) => writeln!(out, "{count}")?,
+            (None, None) if is_none => session.note("there is none in this box"),
+            (None, None) => {}
+        }
+        out.flush()?;
+    }
+    found.finished()?;
+    Ok(if is_none { Outcome::None } else { Outcome::Answered })
+}
+
+fn caption(object: &FoundObject, optimal: Option<bool>) -> String {
+    let proved = optimal.map(|optimal| if optimal { "proved optimal" } else { "not proved optimal" });
+    let cells = format!("{} cells", object.population);
+    let parts = [object.name.as_deref(), object.apgcode.as_deref(), Some(&cells), proved];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
