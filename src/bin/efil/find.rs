@@ -19,7 +19,7 @@ Examples:
   efil find --period 3 --shift 0,-1 --box 16x5             A spaceship that moves up at c/3
   efil find --period 4 --shift 0,-2 --box 5x0              One of any length, 5 cells wide
   efil find --period 1 --box 8x8 --count                   How many still lifes?
-  efil find --period 2 --grid torus:6x6 --most             The densest agar
+  efil find --period 2 --grid torus:4x4 --most             The densest agar
 
 Exit code 1 is a proof that there is none.";
 
