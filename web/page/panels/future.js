@@ -11,6 +11,8 @@ import { hint, Question, sure, unsure } from "./question.js";
 
 /**
  * @typedef {object} Fate
+ * @property {string} summary
+ * @property {{proved: boolean} | null} growth
  * @property {number | null} peak_generation Nothing if it is too far off to write down.
  * @property {number} peak_population
  * @property {number} final_generation
@@ -23,7 +25,8 @@ import { hint, Question, sure, unsure } from "./question.js";
 
 /**
  * @typedef {object} Kind
- * @property {string} apgcode
+ * @property {string | null} apgcode
+ * @property {string} description
  * @property {string | null} name
  * @property {number} count
  * @property {number} period
@@ -61,7 +64,10 @@ function describeCycle({ cycle, period, final_population }) {
 
 /** @type {(fate: Fate) => Child[]} */
 function describeFate(fate) {
-  const { lifespan, gave_up } = fate;
+  const { lifespan, gave_up, growth } = fate;
+  const certainty = gave_up ? unsure(gaveUp(gave_up)) : sure("Proved");
+  const summary = make("p", "", `${fate.summary}.`);
+  if (growth) return [growth.proved ? certainty : unsure("Only observed"), summary];
   const settling =
     lifespan === null
       ? [
@@ -69,7 +75,8 @@ function describeFate(fate) {
         ]
       : ["It settles at ", linkTo(lifespan), " and then its population repeats for ever."];
   return [
-    gave_up ? unsure(gaveUp(gave_up)) : sure("Proved"),
+    certainty,
+    summary,
     make(
       "dl",
       "facts",
@@ -80,28 +87,35 @@ function describeFate(fate) {
         gave_up ? ", so far." : ".",
       ),
       ...fact("Lifespan", ...settling),
+      ...(lifespan === null ? [] : fact("Final", `${counted(fate.final_population, "cell")}.`)),
       ...fact("Cycle", ...describeCycle(fate)),
     ),
   ];
 }
 
 /** @type {(entry: {object: Kind, figure: Figure}) => HTMLElement} */
-function describeKind({ object: { apgcode, name, count, period, displacement }, figure }) {
+function describeKind({ object: { apgcode, name, description, count, period, displacement }, figure }) {
   const nature = moves(displacement)
     ? `spaceship: moves on every ${counted(period, "generation")}`
     : period === 1
       ? "still life: never changes"
       : `oscillator: repeats every ${counted(period, "generation")}`;
-  const title = make(name ? "b" : "code", "", name ?? apgcode);
-  title.title = apgcode;
-  return make("li", "", portrait(figure), make("div", "", title, hint(nature)), make("b", "", `× ${grouped(count)}`));
+  const title = make(name || !apgcode ? "b" : "code", "", name ?? apgcode ?? description);
+  title.title = apgcode ?? "";
+  return make(
+    "li",
+    "",
+    portrait(figure),
+    make("div", "", title, apgcode ? hint(nature) : ""),
+    make("b", "", `× ${grouped(count)}`),
+  );
 }
 
 /** @type {(census: {objects: {object: Kind, figure: Figure}[], unlisted: number, gave_up: Fault["gave_up"]}) => Child[]} */
 const describeCensus = ({ objects, unlisted, gave_up }) => [
   gave_up && unsure(gaveUp(gave_up)),
   gave_up && make("p", "", "It was not seen to settle, so its census is not known in full."),
-  objects.length > 0 ? make("ul", "objects", ...objects.map(describeKind)) : !gave_up && "Nothing is left.",
+  objects.length > 0 ? make("ul", "objects", ...objects.map(describeKind)) : !gave_up && "No objects were found.",
   unlisted > 0 && hint(`And ${counted(unlisted, "rarer kind")}, which the command lists.`),
 ];
 
