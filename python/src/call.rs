@@ -6,6 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
+use efil::backward::Region;
 use efil::render::PictureOptions;
 use efil::{Budget, Partial, file};
 use pyo3::prelude::*;
@@ -35,6 +36,24 @@ pub type Answer = (String, Option<PyErr>);
 
 pub fn answer(result: &(impl Serialize + Partial)) -> Result<Answer> {
     Ok((serde_json::to_string(result)?, result.finished().err().map(|error| Raised::from(error).0)))
+}
+
+/// A backward result, with the sentence on where its ancestors were allowed to lie.
+#[derive(Serialize)]
+pub struct Covering<'a, T> {
+    #[serde(flatten)]
+    result: &'a T,
+    covers: String,
+}
+
+pub fn covering<T>(result: &T, region: Region) -> Covering<'_, T> {
+    Covering { result, covers: region.to_string() }
+}
+
+impl<T: Partial> Partial for Covering<'_, T> {
+    fn finished(&self) -> efil::Result<()> {
+        self.result.finished()
+    }
 }
 
 #[pymethods]

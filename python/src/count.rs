@@ -1,11 +1,11 @@
 //! `count`, and `step_back`, which shares its way with arrays.
 
-use efil::backward::{self, BoardsOptions, CountOptions};
+use efil::backward::{self, BoardsOptions, CountOptions, Region};
 use efil::{BigUint, Grid};
 use pyo3::prelude::*;
 
 use crate::boards::Boards;
-use crate::call::Call;
+use crate::call::{Call, covering};
 use crate::raised::Result;
 
 #[pyfunction]
@@ -17,7 +17,11 @@ pub fn count(call: &Call) -> Result<String> {
     options.by_population = call.get("by_population")?;
     (options.shard, options.checkpoint) = (call.get("shard")?, call.get("checkpoint")?);
     let target = call.target()?;
-    Ok(serde_json::to_string(&call.run(|budget| backward::count(&target, &options, budget))?)?)
+    let count = call.run(|budget| backward::count(&target, &options, budget))?;
+    Ok(match Region::of(target.grid(), options.scope) {
+        region if region != Region::Grid && options.shard.is_none() => serde_json::to_string(&covering(&count, region)),
+        _ => serde_json::to_string(&count),
+    }?)
 }
 
 #[pyfunction]

@@ -1,11 +1,11 @@
 //! `estimate`.
 
-use efil::backward::{self, EstimateOptions};
+use efil::backward::{self, EstimateOptions, Region};
 use efil::file;
 use efil::render::{self, MapFormat};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer};
+use crate::call::{Answer, Call, answer, covering};
 use crate::pattern::{Rectangle, rectangle};
 use crate::raised::Result;
 
@@ -35,5 +35,5 @@ pub fn estimate(call: &Call) -> Result<(Answer, Map)> {
     let map = estimate.chances.as_ref().map(|chances| {
         (rectangle(chances.bounds().clone()), chances.values().iter().flat_map(|chance| chance.to_ne_bytes()).collect())
     });
-    Ok((answer(&estimate)?, map))
+    Ok((answer(&covering(&estimate, Region::of(target.grid(), options.scope)))?, map))
 }

@@ -1,10 +1,10 @@
 //! `back`, `eden` and `reverse`.
 
-use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced, Goal};
+use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced, Goal, Region, Scope};
 use efil::render::{Puzzle, SheetFormat};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer};
+use crate::call::{Answer, Call, answer, covering};
 use crate::pattern::NativePattern;
 use crate::raised::{Result, invalid};
 
@@ -60,7 +60,12 @@ pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
     let deepest = ancestry.deepest.take().map(|deepest| (deepest.generations, found(deepest.ancestor)));
     let forced = ancestry.forced.as_ref();
     let grids = [forced.map(Forced::pattern), forced.map(Forced::undecided), ancestry.clues.as_ref()];
-    Ok((answer(&ancestry)?, ancestors, grids.map(|grid| grid.cloned().map(NativePattern)), deepest))
+    Ok((
+        answer(&covering(&ancestry, ancestry.region))?,
+        ancestors,
+        grids.map(|grid| grid.cloned().map(NativePattern)),
+        deepest,
+    ))
 }
 
 #[pyfunction]
@@ -79,5 +84,6 @@ pub fn eden(call: &Call) -> Result<(Answer, Option<NativePattern>, Option<Native
     let target = call.target()?;
     let mut eden = call.run(|budget| backward::eden(&target, &options, budget))?;
     let (parent, orphan) = (eden.parent.take().map(NativePattern), eden.orphan.take().map(NativePattern));
-    Ok((answer(&eden)?, parent, orphan))
+    let region = Region::of_one(target.grid(), if options.window { Scope::Window } else { Scope::Auto });
+    Ok((answer(&covering(&eden, region))?, parent, orphan))
 }

@@ -19,7 +19,7 @@ Bad input raises `InputError`. A call that runs out of time, memory or reach rai
 from . import _native
 from ._atlas import Atlas, Example, Period, Transient, atlas
 from ._census import Census, Emitted, Object, RuleRange, census
-from ._count import CountShard, count
+from ._count import Count, Counts, CountShard, count
 from ._errors import Error, GaveUp, InputError
 from ._estimate import Estimate, estimate
 from ._find import Found, FoundObject, find
@@ -41,7 +41,9 @@ __all__ = [
     "Ancestry",
     "Atlas",
     "Census",
+    "Count",
     "CountShard",
+    "Counts",
     "Cycle",
     "Deepest",
     "Eden",

@@ -17,6 +17,30 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+class Count(int):
+    """A count on an infinite grid. It prints as the bare number, and a console or a notebook shows what it `covers`."""
+
+    covers: str
+
+    def __repr__(self) -> str:
+        return f"{self} ({self.covers})"
+
+    def __str__(self) -> str:
+        return int.__repr__(self)
+
+
+class Counts(dict[int, int]):
+    """The same, by population."""
+
+    covers: str
+
+    def __repr__(self) -> str:
+        return f"{self} ({self.covers})"
+
+    def __str__(self) -> str:
+        return dict.__repr__(self)
+
+
 @dataclass(frozen=True)
 class CountShard:
     """Only a part of a count, so not an int. `merge` adds up the parts."""
@@ -113,6 +137,10 @@ def _number(entry: dict[str, Any]) -> int:
 
 def read_count(text: str) -> int | dict[int, int]:
     found = json.loads(text)
-    if found["by_population"] is None:
-        return _number(found)
-    return {entry["population"]: _number(entry) for entry in found["by_population"]}
+    rows = found["by_population"]
+    bare = _number(found) if rows is None else {row["population"]: _number(row) for row in rows}
+    if "covers" not in found:
+        return bare
+    result: Count | Counts = Count(bare) if isinstance(bare, int) else Counts(bare)
+    result.covers = found["covers"]
+    return result

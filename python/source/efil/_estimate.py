@@ -27,6 +27,8 @@ class Estimate:
     """If a map was asked for: each cell's chance of being live in a parent, indexed [y, x] within `region`."""
     region: tuple[int, int, int, int] | None
     """The x, y, width and height of `chances` on the plane."""
+    covers: str | None = field(default=None, compare=False)
+    """A sentence on where ancestors were allowed to lie."""
 
 
 def estimate(

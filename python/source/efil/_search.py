@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from . import _cluster, _native
@@ -55,6 +55,8 @@ class Ancestry:
     clues: Pattern | None = None
     deepest: Deepest | None = None
     uniform: Literal["exact", "approximate"] | None = None
+    covers: str | None = field(default=None, compare=False)
+    """A sentence on where ancestors were allowed to lie."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Eden:
     parent: Pattern | None
     orphan: Pattern | None
     padding: int | None
+    covers: str | None = field(default=None, compare=False)
+    """A sentence on where ancestors were allowed to lie."""
 
 
 def back(
