@@ -81,7 +81,7 @@ test("stepping back to a parent of an ancestor keeps the start", async (tab) => 
   await tab.isAt(-2);
   await tab.panel("Past");
   await tab.page.selectOption("#scope", "3");
-  await tab.click("Another parent");
+  await tab.click("Another one");
   await tab.click("Step back to this parent");
   await tab.isAt(-3);
   await tab.click("Return to the start");

@@ -70,8 +70,8 @@ test("each kind of parent is laid over the board, and can be stepped back to", a
   await tab.load("blinker");
   await tab.panel("Past");
   for (const [button, text, kind] of [
-    ["Another parent", /parent number 1/i, "cells"],
-    ["Another parent", /parent number 2/i, "cells"],
+    ["Another one", /number 1/i, "cells"],
+    ["Another one", /number 2/i, "cells"],
     ["A random one", /equally likely/, "cells"],
     ["A symmetric one", /symmetric/i, "cells"],
     ["Forced cells", /can be either/, "forced"],
@@ -87,6 +87,22 @@ test("each kind of parent is laid over the board, and can be stepped back to", a
   await tab.isAt(-1, 3);
   assert.equal(await layer(tab), null);
   assert.equal(await tab.text("#layer"), "");
+});
+
+test("ancestors several generations back are counted, and stepped back to", async (tab) => {
+  await tab.load("x = 3, y = 1, rule = B3/S23:T4,4\n3o!");
+  await tab.panel("Past");
+  await tab.page.fill("#depth", "2");
+  await tab.page.locator("#depth").blur();
+  await tab.shows("#count", /exact count\s+[\d,]+ ancestors/i);
+  const [shown] = (await tab.text("#count .figure")).replaceAll(",", "").split(" ");
+  assert.match(await tab.command("#count"), /--gens 2/);
+  assert.equal(shell(await tab.command("#count")).trim(), shown);
+  await tab.click("A random one");
+  await tab.click("Step back to this ancestor");
+  await tab.isAt(-2);
+  await tab.click("Return to the start");
+  await tab.isAt(0, 3);
 });
 
 test("too little room for a parent does not read as a Garden of Eden", async (tab) => {

@@ -1,11 +1,11 @@
 // How many parents the board has and, if there is none, why.
 
 import { fromWire } from "../core/area.js";
-import { button, byId, make } from "../core/dom.js";
+import { button, make } from "../core/dom.js";
 import { decoded } from "../core/server.js";
 import { layer, region } from "../core/state.js";
 import { counted, gaveUp, grouped, roughly } from "../core/words.js";
-import { scope, showNearest } from "./parents.js";
+import { noun, onRoomChange, room, showNearest } from "./parents.js";
 import { hint, Question, sure, unsure } from "./question.js";
 
 /** @import { Child } from "../core/dom.js" */
@@ -35,14 +35,14 @@ const count = new Question("count", "stamp", () => {
 });
 
 function askCount() {
-  count.ask({ kind: "count", scope: scope(), exact: false }, "Counting parents", describeCount);
+  count.ask({ kind: "count", room: room(), exact: false }, `Counting ${noun()}s`, describeCount);
   // Most Gardens of Eden are far too large to count, so this cannot wait for the count.
-  eden.ask({ kind: "eden" }, "Looking for any parent", describeEden);
+  if (room().generations === 1) eden.ask({ kind: "eden" }, "Looking for any parent", describeEden);
 }
 
 function askExactCount() {
   exactCount.ask(
-    { kind: "count", scope: scope(), exact: true },
+    { kind: "count", room: room(), exact: true },
     "Counting exactly",
     describeCount,
     "The exact number is not known, and the estimate stands.",
@@ -64,12 +64,12 @@ function describeCount({ exact, estimate, region: area }) {
   }
   const digits = exact ?? "0";
   // Whether there is a parent further out is for the other answer to say.
-  if (digits === "0" && area) return [hint(`It is proved that no parent lies ${where}.`)];
-  if (digits === "0") return [sure("Proved"), make("p", "figure", "No parents"), hint(`No parent lies ${where}.`)];
+  if (digits === "0" && area) return [hint(`It is proved that no ${noun()} lies ${where}.`)];
+  if (digits === "0") return [sure("Proved"), make("p", "figure", `No ${noun()}s`)];
   const isLong = digits.length > LONGEST_HEADLINE;
   const headline = isLong
-    ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), " parents"]
-    : [`${grouped(digits)} parent${digits === "1" ? "" : "s"}`];
+    ? [roughly(Math.log10(Number(`0.${digits.slice(0, 9)}`)) + digits.length), ` ${noun()}s`]
+    : [`${grouped(digits)} ${noun()}${digits === "1" ? "" : "s"}`];
   return [sure("Exact count"), make("p", "figure", ...headline), isLong && hint(`That is exactly ${grouped(digits)}.`)];
 }
 
@@ -96,5 +96,5 @@ function describeEden({ is_garden, orphan, gave_up }) {
 
 export function startCounting() {
   count.askWhileOpen("past", askCount);
-  byId("scope").addEventListener("change", askCount);
+  onRoomChange(askCount);
 }

@@ -39,10 +39,23 @@ const asked = remembered("layer", /** @type {{task: Task, label: string} | null}
 const question = new Question("layer", "stamp", () => {
   if (layer.value?.kind !== "orphan") layer.value = null;
 });
-/** How many parents of this board "Another parent" has shown. */
+/** How many parents of this board "Another one" has shown. */
 let listed = 0;
 
-export const scope = () => byId("scope", HTMLSelectElement).value;
+/** How far back the panel looks, and where the ancestors may lie. */
+export function room() {
+  const depth = byId("depth", HTMLInputElement);
+  const generations = depth.validity.valid ? depth.valueAsNumber || 1 : 1;
+  return { scope: byId("scope", HTMLSelectElement).value, generations };
+}
+
+/** What the panel looks for. */
+export const noun = () => (room().generations === 1 ? "parent" : "ancestor");
+
+/** @type {(act: () => void) => void} */
+export function onRoomChange(act) {
+  for (const id of ["scope", "depth"]) byId(id).addEventListener("change", act);
+}
 
 /** @type {(task: Task, label: string) => Promise<void>} */
 async function ask(task, label) {
@@ -52,7 +65,7 @@ async function ask(task, label) {
     return complain(error);
   }
   asked.value = { task, label };
-  question.ask({ ...task, scope: scope() }, label, (value) => DESCRIBE[task.kind](value, task));
+  question.ask({ ...task, room: room() }, label, (value) => DESCRIBE[task.kind](value, task));
 }
 
 export const showNearest = () => ask({ kind: "nearest" }, "Looking for the nearest board");
@@ -68,28 +81,26 @@ function present({ figure, saved, generation }, label) {
 function describeParent(choice, task) {
   const which = /** @type {{choice: string} | undefined} */ (task.which)?.choice;
   if (!choice) {
-    const kind = which === "symmetric" ? "parent with that symmetry" : "parent";
+    const kind = which === "symmetric" ? `${noun()} with that symmetry` : noun();
     return [sure("Proved"), make("p", "", `There is no ${kind} in the room allowed.`)];
   }
   const { index, total, optimal, uniform } = choice;
   if (which === "listed") listed = index;
   const captions = {
-    listed: [
-      sure(`Parent number ${grouped(index)}`),
-      total !== null && hint(`There are no more than ${grouped(total)}.`),
-    ],
+    listed: [sure(`Number ${grouped(index)}`), total !== null && hint(`There are no more than ${grouped(total)}.`)],
     symmetric: [sure("Symmetric")],
     smallest: [optimal ? sure("Proved smallest") : unsure("Smallest so far")],
     random:
       uniform === "exact"
-        ? [sure("Drawn at random"), hint("Every parent was equally likely.")]
-        : [unsure("Drawn at random"), hint("Every parent was about equally likely.")],
+        ? [sure("Drawn at random"), hint(`Every ${noun()} was equally likely.`)]
+        : [unsure("Drawn at random"), hint(`Every ${noun()} was about equally likely.`)],
   };
   const [badge, remark = null] = captions[/** @type {keyof typeof captions} */ (which)];
   const { population, fit } = choice.offer;
   const outcome = fit === "spills" ? "this board with more cells outside its box" : "this board";
-  const text = make("p", "", `The ${counted(population, "cell")} in amber turn into ${outcome}.`);
-  const label = fit === "continues" ? "Step back to this parent" : "Start a new timeline from it";
+  const steps = room().generations > 1 ? `, in ${counted(room().generations, "generation")}` : "";
+  const text = make("p", "", `The ${counted(population, "cell")} in amber turn into ${outcome}${steps}.`);
+  const label = fit === "continues" ? `Step back to this ${noun()}` : "Start a new timeline from it";
   return [badge, text, remark, ...present(choice.offer, label)];
 }
 
@@ -116,14 +127,14 @@ function describeForced(forced, task) {
       "",
       "A cell is ",
       make("dfn", "", "forced"),
-      " if all parents agree on it.",
+      ` if all ${noun()}s agree on it.`,
       isAllFree && " Here, none is.",
     ),
     make(
       "ul",
       "legend",
-      entry("live", FORCED.live, "live in every parent"),
-      entry("dead", FORCED.dead, "dead in every parent"),
+      entry("live", FORCED.live, `live in every ${noun()}`),
+      entry("dead", FORCED.dead, `dead in every ${noun()}`),
       entry("free", 0, "can be either"),
       forced.gave_up && entry("undecided", FORCED.undecided, "not decided yet"),
     ),
@@ -147,21 +158,25 @@ const DESCRIBE = { parent: describeParent, nearest: describeNearest, forced: des
 export function startParents() {
   /** @type {(id: string, label: string, which: () => object) => void} */
   const parentButton = (id, label, which) => onClick(id, () => ask({ kind: "parent", which: which() }, label));
-  parentButton("another", "Looking for a parent", () => ({ choice: "listed", index: listed + 1 }));
-  parentButton("random", "Drawing a parent", () => ({ choice: "random", seed: Math.floor(Math.random() * 1e6) }));
+  parentButton("another", "Looking for one", () => ({ choice: "listed", index: listed + 1 }));
+  parentButton("random", "Drawing one", () => ({ choice: "random", seed: Math.floor(Math.random() * 1e6) }));
   parentButton("smallest", "Looking for the smallest", () => ({ choice: "smallest" }));
-  parentButton("symmetric", "Looking for a symmetric parent", () => ({
+  parentButton("symmetric", "Looking for a symmetric one", () => ({
     choice: "symmetric",
     symmetry: byId("symmetry", HTMLSelectElement).value,
   }));
-  onClick("forced", () => ask({ kind: "forced" }, "Comparing all parents"));
+  onClick("forced", () => ask({ kind: "forced" }, "Comparing them all"));
   onClick("chances", () => ask({ kind: "chances" }, "Weighing all parents"));
 
   const forget = () => {
     [asked.value, listed] = [null, 0];
     question.clear();
   };
-  byId("scope").addEventListener("change", forget);
+  onRoomChange(forget);
+  // Only parents can be weighed.
+  const offerChances = () => byId("chances").toggleAttribute("disabled", room().generations > 1);
+  onRoomChange(offerChances);
+  offerChances();
   panel.subscribe(forget);
   let stamp = "";
   watch([board], () => {

@@ -1,15 +1,15 @@
-//! Questions about the parents of the board on show.
+//! Questions about the ancestors of the board on show.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
 
 use efil::backward::{
-    self, Ancestor, Ancestry, BackOptions, Certainty, CountOptions, EdenOptions, EstimateOptions, EstimateStatus, Goal,
-    Scope, Status, Verdict,
+    self, Ancestry, BackOptions, Certainty, CountOptions, EdenOptions, EstimateOptions, EstimateStatus, Goal, Scope,
+    Status, Verdict,
 };
 use efil::timeline::{History, Past};
 use efil::{BigInt, Bounds, Budget, Limit, Partial, Pattern};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 
 use super::command_line::{Answer, of_board};
@@ -28,29 +28,39 @@ const FORCED_DEAD: u8 = 1;
 const FORCED_LIVE: u8 = 2;
 const UNDECIDED: u8 = 3;
 
-/// Where parents may lie, as the page offers it: `"window"`, or a margin.
+/// How far back the ancestors are, and where they may lie.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Room(pub Scope);
+pub struct Room {
+    #[serde(deserialize_with = "window_or_margin")]
+    pub scope: Scope,
+    generations: u16,
+}
 
-impl TryFrom<String> for Room {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(text: String) -> Result<Room, Self::Error> {
-        Ok(Room(if text == "window" { Scope::Window } else { Scope::Margin(text.parse()?) }))
-    }
+fn window_or_margin<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Scope, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    if text == "window" { Ok(Scope::Window) } else { text.parse().map(Scope::Margin).map_err(de::Error::custom) }
 }
 
 impl Room {
     /// A bounded grid has no room to choose.
     fn on(self, board: &Pattern) -> Room {
-        if board.grid().width().and(board.grid().height()).is_some() { Room(Scope::Auto) } else { self }
+        if board.grid().width().and(board.grid().height()).is_some() {
+            Room { scope: Scope::Auto, ..self }
+        } else {
+            self
+        }
+    }
+
+    fn back_options(self) -> BackOptions {
+        let mut options = BackOptions::default();
+        (options.scope, options.generations) = (self.scope, self.generations.into());
+        options
     }
 
     fn around(self, board: &Pattern) -> Option<Bounds> {
-        let reach = match self.0 {
+        let reach = match self.scope {
             Scope::Margin(margin) => margin,
-            Scope::Window => 1,
+            Scope::Window => self.generations.into(),
             _ => return None,
         };
         let Bounds { x, y, width, height, .. } = board.frame();
@@ -64,10 +74,13 @@ impl Room {
     }
 }
 
-/// As the command's flag, with a space after it.
+/// As the command's flags, with a space after each.
 impl Display for Room {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        if self.generations != 1 {
+            write!(f, "--gens {} ", self.generations)?;
+        }
+        match self.scope {
             Scope::Margin(margin) => write!(f, "--margin {margin} "),
             Scope::Window => f.write_str("--window "),
             _ => Ok(()),
@@ -93,7 +106,9 @@ pub enum Which {
 
 pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) -> Reply<Answer> {
     let (room, mut options) = (room.on(board), CountOptions::default());
-    options.scope = room.0;
+    (options.scope, options.generations) = (room.scope, room.generations.into());
+    // Only parents can be estimated.
+    let must_be_exact = must_be_exact || room.generations != 1;
     let answer = |verb, exact: Option<String>, estimate: Value| {
         let value = json!({ "exact": exact, "estimate": estimate, "region": room.around(board) });
         Ok(Answer::new(value, of_board(verb, board, room)))
@@ -107,7 +122,7 @@ pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) 
         Err(_) => {}
     }
     let mut options = EstimateOptions::default();
-    options.scope = room.0;
+    options.scope = room.scope;
     let estimate = backward::estimate(board, &options, budget)?;
     match estimate.status {
         EstimateStatus::Estimated => answer("estimate", None, json!(estimate)),
@@ -118,8 +133,7 @@ pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) 
 
 /// `place` is the history that the board is in, and its generation there.
 pub fn parent(board: &Pattern, place: (&History, &BigInt), room: Room, which: Which, budget: &Budget) -> Reply<Answer> {
-    let (room, mut options, mut budget) = (room.on(board), BackOptions::default(), budget.clone());
-    options.scope = room.0;
+    let (room, mut options, mut budget) = (room.on(board), room.on(board).back_options(), budget.clone());
     let flags = match which {
         Which::Listed { index } => {
             options.goal = Goal::Several(index);
@@ -148,7 +162,8 @@ pub fn parent(board: &Pattern, place: (&History, &BigInt), room: Room, which: Wh
     let (chosen, index) = if is_short { (first.filter(|_| ancestry.gave_up.is_none()), 1) } else { (last, listed) };
     let value = match chosen {
         Some(parent) => {
-            let (offer, total) = (Offer::of_parent(&parent, board, place, &budget)?, is_short.then_some(listed));
+            let past = Past { ancestor: parent.pattern, depth: options.generations };
+            let (offer, total) = (Offer::of_ancestor(past, board, place, &budget)?, is_short.then_some(listed));
             let Ancestry { optimal, uniform, .. } = ancestry;
             json!({ "offer": offer, "index": index, "total": total, "optimal": optimal, "uniform": uniform })
         }
@@ -199,8 +214,7 @@ impl Offer {
         Offer { figure: figure(shown), population, saved: saved(history), generation, fit }
     }
 
-    fn of_parent(parent: &Ancestor, board: &Pattern, place: (&History, &BigInt), budget: &Budget) -> Reply<Offer> {
-        let mut past = Past { ancestor: parent.pattern.clone(), depth: 1 };
+    fn of_ancestor(mut past: Past, board: &Pattern, place: (&History, &BigInt), budget: &Budget) -> Reply<Offer> {
         let (start, fit) = match usize::try_from(-place.1) {
             _ if !past.leads_to(board, budget)? => (editing::renewed(&past.descendant(budget)?)?, Fit::Spills),
             Ok(depth) => {
@@ -210,7 +224,7 @@ impl Offer {
             Err(_) => (editing::renewed(board)?, Fit::Restarts),
         };
         let generation = -(past.depth as i64);
-        Ok(Offer::new(&parent.pattern, &History { start, past: Some(past) }, generation, fit))
+        Ok(Offer::new(&past.ancestor.clone(), &History { start, past: Some(past) }, generation, fit))
     }
 }
 
@@ -241,8 +255,8 @@ pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
 }
 
 pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
-    let (room, mut options) = (room.on(board), BackOptions::default());
-    (options.scope, options.goal) = (room.0, Goal::Forced);
+    let (room, mut options) = (room.on(board), room.on(board).back_options());
+    options.goal = Goal::Forced;
     let ancestry = backward::back(board, &options, budget)?;
     let value = match ancestry.forced {
         Some(forced) => {
@@ -265,7 +279,7 @@ pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
 
 pub fn chances(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
     let (room, mut options) = (room.on(board), EstimateOptions::default());
-    (options.scope, options.map) = (room.0, true);
+    (options.scope, options.map) = (room.scope, true);
     let estimate = backward::estimate(board, &options, budget)?;
     let value = match estimate.chances {
         Some(chances) if estimate.status == EstimateStatus::Estimated => {

@@ -17,18 +17,18 @@ use super::{export, future};
 pub enum Question {
     /// Unless it must be `exact`, a count that is not quick gives way to an estimate.
     Count {
-        scope: Room,
+        room: Room,
         exact: bool,
     },
     Parent {
-        scope: Room,
+        room: Room,
         which: Which,
     },
     Forced {
-        scope: Room,
+        room: Room,
     },
     Chances {
-        scope: Room,
+        room: Room,
     },
     Eden,
     Nearest,
@@ -71,17 +71,17 @@ impl Subject {
         let Subject { board, generation, history, .. } = self;
         let start = &history.start;
         let covers = match question {
-            Question::Count { scope, .. }
-            | Question::Parent { scope, .. }
-            | Question::Forced { scope }
-            | Question::Chances { scope } => Some(Region::of(board.grid(), scope.0).to_string()),
+            Question::Count { room, .. }
+            | Question::Parent { room, .. }
+            | Question::Forced { room }
+            | Question::Chances { room } => Some(Region::of(board.grid(), room.scope).to_string()),
             _ => None,
         };
         let Answer { value, command } = match question {
-            Question::Count { scope, exact } => past::count(board, scope, exact, budget)?,
-            Question::Parent { scope, which } => past::parent(board, (history, generation), scope, which, budget)?,
-            Question::Forced { scope } => past::forced(board, scope, budget)?,
-            Question::Chances { scope } => past::chances(board, scope, budget)?,
+            Question::Count { room, exact } => past::count(board, room, exact, budget)?,
+            Question::Parent { room, which } => past::parent(board, (history, generation), room, which, budget)?,
+            Question::Forced { room } => past::forced(board, room, budget)?,
+            Question::Chances { room } => past::chances(board, room, budget)?,
             Question::Eden => past::eden(board, budget)?,
             Question::Nearest => past::nearest(board, budget)?,
             Question::Fate => future::fate(start, budget)?,
