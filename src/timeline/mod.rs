@@ -166,7 +166,9 @@ impl Timeline {
         (&self.start - generation).try_into().unwrap_or(usize::MAX)
     }
 
-    fn enter(&mut self, generation: BigInt, pattern: Pattern, is_pinned: bool) {
+    fn enter(&mut self, generation: BigInt, mut pattern: Pattern, is_pinned: bool) {
+        // A search would aim at a photograph's greys, and every step here must be exact.
+        pattern.tones = None;
         self.snapshots.insert(generation.clone(), Snapshot { population: pattern.population(), pattern, is_pinned });
         self.now = generation;
         // A tree can have any number of cells in little memory, so none counts for more than a share.

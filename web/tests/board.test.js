@@ -164,6 +164,15 @@ test("bad input gets its cause beside the field, and leaves the board alone", as
   assert.equal(await tab.painted(-1, -1, 3, 3), GLIDER);
 });
 
+test("a picture has the colours that were chosen, and a page that plays can be saved", async (tab) => {
+  await tab.panel("Save");
+  await tab.page.getByText("How pictures are drawn").click();
+  await tab.page.check("#own-colours");
+  assert.match(`${await tab.download("svg")}`, /#ffd700/i);
+  assert.match(`${await tab.download("html")}`, /<canvas/);
+  await eventually(async () => assert.match(await tab.command("#saving"), /--colors '#ffd700,#000080' -o saved.html/));
+});
+
 test("every format that is saved opens again as the same board", async (tab) => {
   await tab.panel("Save");
   await tab.click("Copy as RLE");
@@ -176,7 +185,7 @@ test("every format that is saved opens again as the same board", async (tab) => 
   for (const extension of extensions) files.set(extension, await tab.download(extension));
   assert.match(`${files.get("svg")}`, /^<svg/);
   assert.match(`${files.get("gif")}`, /^GIF89a/);
-  assert(files.delete("svg") && files.delete("gif") && files.size >= 8);
+  assert(files.delete("svg") && files.delete("gif") && files.delete("html") && files.size >= 8);
   await tab.panel("Open");
   for (const [extension, buffer] of files) {
     await tab.click("Clear the board");

@@ -7,14 +7,28 @@ import { watch } from "../core/signal.js";
 import { board, welcome } from "../core/state.js";
 import { commandLine, foldedCommand, hint, Question } from "./question.js";
 
-const FUTURE_GIF = "100";
+const FUTURE_LENGTH = "100";
 
-const gifLength = byId("gif-generations", HTMLInputElement);
+/** @type {(id: string) => HTMLInputElement} */
+const field = (id) => byId(id, HTMLInputElement);
+const length = field("gif-generations");
+
+/** @type {(extension: string) => object} */
+function style(extension) {
+  const plays = ["gif", "html"].includes(extension);
+  if (!plays && !["png", "svg"].includes(extension)) return {};
+  return {
+    generations: plays ? length.value.trim() || length.placeholder : null,
+    fps: (plays && field("fps").valueAsNumber) || null,
+    colors: field("own-colours").checked ? `${field("live-colour").value},${field("dead-colour").value}` : null,
+    size: field("picture-size").valueAsNumber || null,
+    no_grid_lines: field("no-grid-lines").checked,
+  };
+}
 
 /** @type {(extension: string) => Promise<void>} */
 async function save(extension) {
-  const generations = extension === "gif" ? gifLength.value.trim() || gifLength.placeholder : null;
-  const { stamp, command } = await download("board", extension, { generations });
+  const { stamp, command } = await download("board", extension, style(extension));
   if (stamp === board.value.stamp) byId("saving").replaceChildren(...present([foldedCommand(command)]));
 }
 
@@ -34,9 +48,9 @@ export function startSavePanel() {
   });
   watch([board], () => {
     byId("saving").replaceChildren();
-    // A GIF of an ancestor ends on the pattern.
+    // An animation of an ancestor ends on the pattern.
     const { generation } = board.value;
-    gifLength.placeholder = generation.startsWith("-") ? generation.slice(1) : FUTURE_GIF;
+    length.placeholder = generation.startsWith("-") ? generation.slice(1) : FUTURE_LENGTH;
   });
   const command = new Question("board-command", "stamp");
   command.askWhileOpen("save", () =>

@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use efil::format::{self, Format};
 use efil::render::{self, PictureFormat, PictureOptions};
 use efil::{Bounds, Budget, Pattern, forward};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::command_line::{self, Answer};
@@ -47,12 +48,43 @@ impl Write for Download {
     }
 }
 
-/// The board or an `area` of it, in the format of `extension`. A GIF runs for `generations`.
+/// How a picture is drawn. What is left out has its default.
+#[derive(Default, Deserialize)]
+pub struct Style {
+    generations: Option<String>,
+    colors: Option<String>,
+    size: Option<u32>,
+    fps: Option<f64>,
+    #[serde(default)]
+    no_grid_lines: bool,
+}
+
+impl Style {
+    /// The options, and the command's flags for them.
+    fn options(self) -> Reply<(PictureOptions, String)> {
+        let mut options = PictureOptions::default();
+        options.generations =
+            self.generations.as_deref().map(forward::parse_generations).transpose()?.unwrap_or_default();
+        options.colors = self.colors.as_deref().map(str::parse).transpose()?.unwrap_or(options.colors);
+        (options.size, options.fps, options.grid_lines) =
+            (self.size.unwrap_or(options.size), self.fps, !self.no_grid_lines);
+        let flags = [
+            Some(format!("--gens {}", options.generations)),
+            self.colors.map(|colors| format!("--colors '{colors}'")),
+            self.size.map(|size| format!("--size {size}")),
+            self.fps.map(|fps| format!("--fps {fps}")),
+            self.no_grid_lines.then(|| "--no-grid-lines".into()),
+        ];
+        Ok((options, flags.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    }
+}
+
+/// The board or an `area` of it, in the format of `extension`.
 pub fn file(
     board: &Pattern,
     extension: &str,
     area: Option<Bounds>,
-    generations: Option<&str>,
+    style: Style,
     most_bytes: usize,
     budget: &Budget,
 ) -> Reply<Answer> {
@@ -63,8 +95,7 @@ pub fn file(
     // The name only chooses the format, and is never opened.
     let name = format!("saved.{extension}");
     let mut download = Download { bytes: Vec::new(), most_bytes };
-    let mut options = PictureOptions::default();
-    options.generations = generations.map(forward::parse_generations).transpose()?.unwrap_or_default();
+    let (options, flags) = style.options()?;
     let (verb, caution) = match PictureFormat::of(Path::new(&name)) {
         Some(format) => render::write(pattern, format, &options, &mut download, budget).map(|_| ("show", None))?,
         None => {
@@ -76,6 +107,6 @@ pub fn file(
     let value = json!({ "bytes": BASE64_STANDARD.encode(download.bytes), "caution": caution });
     // `run` refuses unspecified cells, even for no generations.
     let is_runnable = verb == "show" || pattern.unspecified_cells().is_empty();
-    let flags = format_args!("--gens {} -o {name}", options.generations);
+    let flags = format_args!("{flags} -o {name}");
     Ok(Answer { value, command: is_runnable.then(|| command_line::of_board(verb, pattern, flags)) })
 }

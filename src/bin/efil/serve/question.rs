@@ -42,7 +42,8 @@ pub enum Question {
         about: About,
         extension: String,
         area: Option<Area>,
-        generations: Option<String>,
+        #[serde(flatten)]
+        style: export::Style,
     },
     Command,
 }
@@ -87,11 +88,11 @@ impl Subject {
             Question::Fate => future::fate(start, budget)?,
             Question::Census => future::census(start, budget)?,
             Question::Curve { horizon } => future::curve(history, &horizon.0, budget)?.into(),
-            Question::Export { about, extension, area, generations } => export::file(
+            Question::Export { about, extension, area, style } => export::file(
                 if matches!(about, About::Start) { start } else { board },
                 &extension,
                 area.map(Area::into_bounds),
-                generations.as_deref(),
+                style,
                 most_bytes,
                 budget,
             )?,
