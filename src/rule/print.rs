@@ -9,6 +9,10 @@ use super::{CENTRE, Neighbours, Rule, isotropic};
 
 impl Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Reading the table would take a fifth of the time of a long list of small patterns.
+        if *self == Rule::LIFE {
+            return f.write_str("B3/S23");
+        }
         for (neighbours, suffix) in Neighbours::ALL.into_iter().zip(["", "H", "V"]) {
             if let Some(counts) = self.counts(neighbours) {
                 return write!(f, "B{}/S{}{suffix}", digits(counts.birth), digits(counts.survival));
