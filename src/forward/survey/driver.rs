@@ -82,7 +82,16 @@ pub(super) fn run(
     if let Some(checkpoint) = &mut checkpoint {
         checkpoint.finish(done, tally.survey(), csv)?;
     }
-    let survey = Survey { gave_up, ..tally.into_survey() };
+    let mut survey = Survey { gave_up, ..tally.into_survey() };
+    for seed in survey.top.iter_mut().filter(|seed| seed.trace.lifespan.is_some() && seed.trace.settled.is_none()) {
+        match seeds.trace(seed.index, question.until.relaxed(), &budget.quiet()) {
+            Ok(whole) => (seed.trace.settled, seed.trace.cycle) = (whole.settled, whole.cycle),
+            Err(error) => {
+                survey.gave_up = survey.gave_up.or(Some(error.limit().ok_or(error)?));
+                break;
+            }
+        }
+    }
     Ok(Survey { checksum: survey.due_checksum(), ..survey })
 }
 

@@ -59,6 +59,12 @@ impl SurveyQuestion {
             replay: options.replay,
         })
     }
+
+    /// Whether the table's seeds get their `settled` and `cycle` only at the end. Most seeds that enter it leave again,
+    /// but a ranking by `settled` needs that at once, and a long table is better shared among the threads.
+    pub(super) fn completes_table_last(&self) -> bool {
+        self.rank != Rank::Settled && self.top <= 100
+    }
 }
 
 impl Question for SurveyQuestion {

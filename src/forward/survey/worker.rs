@@ -116,7 +116,7 @@ impl<'a> SurveyWorker<'a> {
         if fate.growth.is_some() {
             // The start of its growth is known only from where the general tracer took over.
             trace = Trace { gave_up: Some(Limit::Reach), ..seeds.trace(index, question.until, &self.runner.budget)? };
-        } else if fate.lifespan.is_some() && fate.gave_up.is_none() {
+        } else if fate.lifespan.is_some() && fate.gave_up.is_none() && !question.completes_table_last() {
             let at_best = Standing::of(question.rank, index, &Trace { settled: Some(fate.settled_by), ..fate.trace() });
             self.contenders.extend((at_best < bar).then_some((at_best, piece.traces.len())));
         }
