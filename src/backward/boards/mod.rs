@@ -9,9 +9,9 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use self::table::RowTable;
+use super::back::{BackOptions, back};
 use super::count::{CountOptions, count, list_within};
 use super::problem::{Constraints, Scope, Target, check_generations};
-use super::search::{BackOptions, back};
 use crate::job::in_order;
 use crate::pattern::{Point, Rect};
 use crate::{Budget, Error, Grid, Pattern, Result, Rule};

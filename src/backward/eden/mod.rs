@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Serialize, Serializer};
 
+use super::back::{rle_of, tree};
 use super::problem::cell_set::{area, bounds};
 use super::problem::{CellSet, Constraints, Question, Scope, Space, Target};
-use super::search::{Aim, Finding, rle_of, search, tree};
+use super::search::{Aim, Finding, search};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result};
 
 /// On a bounded grid larger than this, an orphan is shown and proved apart from the grid.
