@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use efil::backward::{self, Ancestry, BackOptions, Deepest, Goal, Scope, Status, Uniformity};
 use efil::render::{PictureFormat, Puzzle, SheetFormat};
-use efil::{Partial, Pattern, Result, render};
+use efil::{Limit, Partial, Pattern, Result, render};
 
 use crate::constraints::{ConstraintFlags, scope};
 use crate::input::PatternInput;
@@ -155,7 +155,8 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
             draw(session, if args.gens == 1 { "parent" } else { "ancestor" }, found, &target)?;
         }
         remark(&target, &options, &ancestry, listed, session);
-        if ancestry.status != Status::Unknown {
+        // A closed pipe interrupts, and must end quietly.
+        if ancestry.status != Status::Unknown && ancestry.gave_up != Some(Limit::Interrupted) {
             session.note(ancestry.region);
         }
     }
