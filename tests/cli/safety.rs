@@ -24,7 +24,7 @@ fn a_redirected_stream_is_added_to_and_not_replaced() {
         assert_eq!(log, "kept\ngeneration,population\n0,5", "{redirection}");
     }
     let both = shell("$efil trace glider --gens 0 --csv /dev/stdout --json > out; cut -c1-3 out");
-    assert_eq!(both, "gen\n0,5\n{\"p");
+    assert_eq!(both, "gen\n0,5\n{\"s");
 }
 
 #[test]

@@ -8,9 +8,9 @@ use super::answer::Survey;
 use super::options::{Rank, Seeds};
 use super::question::VERSION;
 use super::seed_set::SeedSet;
-use super::symmetry::SoupSymmetry;
 use crate::forward::census::census;
 use crate::forward::trace::{Goal, Trace};
+use crate::pattern::soup::SoupSymmetry;
 use crate::{Budget, Limit, Result, format};
 
 /// What `stored` would be if it were made now, or `None` if that takes running all its seeds again.

@@ -23,7 +23,6 @@ use self::question::{SurveyQuestion, VERSION};
 use self::seed_set::SeedSet;
 use self::tally::SurveyTally;
 use crate::job::check_parts;
-use crate::pattern::soup as symmetry;
 pub use crate::pattern::soup::SoupSymmetry;
 use crate::{Budget, Error, Result};
 

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::symmetry::SoupSymmetry;
 use crate::error::quoted;
+use crate::pattern::soup::SoupSymmetry;
 use crate::{Error, Grid, Result, Rule, Shard};
 
 /// The seeds of a survey.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::options::{Rank, Seeds, SurveyOptions};
-use super::symmetry::SoupSymmetry;
 use crate::forward::trace::Goal;
 use crate::job::Question;
+use crate::pattern::soup::SoupSymmetry;
 use crate::{Error, Result};
 
 /// Changes whenever stored results would mean something else, or shards would be dealt otherwise.
