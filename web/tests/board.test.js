@@ -127,6 +127,20 @@ test("words, names, pasted text and dropped files all open", async (tab) => {
   assert.equal(await tab.text("#name"), "<img src=x onerror=alert(1)>");
 });
 
+test("a search finds a glider, or proves that a box holds none", async (tab) => {
+  await tab.load("block");
+  await tab.panel("Open");
+  await tab.click("Search");
+  await tab.shows("#found", /glider\s+5 cells/);
+  assert.equal(JSON.parse(shell(`${await tab.command("#found")} --json`)).objects[0].name, "glider");
+  await tab.click("Use");
+  await tab.isAt(0, 5);
+  await tab.click("Find more");
+  await tab.shows("#found", /glider.*proved\s+There is no other/is);
+  await tab.submit("#find-period", "3");
+  await tab.shows("#found", /^proved\s+There is none/i);
+});
+
 test("a picture is cut at the brightness that is asked for", async (tab) => {
   await tab.panel("Open");
   const buffer = Buffer.from("P2 6 1 255 0 100 200 255 255 255\n");

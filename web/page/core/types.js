@@ -52,7 +52,7 @@
 /**
  * An answer, with the board and history that it is about. `covers` says where its parents were allowed to lie.
  * @template T
- * @typedef {{stamp: string, history: string, command: Command | null, covers: string | null, value: T}} Answer
+ * @typedef {{stamp: string, history: string, rule: string, command: Command | null, covers: string | null, value: T}} Answer
  */
 
 /**

@@ -43,12 +43,12 @@ export class Question {
   #about;
   #onClear;
   #controller = new AbortController();
-  /** The stamp or history that was asked about, or nothing. */
+  /** The stamp, history or rule that was asked about, or nothing. */
   #subject = "";
 
   /**
    * @param {string} id
-   * @param {"stamp" | "history"} about Whether answers hold for one board, or for all of a history.
+   * @param {"stamp" | "history" | "rule"} about Whether answers hold for one board, a whole history, or any under its rule.
    * @param {() => void} [onClear]
    */
   constructor(id, about, onClear) {

@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = embedded![
     "logo.svg",
     "main.js",
     "panels/count.js",
+    "panels/find.js",
     "panels/future.js",
     "panels/open.js",
     "panels/panels.js",

@@ -56,6 +56,10 @@ pub fn of_start(verb: &str, pattern: &Pattern, flags: impl Display) -> CommandLi
     spelt(verb, pattern, (About::Start, "start"), &flags)
 }
 
+pub fn of_no_pattern(line: String) -> CommandLine {
+    CommandLine { line, file: None }
+}
+
 fn spelt(verb: &str, pattern: &Pattern, (about, stem): (About, &str), flags: &dyn Display) -> CommandLine {
     let is_grid_of_text = !pattern.unspecified_cells().is_empty();
     let is_vast = pattern.population() > MOST_RLE_CELLS.into()

@@ -10,6 +10,7 @@ mod command_line;
 mod document;
 mod editing;
 mod export;
+mod find;
 mod future;
 mod guard;
 mod jobs;

@@ -10,7 +10,7 @@ use super::command_line::{self, About, Answer};
 use super::document::Document;
 use super::past::{self, Room, Which};
 use super::wire::{Area, Decimal, Reply};
-use super::{export, future};
+use super::{export, find, future};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -32,6 +32,7 @@ pub enum Question {
     },
     Eden,
     Nearest,
+    Find(find::Search),
     Fate,
     Census,
     Curve {
@@ -85,6 +86,7 @@ impl Subject {
             Question::Chances { room } => past::chances(board, room, budget)?,
             Question::Eden => past::eden(board, budget)?,
             Question::Nearest => past::nearest(board, budget)?,
+            Question::Find(search) => find::find(board.rule(), search, budget)?,
             Question::Fate => future::fate(start, budget)?,
             Question::Census => future::census(start, budget)?,
             Question::Curve { horizon } => future::curve(history, &horizon.0, budget)?.into(),
@@ -104,7 +106,7 @@ impl Subject {
             }
         };
         Ok(
-            json!({ "history": self.history_name, "stamp": self.stamp, "command": command, "covers": covers, "value": value }),
+            json!({ "history": self.history_name, "stamp": self.stamp, "rule": board.rule().to_string(), "command": command, "covers": covers, "value": value }),
         )
     }
 }
