@@ -7,6 +7,7 @@ fn any_pattern_is_printed_in_the_chosen_symbols() {
     assert_eq!(efil("run random:7x2/abc --gens 0 --symbols -#").exits(0).out, "#-###-#\n-####--\n");
     assert_eq!(efil("run random:3x1/1/0 --gens 0 --symbols 01").exits(0).out, "000\n");
     assert_eq!(efil("show blinker --gens 1 --symbols .*").exits(0).out, "*\n*\n*\n");
+    assert_eq!(efil("find --period 1 --box 2x2 --symbols .#").exits(0).out, "##\n##\n");
     let list = efil("back blinker --grid torus:5x5 --limit 3 --symbols 01").exits(0).out;
     assert!(list.split("\n\n").map(|grid| grid.trim().len()).eq([29; 3]), "{list}");
     let scratch = Scratch::new();

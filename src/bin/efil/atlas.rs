@@ -73,10 +73,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
             _ => format!("This board has the most parents, {}", example.parents),
         };
         session.print(format_args!("\n{heading}:"))?;
-        match session.flags.symbols {
-            Some(_) => output::print(&efil::format::load(&example.rle, &Default::default())?, session)?,
-            None => session.print(example.rle.trim_end())?,
-        }
+        output::print_rle(&example.rle, session)?;
     }
     Ok(outcome)
 }

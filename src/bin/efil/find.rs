@@ -8,6 +8,7 @@ use efil::{Partial, Result, Shard};
 
 use crate::constraints::load_given;
 use crate::numbers::{positive, whole};
+use crate::output;
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -105,10 +106,15 @@ pub fn print(found: &Found, session: &Session) -> Result<Outcome> {
     if session.flags.json {
         session.print_json(found)?;
     } else {
-        let mut out = session.output();
-        for object in &found.objects {
-            write!(out, "#C {}\n{}", caption(object, found.optimal), object.rle)?;
+        for (index, object) in found.objects.iter().enumerate() {
+            if session.flags.symbols.is_none() {
+                session.print(format_args!("#C {}", caption(object, found.optimal)))?;
+            } else if index > 0 {
+                session.print("")?;
+            }
+            output::print_rle(&object.rle, session)?;
         }
+        let mut out = session.output();
         if let Some(partial) = found.partial.as_ref().filter(|_| found.gave_up.is_some()) {
             write!(out, "#C The longest partial ship, which is no solution\n{partial}")?;
         }

@@ -41,6 +41,14 @@ pub fn print(pattern: &Pattern, session: &Session) -> Result<()> {
     write("-".as_ref(), session, |out| format::write(pattern, format, out, &budget))
 }
 
+/// Prints a pattern that an answer holds as RLE.
+pub fn print_rle(rle: &str, session: &Session) -> Result<()> {
+    match session.flags.symbols {
+        Some(_) => print(&format::load(rle, &Default::default())?, session),
+        None => session.print(rle.trim_end()),
+    }
+}
+
 /// The file that `-o` names for a pattern. Under `--symbols` it is a plain grid, and so must be a text file.
 pub fn pattern_file(path: &Path, input: &Pattern, session: &Session) -> Result<Destination> {
     match session.flags.symbols {
