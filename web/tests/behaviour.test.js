@@ -1,15 +1,15 @@
 // Long work, reloads, several tabs, and a server that stops.
 
 import assert from "node:assert/strict";
-import { browserTests, eventually, startServer, Tab } from "./support.js";
+import { browserTests, eventually, IS_FIREFOX, startServer, Tab } from "./support.js";
 
 const test = browserTests();
 
 /** A board on which no run to the far future, exact count or search ends soon. */
 async function openEndlessBoard(tab) {
   await tab.panel("Open");
-  await tab.page.fill("#soup-width", "100");
-  await tab.page.fill("#soup-height", "100");
+  await tab.fill("#soup-width", "100");
+  await tab.fill("#soup-height", "100");
   await tab.click("Stir");
   await tab.panel("Rules");
   await tab.submit("#rule", "B34/S34");
@@ -46,28 +46,32 @@ test(
   { serve: ["--timeout", "0"] },
 );
 
-test("an answer that arrives after its board has changed is not shown", async (tab) => {
-  // The first count is taken out of its response, and put into one that follows the next count.
-  let [late, isDue, isDelivered] = [null, false, false];
-  await tab.page.route("**/jobs", async (route) => {
-    let reports = await (await route.fetch()).json();
-    late ??= reports.find((report) => report.result?.value?.exact);
-    reports = reports.filter((report) => report !== late);
-    if (isDue && !isDelivered) [reports, isDelivered] = [[...reports, late], true];
-    await route.fulfill({ json: reports });
-  });
-  await tab.panel("Past");
-  await eventually(() => assert(late));
-  await tab.drag([1, 0]);
-  await tab.shows("#count", /exact count/i);
-  const current = await tab.text("#count");
-  isDue = true;
-  await eventually(() => assert(isDelivered));
-  await tab.page.unrouteAll({ behavior: "wait" });
-  await tab.rest();
-  assert.equal(await tab.text("#count"), current);
-  assert(!current.includes(`${late.result.value.exact} parents`));
-});
+test(
+  "an answer that arrives after its board has changed is not shown",
+  async (tab) => {
+    // The first count is taken out of its response, and put into one that follows the next count.
+    let [late, isDue, isDelivered] = [null, false, false];
+    await tab.page.route("**/jobs", async (route) => {
+      let reports = await (await route.fetch()).json();
+      late ??= reports.find((report) => report.result?.value?.exact);
+      reports = reports.filter((report) => report !== late);
+      if (isDue && !isDelivered) [reports, isDelivered] = [[...reports, late], true];
+      await route.fulfill({ json: reports });
+    });
+    await tab.panel("Past");
+    await eventually(() => assert(late));
+    await tab.drag([1, 0]);
+    await tab.shows("#count", /exact count/i);
+    const current = await tab.text("#count");
+    isDue = true;
+    await eventually(() => assert(isDelivered));
+    await tab.page.unrouteAll({ behavior: "wait" });
+    await tab.rest();
+    assert.equal(await tab.text("#count"), current);
+    assert(!current.includes(`${late.result.value.exact} parents`));
+  },
+  { skip: IS_FIREFOX && "Firefox's responses cannot be held back" },
+);
 
 test("a reload keeps the board, its past, the view, the panel and what can be undone", async (tab) => {
   await tab.drag([4, 0], [4, 2]);
@@ -75,7 +79,7 @@ test("a reload keeps the board, its past, the view, the panel and what can be un
   await tab.isAt(-1);
   await tab.click("Zoom out");
   await tab.panel("Open");
-  await tab.page.fill("#text", "half typed");
+  await tab.fill("#text", "half typed");
   const before = [await tab.painted(-2, -2, 9, 7), await tab.place(0, 0)];
   await tab.page.reload();
   await tab.isAt(-1);

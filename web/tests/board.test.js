@@ -150,7 +150,7 @@ test("a picture is cut at the brightness that is asked for", async (tab) => {
     ["20", 1],
     ["90", 3],
   ]) {
-    await tab.page.fill("#threshold", percent);
+    await tab.fill("#threshold", percent);
     await tab.page.locator("#threshold").blur();
     await tab.isAt(0, population);
   }

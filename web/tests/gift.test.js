@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchBrowser, shell } from "./support.js";
+import { IS_FIREFOX, launchBrowser, shell } from "./support.js";
 
 const folder = mkdtempSync(join(tmpdir(), "efil-"));
 const browser = await launchBrowser();
@@ -22,7 +22,7 @@ async function open(command, reducedMotion = "reduce") {
 
 const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
 
-test("a page plays to its end by itself", async () => {
+test("a page plays to its end by itself", { skip: IS_FIREFOX && "Firefox is set to reduce motion" }, async () => {
   const { page } = await open("back text:HI --gens 3 --fps 20", "no-preference");
   await page.getByText("Generation 3 of 3").waitFor();
   await page.getByRole("button", { name: "Play" }).waitFor();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { browserTests, eventually, startServer, Tab } from "./support.js";
+import { browserTests, eventually, IS_FIREFOX, startServer, Tab } from "./support.js";
 
 const test = browserTests();
 const GLIDER = ".O. ..O OOO";
@@ -117,24 +117,28 @@ test(
   { serve: ["glider"] },
 );
 
-test("a GIF is still made while the user does other things", async (tab) => {
-  // The report of its end is held back until the user has moved on.
-  let [held, hasMovedOn] = [[], false];
-  await tab.page.route("**/jobs", async (route) => {
-    const reports = [...(await (await route.fetch()).json()), ...held];
-    held = hasMovedOn ? [] : reports.filter((report) => report.result?.value?.bytes);
-    await route.fulfill({ json: reports.filter((report) => !held.includes(report)) });
-  });
-  await tab.panel("Save");
-  const gif = tab.download("gif");
-  await tab.shows("#activity", /Making board.gif/);
-  await tab.click("Step forward");
-  await tab.panel("Rules");
-  await tab.drag([5, 0]);
-  hasMovedOn = true;
-  assert.match(`${await gif}`, /^GIF89a/);
-  await tab.page.unrouteAll({ behavior: "wait" });
-});
+test(
+  "a GIF is still made while the user does other things",
+  async (tab) => {
+    // The report of its end is held back until the user has moved on.
+    let [held, hasMovedOn] = [[], false];
+    await tab.page.route("**/jobs", async (route) => {
+      const reports = [...(await (await route.fetch()).json()), ...held];
+      held = hasMovedOn ? [] : reports.filter((report) => report.result?.value?.bytes);
+      await route.fulfill({ json: reports.filter((report) => !held.includes(report)) });
+    });
+    await tab.panel("Save");
+    const gif = tab.download("gif");
+    await tab.shows("#activity", /Making board.gif/);
+    await tab.click("Step forward");
+    await tab.panel("Rules");
+    await tab.drag([5, 0]);
+    hasMovedOn = true;
+    assert.match(`${await gif}`, /^GIF89a/);
+    await tab.page.unrouteAll({ behavior: "wait" });
+  },
+  { skip: IS_FIREFOX && "Firefox's responses cannot be held back" },
+);
 
 test("a pattern that names no rule takes the board's, and one that does says so", async (tab) => {
   await tab.panel("Rules");

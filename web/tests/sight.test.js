@@ -84,8 +84,8 @@ test("when no live cell is in view, a sign leads to them", async (tab) => {
 
 test("a soup has any size and density", async (tab) => {
   await tab.panel("Open");
-  await tab.page.fill("#soup-width", "37");
-  await tab.page.fill("#soup-height", "5");
+  await tab.fill("#soup-width", "37");
+  await tab.fill("#soup-height", "5");
   await tab.submit("#soup-density", "100");
   await tab.isAt(0, 185);
 });

@@ -104,8 +104,15 @@ export class Tab {
     if (!(await this.page.locator(`#${name.toLowerCase()}`).isVisible())) await this.click(name);
   }
 
-  async submit(field, text) {
+  /** The old text is deleted by keys, since the driver cannot select a number field's text in Firefox. */
+  async fill(field, text) {
+    await this.page.press(field, "ControlOrMeta+a");
+    await this.page.press(field, "Delete");
     await this.page.fill(field, text);
+  }
+
+  async submit(field, text) {
+    await this.fill(field, text);
     await this.page.locator(field).evaluate((element) => element.form.requestSubmit());
   }
 

@@ -92,7 +92,7 @@ test("each kind of parent is laid over the board, and can be stepped back to", a
 test("ancestors several generations back are counted, and stepped back to", async (tab) => {
   await tab.load("x = 3, y = 1, rule = B3/S23:T4,4\n3o!");
   await tab.panel("Past");
-  await tab.page.fill("#depth", "2");
+  await tab.fill("#depth", "2");
   await tab.page.locator("#depth").blur();
   await tab.shows("#count", /exact count\s+[\d,]+ ancestors/i);
   const [shown] = (await tab.text("#count .figure")).replaceAll(",", "").split(" ");

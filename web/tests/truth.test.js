@@ -55,7 +55,7 @@ test("the command for a large pattern comes with the file that it names", async 
   const folder = mkdtempSync(join(tmpdir(), "efil-"));
   t.after(() => rmSync(folder, { recursive: true }));
   await tab.panel("Open");
-  await tab.page.fill("#soup-width", "70");
+  await tab.fill("#soup-width", "70");
   await tab.submit("#soup-density", "60");
   await tab.submit("#generation", "7");
   await tab.isAt(7);
