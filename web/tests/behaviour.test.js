@@ -116,6 +116,6 @@ test("two tabs do not disturb each other, and a closed tab's work stops", async 
   await tab.page.reload();
   await tab.isAt(0, 6);
   assert.equal(await other.page.isVisible("#activity"), true);
-  await other.page.goto("about:blank");
+  await other.page.close({ runBeforeUnload: true });
   await eventually(async () => assert.equal((await fetch(request.url(), { method: "POST", body: "{}" })).status, 410));
 });

@@ -150,8 +150,8 @@ test("a picture is cut at the brightness that is asked for", async (tab) => {
     ["20", 1],
     ["90", 3],
   ]) {
-    await tab.fill("#threshold", percent);
-    await tab.page.locator("#threshold").blur();
+    await tab.page.focus("#threshold");
+    await tab.press("ControlOrMeta+a", ...percent, "Tab");
     await tab.isAt(0, population);
   }
 });
