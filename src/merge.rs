@@ -92,5 +92,5 @@ fn verified<P: Part>(part: P) -> Result<P> {
 }
 
 fn not_a_shard(cause: impl Display) -> Error {
-    Error::input(format!("not the --json output of a shard: {cause}"))
+    Error::input(format!("not the JSON of a shard: {cause}"))
 }

@@ -163,8 +163,8 @@ impl<Q: Question> Checkpoint<Q> {
     /// The same, for a job whose progress is no share.
     pub fn stopped_with(&self, error: Error, progress: impl std::fmt::Display) -> Error {
         let advice = match self.folder {
-            Some(_) => "run it again with the same --checkpoint to resume",
-            None => "with --checkpoint it could be resumed",
+            Some(_) => "run it again with the same checkpoint to resume",
+            None => "with a checkpoint it could be resumed",
         };
         error.knowing(format_args!("{progress}; {advice}"))
     }

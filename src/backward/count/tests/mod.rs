@@ -262,7 +262,7 @@ fn only_the_shards_of_one_count_merge() {
         (&newer, "version 2"),
         (whole, "not a shard"),
         (r#"{"count":null,"gave_up":"time"}"#, "gave up"),
-        ("[1", "not the --json output"),
+        ("[1", "not the JSON"),
     ] {
         let error = merge_counts(&[&ours[0][..], second]).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");
