@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
 from ._errors import InputError
 from ._pattern import FilePath, Pattern, PatternLike, wrap, wrap_if_any
+from ._results import count_of
 from ._stacks import count_stack, is_stack
 
 if TYPE_CHECKING:
@@ -127,18 +127,13 @@ def count(  # type: ignore[misc]  # The overloads leave it to this signature to 
     if shard is None:
         return read_count(text)
     found = json.loads(text)
-    return CountShard(_number(found), found["shard"], text)
-
-
-def _number(entry: dict[str, Any]) -> int:
-    # int() refuses text of over 4,300 digits, which a long board's count has.
-    return int(Decimal(entry["count"]))
+    return CountShard(count_of(found), found["shard"], text)
 
 
 def read_count(text: str) -> int | dict[int, int]:
     found = json.loads(text)
     rows = found["by_population"]
-    bare = _number(found) if rows is None else {row["population"]: _number(row) for row in rows}
+    bare = count_of(found) if rows is None else {row["population"]: count_of(row) for row in rows}
     if "covers" not in found:
         return bare
     result: Count | Counts = Count(bare) if isinstance(bare, int) else Counts(bare)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
 from . import _cluster, _native
 from ._pattern import FilePath, Pattern, PatternLike, wrap_if_any
-from ._results import build, finished
+from ._results import build, count_of, finished
 from ._survey import read_size
 from ._table import Table
 
@@ -103,5 +102,4 @@ def _whole_shard(call: _native.Call) -> str:
 def read_found(text: str) -> Found:
     found = json.loads(text)
     objects = Table(build(FoundObject, entry, displacement=tuple(entry["displacement"])) for entry in found["objects"])
-    # int() refuses text of over 4,300 digits, which a long box's count has.
-    return build(Found, found, objects=objects, count=found["count"] and int(Decimal(found["count"])), json=text)
+    return build(Found, found, objects=objects, count=found["count"] and count_of(found), json=text)
