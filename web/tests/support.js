@@ -225,6 +225,8 @@ export class Tab {
   }
 
   async download(extension, button = this.page.locator(`[data-extension=${extension}]`)) {
+    // Chromium silently drops a page's eleventh download within a second, which a fast machine would reach.
+    await sleep(120);
     await button.click();
     return eventually(() => {
       const names = readdirSync(downloadsPath);
