@@ -44,6 +44,7 @@ pub(crate) use dispatch;
 
 /// Aligns the caller's stack frame, which the compiler does not do for the vectors that it spills. In a run where one
 /// of those straddles two pages, a kernel takes a third longer.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn align_stack() {
     #[repr(align(64))]
@@ -59,8 +60,12 @@ pub(crate) fn best() -> Level {
 /// Every path of [`dispatch`] that this processor can run.
 #[cfg(test)]
 pub(crate) fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend([best().as_avx2().map(Level::Avx2), best().as_avx512().map(Level::Avx512)].into_iter().flatten());
-    levels
+    let levels = [
+        Some(Level::baseline()),
+        #[cfg(target_arch = "x86_64")]
+        best().as_avx2().map(Level::Avx2),
+        #[cfg(target_arch = "x86_64")]
+        best().as_avx512().map(Level::Avx512),
+    ];
+    levels.into_iter().flatten().collect()
 }

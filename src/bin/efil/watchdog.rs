@@ -60,7 +60,7 @@ fn watch(budget: &Budget, limits: &Limits, signal: &AtomicBool) {
     let (start, mut overrun) = (Instant::now(), Duration::ZERO);
     // The rest of the promised 1.25 is for what is taken between two looks.
     let fatal_memory = limits.memory.map(|bytes| bytes.saturating_add(bytes / 7).max(LEAST_FATAL_MEMORY));
-    let mut system = fatal_memory.and_then(|_| System::new().ok());
+    let mut system = fatal_memory.map(|_| System::new());
     loop {
         let tick = Instant::now();
         thread::sleep(TICK);

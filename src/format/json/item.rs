@@ -51,7 +51,8 @@ impl Item {
         };
         match &next {
             Item::List(row) => table.push(row, meter)?,
-            Item::Object(entries) if let Some(cell) = named_cell(entries) => {
+            Item::Object(entries) => {
+                let Some(cell) = named_cell(entries) else { return Ok(Item::Unusable(MIXED)) };
                 table.has_other_keys |= entries.len() > 2;
                 table.push_named(cell, meter)?;
             }

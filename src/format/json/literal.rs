@@ -228,7 +228,7 @@ impl Parser<'_, '_> {
                     .map_err(|_| self.error("the JSON is malformed: a string has a bad escape"))?,
             ),
             [b'\'', ..] => Scalar::Text(text[1..text.len() - 1].into()),
-            [b'0'] | [b'1'..=b'9', ..] if let Ok(number) = text.parse() => Scalar::Whole(number),
+            [b'0'] | [b'1'..=b'9', ..] => text.parse().map_or_else(|_| Scalar::Text(text.into()), Scalar::Whole),
             _ => constant(text).unwrap_or_else(|| Scalar::Text(text.into())),
         };
         self.rest = rest;

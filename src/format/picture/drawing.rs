@@ -169,10 +169,10 @@ pub(super) fn margin(zoom: u32) -> u32 {
 pub(super) fn read(bytes: &[u8], picture: &DynamicImage, draft: &mut Draft) -> Result<bool> {
     let caption = Fields::find(bytes).filter(|caption| caption.size() == Some(picture.dimensions()));
     let zoom = match caption.and_then(Fields::zoom) {
-        Some(zoom) => zoom,
-        None if let Some(zoom) = measure_zoom(picture, draft.meter)? => zoom,
-        None => return Ok(false),
+        None => measure_zoom(picture, draft.meter)?,
+        stated => stated,
     };
+    let Some(zoom) = zoom else { return Ok(false) };
     let Colors { live, dead } = caption.map(Fields::colors).unwrap_or_default();
     let inside = |pixels: u32| margin(zoom)..(pixels / zoom).saturating_sub(margin(zoom));
     let (columns, rows) = (inside(picture.width()), inside(picture.height()));

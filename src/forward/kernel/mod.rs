@@ -69,9 +69,9 @@ mod tests {
     #[test]
     fn logic_agrees_with_the_table_on_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(4);
-        let mut levels: Vec<Level> = simd::levels();
+        let levels: Vec<Level> = simd::levels();
         #[cfg(target_arch = "x86_64")]
-        levels.extend(simd::best().as_sse4_2().map(Level::Sse4_2));
+        let levels: Vec<Level> = levels.into_iter().chain(simd::best().as_sse4_2().map(Level::Sse4_2)).collect();
         for rule in (0..100).map(|_| reference::random_rule(&mut random)).chain([Rule::LIFE]).collect::<Vec<_>>() {
             let (kernel, mut seen) = (Kernel::new(&rule), [[false; 512]; 2]);
             while seen != [[true; 512]; 2] {
