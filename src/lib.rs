@@ -65,3 +65,7 @@ pub use partial::Partial;
 pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/reference/rust.md")]
+struct ManualExample;

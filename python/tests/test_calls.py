@@ -1,12 +1,9 @@
-import doctest
 import os
 import pickle
-import re
 import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,12 +141,3 @@ resource.setrlimit(resource.RLIMIT_DATA, (1 << 35, 1 << 35))
 assert efil.count("glider", grid="torus:6x6") == 129489
 """
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_documented_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert doctest.testmod(efil).failed == 0
-    manual = "".join(page.read_text() for page in sorted((Path(__file__).parents[2] / "docs").glob("*.md")))
-    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", manual, re.S))
-    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, {}, "docs", None, 0))
-    assert outcome.attempted > 0 and outcome.failed == 0

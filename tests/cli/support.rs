@@ -1,6 +1,7 @@
 //! Running the command in a scratch folder.
 
 use std::path::PathBuf;
+use std::process::Output;
 use std::time::Duration;
 
 use assert_cmd::Command;
@@ -41,7 +42,12 @@ impl Scratch {
     pub fn pipe(&self, input: impl Into<Vec<u8>>, line: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_efil"));
         command.current_dir(self.0.path()).args(line.split_whitespace()).timeout(Duration::from_secs(120));
-        let output = command.write_stdin(input).output().unwrap();
+        command.write_stdin(input).output().unwrap().into()
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ran { code: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
     }
