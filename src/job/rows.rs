@@ -4,7 +4,7 @@
 //! mark is cut off.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
@@ -32,7 +32,9 @@ pub(crate) struct Rows {
 impl Rows {
     /// Opens and locks the file. [`Rows::resume`] must follow.
     pub(super) fn open(path: PathBuf) -> Result<Rows> {
-        let file = File::options().read(true).append(true).create(true).open(&path).map_err(failed(&path))?;
+        // Windows will not shorten a file that was opened for appending.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(failed(&path))?;
         // Some cluster file systems have no locks, and the job goes ahead without.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::input("another run is using this checkpoint").in_file(&path));
@@ -52,6 +54,7 @@ impl Rows {
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Result<()> {
+        self.file.seek(SeekFrom::Start(self.bytes)).map_err(failed(&self.path))?;
         self.bytes += rows.len() as u64;
         self.checksum.update(rows);
         self.file.write_all(rows).map_err(failed(&self.path))

@@ -36,14 +36,11 @@ unsafe impl GlobalAlloc for GivingUp {
 
 /// Does the same for the solver, which allocates through C++.
 pub fn cover_solver() {
-    #[cfg(unix)]
-    {
-        type Handler = Option<extern "C" fn() -> !>;
-        // SAFETY: this is `std::set_new_handler` as the Itanium ABI names it, and it takes any such function.
-        unsafe extern "C" {
-            #[link_name = "_ZSt15set_new_handlerPFvvE"]
-            safe fn set_new_handler(handler: Handler) -> Handler;
-        }
-        set_new_handler(Some(out_of_memory));
+    type Handler = Option<extern "C" fn() -> !>;
+    // SAFETY: this is `std::set_new_handler` as the Itanium ABI names it, and it takes any such function.
+    unsafe extern "C" {
+        #[link_name = "_ZSt15set_new_handlerPFvvE"]
+        safe fn set_new_handler(handler: Handler) -> Handler;
     }
+    set_new_handler(Some(out_of_memory));
 }
