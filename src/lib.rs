@@ -44,6 +44,8 @@ mod pattern;
 mod reference;
 mod rule;
 mod simd;
+#[cfg(test)]
+mod spot_checks;
 mod symmetry;
 
 pub mod atlas;
