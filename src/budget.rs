@@ -189,6 +189,10 @@ impl Budget {
 
     /// Runs `work` so that rayon's parallel calls inside it use the budget's threads.
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        returning(work, |work| self.on_pool(work))
+    }
+
+    fn on_pool(&self, work: &mut (dyn FnMut() + Send)) {
         match self.pool.get_or_init(|| start_pool(self.threads())) {
             Some(pool) => pool.install(work),
             None => work(),
@@ -198,6 +202,10 @@ impl Budget {
     /// Like [`Budget::install`], but idle threads stay awake. Waking one can take longer than a generation does,
     /// so this suits work that forks and joins thousands of times a second.
     pub(crate) fn install_awake<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        returning(work, |work| self.on_awake_pool(work))
+    }
+
+    fn on_awake_pool(&self, work: &mut (dyn FnMut() + Send)) {
         /// Ends the waiting even if the work panics.
         struct Finish<'a>(&'a AtomicBool);
         impl Drop for Finish<'_> {
@@ -208,7 +216,7 @@ impl Budget {
         if self.pool.get().and_then(Option::as_ref).is_some_and(|pool| pool.current_thread_index().is_some()) {
             return work();
         }
-        self.install(|| {
+        self.on_pool(&mut || {
             let (leader, finished) = (rayon::current_thread_index(), &AtomicBool::new(false));
             rayon::in_place_scope(|scope| {
                 scope.spawn_broadcast(move |_, _| {
@@ -259,6 +267,13 @@ impl Display for Bytes {
         let amount = self.0 as f64 / 1024f64.powi(power as i32);
         write!(f, "{amount:.*} {unit}", usize::from(power > 0 && amount < 10.0))
     }
+}
+
+/// Has `run` do `work`. It sees no type of the caller's, so rayon's code under it is compiled only once.
+fn returning<T: Send>(work: impl FnOnce() -> T + Send, run: impl FnOnce(&mut (dyn FnMut() + Send))) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    run(&mut || result = work.take().map(|work| work()));
+    result.expect("the work was done")
 }
 
 /// As many of `threads` as the system will start, or else the calling thread alone. `None` if that is in a pool already.

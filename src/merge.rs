@@ -1,9 +1,10 @@
 //! Joining the shards of any job, from the JSON that the command prints.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::atlas::Atlas;
 use crate::backward::{Count, Found};
@@ -16,11 +17,11 @@ use crate::job::Part;
 ///
 /// ```
 /// use efil::forward::{Seeds, SurveyOptions, survey};
-/// use efil::{Budget, Merge, Merged, Shard};
+/// use efil::{Budget, Merge, Merged};
 ///
 /// let (mut merge, mut options) = (Merge::default(), SurveyOptions::default());
-/// for number in 1..=2 {
-///     options.shard = Some(Shard::new(number, 2)?);
+/// for shard in ["1/2", "2/2"] {
+///     options.shard = Some(shard.parse()?);
 ///     let part = survey(&Seeds::Box { width: 3, height: 2 }, &options, &Budget::default())?;
 ///     merge.add(&serde_json::to_string(&part)?)?;
 /// }
@@ -57,17 +58,19 @@ impl Merge {
         if text.trim().is_empty() {
             return Err(not_a_shard("it is empty"));
         }
-        for shard in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
-            let shard = shard.map_err(not_a_shard)?;
-            if shard.get("survey").is_some() {
-                self.surveys.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
-            } else if shard.get("find").is_some() {
-                self.searches.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
-            } else if shard.get("count").is_some() {
-                self.counts
-                    .push(verified(Count::from_shard(shard).map_err(|fault| Error::input(format!("this {fault}")))?)?);
-            } else if shard.get("atlas").is_some() {
-                self.atlases.push(verified(serde_json::from_value(shard).map_err(not_a_shard)?)?);
+        let mut objects = serde_json::Deserializer::from_slice(text.as_bytes()).into_iter();
+        while let (start, Some(keys)) = (objects.byte_offset(), objects.next()) {
+            let keys: BTreeMap<String, IgnoredAny> = keys.map_err(not_a_shard)?;
+            let shard = &text.as_bytes()[start..objects.byte_offset()];
+            if keys.contains_key("survey") {
+                self.surveys.push(verified(parse(shard)?)?);
+            } else if keys.contains_key("find") {
+                self.searches.push(verified(parse(shard)?)?);
+            } else if keys.contains_key("count") {
+                let count = Count::from_shard(parse(shard)?).map_err(|fault| Error::input(format!("this {fault}")))?;
+                self.counts.push(verified(count)?);
+            } else if keys.contains_key("atlas") {
+                self.atlases.push(verified(parse(shard)?)?);
             } else {
                 return Err(not_a_shard("it has none of the keys `survey`, `find`, `count` and `atlas`"));
             }
@@ -85,6 +88,11 @@ impl Merge {
             _ => Err(Error::invalid("the shards are mismatched: they are of different commands")),
         }
     }
+}
+
+/// From bytes, as checkpoints are read, so that each result has one reader.
+fn parse<T: DeserializeOwned>(shard: &[u8]) -> Result<T> {
+    serde_json::from_slice(shard).map_err(not_a_shard)
 }
 
 fn verified<P: Part>(part: P) -> Result<P> {

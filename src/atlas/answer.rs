@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::examples::{Example, ExampleKind};
 use super::tally::{Basin, Figures};
 use crate::error::{Error, Result};
-use crate::job::{Part, Question, Shard, check_parts};
+use crate::job::{Parameters, Part, Shard, check_parts};
 
 /// Of the division into buckets, on which both shards and checkpoints rely.
 const VERSION: u32 = 1;
@@ -86,7 +86,7 @@ impl Subject {
     }
 }
 
-impl Question for Subject {
+impl Parameters for Subject {
     const COMMAND: &'static str = "atlas";
     const CHECKPOINT_VERSION: u32 = VERSION;
 
@@ -101,9 +101,9 @@ impl Question for Subject {
 }
 
 impl Part for Atlas {
-    type Question = Subject;
+    type Parameters = Subject;
 
-    fn question(&self) -> &Subject {
+    fn parameters(&self) -> &Subject {
         &self.atlas
     }
 

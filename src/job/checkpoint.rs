@@ -1,6 +1,6 @@
 //! A folder in which a job keeps its progress, as states with names.
 //!
-//! Each file is a line of JSON (the version, the question and a state), perhaps some raw bytes, and the SHA-256 of
+//! Each file is a line of JSON (the version, the parameters and a state), perhaps some raw bytes, and the SHA-256 of
 //! both. Files are replaced whole, so a kill leaves the previous state. Names end with the shard, so the shards of one
 //! job can share a folder.
 
@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::Digest;
 
 use super::checksum::Hashed;
-use super::question::Question;
+use super::parameters::Parameters;
 use super::rows::Rows;
 use super::shard::Shard;
 use crate::budget::Budget;
@@ -37,16 +38,20 @@ const BYTES_PER_CHECK: u64 = 16 << 20;
 const DIGEST_BYTES: u64 = 32;
 
 #[derive(Serialize, Deserialize)]
-struct Header<Q, T> {
+struct Header<P, T> {
     version: u32,
-    problem: Q,
+    problem: P,
     state: T,
 }
 
-pub(crate) struct Checkpoint<Q> {
+pub(crate) struct Checkpoint {
     /// `None` keeps nothing.
     folder: Option<PathBuf>,
-    question: Q,
+    command: &'static str,
+    noun: &'static str,
+    version: u32,
+    parameters: Value,
+    difference: fn(&Value, &Value) -> serde_json::Result<Option<&'static str>>,
     shard: Shard,
     budget: Budget,
     /// When the last save ended, and how long it took.
@@ -55,25 +60,34 @@ pub(crate) struct Checkpoint<Q> {
     pub interval: Option<Duration>,
 }
 
-impl<Q: Question> Checkpoint<Q> {
+impl Checkpoint {
     /// Without a folder, nothing is ever found, due or saved, so a job needs no second path for that.
-    pub fn open(folder: Option<&Path>, question: Q, shard: Shard, budget: &Budget) -> Result<Self> {
+    pub fn open<P: Parameters>(folder: Option<&Path>, parameters: P, shard: Shard, budget: &Budget) -> Result<Self> {
         if let Some(folder) = folder {
             fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
         }
-        let (folder, last_save) = (folder.map(Path::to_owned), Mutex::new((Instant::now(), Duration::ZERO)));
-        Ok(Self { folder, question, shard, budget: budget.clone(), last_save, interval: Some(INTERVAL) })
+        Ok(Self {
+            folder: folder.map(Path::to_owned),
+            command: P::COMMAND,
+            noun: P::NOUN,
+            version: P::CHECKPOINT_VERSION,
+            parameters: serde_json::json!(parameters),
+            difference: |stored, ours| Ok(P::deserialize(stored)?.difference(&P::deserialize(ours)?)),
+            shard,
+            budget: budget.clone(),
+            last_save: Mutex::new((Instant::now(), Duration::ZERO)),
+            interval: Some(INTERVAL),
+        })
     }
 
-    /// Claims the whole folder for this question, unless another has it.
+    /// Claims the whole folder for this job, unless another has it.
     pub fn claim(&self) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let claim = folder.join(format!("{}.checkpoint", Q::COMMAND));
-        if self.read::<()>(&claim)?.is_none() { self.write(&claim, &(), |_| Ok(())) } else { Ok(()) }
-    }
-
-    pub fn question(&self) -> &Q {
-        &self.question
+        let claim = folder.join(format!("{}.checkpoint", self.command));
+        if claim.exists() {
+            return self.read(&claim).map(drop).map_err(|error| error.in_file(&claim));
+        }
+        write(&claim, &mut |out| self.write_header(&(), out))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -96,11 +110,11 @@ impl<Q: Question> Checkpoint<Q> {
         &self,
         name: &str,
         state: &impl Serialize,
-        bytes: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        bytes: impl Fn(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let Some(path) = self.path(name) else { return Ok(()) };
         let began = Instant::now();
-        self.write(&path, state, bytes)?;
+        write(&path, &mut |out| self.write_header(state, out).and_then(|()| bytes(out)))?;
         if let Ok(mut last) = self.last_save.lock() {
             *last = (Instant::now(), began.elapsed());
         }
@@ -121,7 +135,10 @@ impl<Q: Question> Checkpoint<Q> {
 
     /// A saved state, and the bytes that follow it.
     pub fn load_with<T: DeserializeOwned>(&self, name: &str) -> Result<Option<(T, BufReader<File>)>> {
-        self.path(name).map_or(Ok(None), |path| self.read(&path))
+        let Some(path) = self.path(name).filter(|path| path.exists()) else { return Ok(None) };
+        let (line, rest) = self.read(&path).map_err(|error| error.in_file(&path))?;
+        let header: Header<IgnoredAny, T> = serde_json::from_slice(&line).map_err(|_| damaged().in_file(&path))?;
+        Ok(Some((header.state, rest)))
     }
 
     /// Frees the space of a state that is no longer needed. Failing to is harmless.
@@ -133,7 +150,7 @@ impl<Q: Question> Checkpoint<Q> {
 
     /// This shard's rows, locked against a second run of it.
     pub fn rows(&self) -> Result<Option<Rows>> {
-        self.file(Q::COMMAND, "csv").map(Rows::open).transpose()
+        self.file(self.command, "csv").map(Rows::open).transpose()
     }
 
     /// The path of this shard's file with the given start and extension.
@@ -142,14 +159,14 @@ impl<Q: Question> Checkpoint<Q> {
         Some(self.folder.as_ref()?.join(format!("{stem}-{number}-of-{count}.{extension}")))
     }
 
-    /// Fails unless a stored question is this checkpoint's.
-    pub fn check_question(&self, stored: &Q) -> Result<()> {
-        // Reading JSON may change a number's last bit, so this question is compared as it would be read.
-        let ours = serde_json::to_vec(&self.question).and_then(|json| serde_json::from_slice(&json));
-        match stored.difference(&ours.map_err(Error::invalid)?) {
+    /// Fails unless the `stored` parameters are this job's.
+    pub fn check_parameters(&self, stored: &Value) -> Result<()> {
+        // Reading JSON may change a number's last bit, so ours are compared as they would be read.
+        let ours = serde_json::from_slice(self.parameters.to_string().as_bytes());
+        match ours.and_then(|ours| (self.difference)(stored, &ours)).map_err(|_| damaged())? {
             Some(what) => Err(Error::input(format!(
                 "this checkpoint belongs to another {}, which differs in {what}; use another folder",
-                Q::NOUN
+                self.noun
             ))),
             None => Ok(()),
         }
@@ -157,7 +174,7 @@ impl<Q: Question> Checkpoint<Q> {
 
     /// Says how far a job had come when it gave up, and how to go on.
     pub fn stopped(&self, error: Error, share: f64) -> Error {
-        self.stopped_with(error, format_args!("the {} was {:.1}% done", Q::COMMAND, 100.0 * share))
+        self.stopped_with(error, format_args!("the {} was {:.1}% done", self.command, 100.0 * share))
     }
 
     /// The same, for a job whose progress is no share.
@@ -170,37 +187,17 @@ impl<Q: Question> Checkpoint<Q> {
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
-        self.file(&format!("{}-{name}", Q::COMMAND), "checkpoint")
+        self.file(&format!("{}-{name}", self.command), "checkpoint")
     }
 
-    fn write(
-        &self,
-        path: &Path,
-        state: &impl Serialize,
-        bytes: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        file::write(path, |out| {
-            let mut buffered = BufWriter::new(Hashed::new(out));
-            let header = Header { version: Q::CHECKPOINT_VERSION, problem: &self.question, state };
-            serde_json::to_writer(&mut buffered, &header).map_err(io::Error::from)?;
-            writeln!(buffered)?;
-            bytes(&mut buffered)?;
-            let Hashed { sink, hash } = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
-            Ok(sink.write_all(&hash.finalize())?)
-        })
+    fn write_header(&self, state: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, &Header { version: self.version, problem: &self.parameters, state })?;
+        writeln!(out)
     }
 
-    fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<(T, BufReader<File>)>> {
-        match File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            opened => {
-                opened.map_err(Error::from).and_then(|file| self.parse(file)).map(Some).map_err(|e| e.in_file(path))
-            }
-        }
-    }
-
-    fn parse<T: DeserializeOwned>(&self, file: File) -> Result<(T, BufReader<File>)> {
-        let damaged = || Error::input("this checkpoint is damaged; delete it, and its work will be done again");
+    /// The line of JSON, and what follows it, of a file that is whole and of this job.
+    fn read(&self, path: &Path) -> Result<(Vec<u8>, BufReader<File>)> {
+        let file = File::open(path)?;
         let length = file.metadata()?.len().checked_sub(DIGEST_BYTES).ok_or_else(damaged)?;
         let (mut reader, mut hashed) = (BufReader::new(file), Hashed::new(io::sink()));
         let mut body = reader.by_ref().take(length);
@@ -214,15 +211,26 @@ impl<Q: Question> Checkpoint<Q> {
         }
         reader.rewind()?;
         reader.read_until(b'\n', &mut line)?;
-        let Header { version, .. } =
-            serde_json::from_slice::<Header<IgnoredAny, IgnoredAny>>(&line).map_err(|_| damaged())?;
-        if version != Q::CHECKPOINT_VERSION {
-            let read = Q::CHECKPOINT_VERSION;
+        let Header::<Value, IgnoredAny> { version, problem, .. } =
+            serde_json::from_slice(&line).map_err(|_| damaged())?;
+        if version != self.version {
+            let read = self.version;
             return Err(Error::input(format!("this checkpoint has version {version}, and efil reads version {read}")));
         }
-        let header: Header<Q, IgnoredAny> = serde_json::from_slice(&line).map_err(|_| damaged())?;
-        self.check_question(&header.problem)?;
-        let header: Header<IgnoredAny, T> = serde_json::from_slice(&line).map_err(|_| damaged())?;
-        Ok((header.state, reader))
+        self.check_parameters(&problem).map(|()| (line, reader))
     }
+}
+
+/// Writes a file through `fill`, and ends it with its digest.
+fn write(path: &Path, fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    file::write(path, |out| {
+        let mut buffered = BufWriter::new(Hashed::new(out));
+        fill(&mut buffered)?;
+        let Hashed { sink, hash } = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+        Ok(sink.write_all(&hash.finalize())?)
+    })
+}
+
+fn damaged() -> Error {
+    Error::input("this checkpoint is damaged; delete it, and its work will be done again")
 }

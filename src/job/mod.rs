@@ -2,7 +2,7 @@
 //!
 //! | A job | Uses |
 //! |---|---|
-//! | says what its result depends on | [`Question`] |
+//! | says what its result depends on | [`Parameters`] |
 //! | takes its part of the numbered work | [`Shard`] |
 //! | does that on threads, and adds it up in order | [`in_order`] |
 //! | survives a kill | [`Checkpoint`], and [`Rows`] for output that only grows |
@@ -13,15 +13,15 @@
 mod checkpoint;
 mod checksum;
 mod ordered;
+mod parameters;
 mod part;
-mod question;
 mod rows;
 mod shard;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use ordered::in_order;
+pub(crate) use parameters::Parameters;
 pub(crate) use part::{Part, check_parts};
-pub(crate) use question::Question;
 pub(crate) use rows::{Mark, Rows};
 pub use shard::Shard;
 

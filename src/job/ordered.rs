@@ -1,5 +1,6 @@
 //! Numbered pieces of work done on several threads, and taken in order.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
@@ -16,11 +17,27 @@ const LEAD: u64 = 256;
 ///
 /// Each thread makes its own worker with `start`, from its share of the budget. If the system refuses threads, fewer
 /// do the work.
-pub(crate) fn in_order<T: Send, Worker: FnMut(u64) -> Result<T>>(
+pub(crate) fn in_order<T: Send + 'static, Worker: FnMut(u64) -> Result<T>>(
     count: u64,
     budget: &Budget,
     start: impl Fn(Budget) -> Worker + Sync,
     mut take: impl FnMut(u64, T) -> Result<()>,
+) -> Result<()> {
+    let start = |share| -> AnyWorker<'_> {
+        let mut work = start(share);
+        Box::new(move |piece| Ok(Box::new(work(piece)?)))
+    };
+    any_in_order(count, budget, &start, &mut |piece, result| take(piece, *result.downcast().expect("it is a T")))
+}
+
+type AnyWorker<'a> = Box<dyn FnMut(u64) -> Result<Box<dyn Any + Send>> + 'a>;
+
+/// Threads and channels take long to compile, so all jobs share this one copy.
+fn any_in_order<'a>(
+    count: u64,
+    budget: &Budget,
+    start: &(dyn Fn(Budget) -> AnyWorker<'a> + Sync),
+    take: &mut dyn FnMut(u64, Box<dyn Any + Send>) -> Result<()>,
 ) -> Result<()> {
     let threads = (budget.threads() as u64).min(count).max(1);
     let start = || start(budget.quiet().with_memory(budget.memory() / threads).with_threads(1));

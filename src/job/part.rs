@@ -3,15 +3,15 @@
 use serde::Serialize;
 
 use super::checksum;
-use super::question::Question;
+use super::parameters::Parameters;
 use super::shard::Shard;
 use crate::error::{Error, Result};
 
 /// A result that may be one shard's. Its JSON has the key `checksum`.
 pub(crate) trait Part: Serialize + Sized {
-    type Question: Question;
+    type Parameters: Parameters;
 
-    fn question(&self) -> &Self::Question;
+    fn parameters(&self) -> &Self::Parameters;
 
     /// `None` if the job was not split.
     fn shard(&self) -> Option<Shard>;
@@ -46,7 +46,7 @@ fn name(part: &impl Part) -> Shard {
 pub(crate) fn check_parts<P: Part>(parts: &[P]) -> Result<()> {
     for part in parts {
         part.verify().map_err(Error::invalid)?;
-        if let Some(what) = parts[0].question().difference(part.question()) {
+        if let Some(what) = parts[0].parameters().difference(part.parameters()) {
             let (first, other) = (name(&parts[0]), name(part));
             return Err(Error::invalid(format!("shards {first} and {other} are mismatched: they differ in {what}")));
         }

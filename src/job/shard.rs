@@ -20,7 +20,7 @@ impl Shard {
     pub(crate) const WHOLE: Shard = Shard { number: 1, count: 1 };
 
     /// Part `number` of `count`, counted from 1.
-    pub fn new(number: u32, count: u32) -> Result<Shard> {
+    pub(crate) fn new(number: u32, count: u32) -> Result<Shard> {
         if (1..=count).contains(&number) {
             Ok(Shard { number, count })
         } else {
@@ -29,12 +29,12 @@ impl Shard {
     }
 
     /// Which part this is, from 1.
-    pub fn number(self) -> u32 {
+    pub(crate) fn number(self) -> u32 {
         self.number
     }
 
     /// How many parts there are.
-    pub fn count(self) -> u32 {
+    pub(crate) fn count(self) -> u32 {
         self.count
     }
 

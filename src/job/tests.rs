@@ -13,7 +13,7 @@ use crate::{Budget, Error, Grid, Merge, Merged, Pattern, Result};
 #[derive(Serialize, Deserialize)]
 struct Riddle(u32);
 
-impl Question for Riddle {
+impl Parameters for Riddle {
     const COMMAND: &'static str = "riddle";
     const CHECKPOINT_VERSION: u32 = 1;
 
@@ -25,7 +25,7 @@ impl Question for Riddle {
 #[derive(Serialize, Deserialize)]
 struct LaterRiddle(u32);
 
-impl Question for LaterRiddle {
+impl Parameters for LaterRiddle {
     const COMMAND: &'static str = "riddle";
     const CHECKPOINT_VERSION: u32 = 2;
 
@@ -34,7 +34,7 @@ impl Question for LaterRiddle {
     }
 }
 
-fn open<Q: Question>(folder: &Path, question: Q) -> Checkpoint<Q> {
+fn open(folder: &Path, question: impl Parameters) -> Checkpoint {
     Checkpoint::open(Some(folder), question, Shard::WHOLE, &Budget::default()).unwrap()
 }
 

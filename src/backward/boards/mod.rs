@@ -169,7 +169,7 @@ impl<'a> BoardStack<'a> {
         Ok(found)
     }
 
-    fn answer_each<T: Clone + Send>(
+    fn answer_each<T: Clone + Send + 'static>(
         &self,
         budget: &Budget,
         answer: &(dyn Fn(&[u8], &Budget) -> Result<T> + Sync),

@@ -33,9 +33,9 @@ pub struct Count {
 }
 
 impl Part for Count {
-    type Question = Fingerprint;
+    type Parameters = Fingerprint;
 
-    fn question(&self) -> &Fingerprint {
+    fn parameters(&self) -> &Fingerprint {
         self.problem.as_ref().expect("only shards are joined")
     }
 

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::grading::Grading;
 use crate::backward::problem::{Edges, Problem};
-use crate::job::{Checkpoint, Question};
+use crate::job::{Checkpoint, Parameters};
 use crate::{Budget, Error, Limit, Result, Shard, simd};
 
 /// Of checkpoints and shards. It must change with their layout, and with how a torus is pruned, cut or batched.
@@ -25,7 +25,7 @@ pub(super) struct CountJob<'a> {
     pub by_population: bool,
     pub grading: Grading,
     pub shard: Shard,
-    pub checkpoint: Checkpoint<Fingerprint>,
+    pub checkpoint: Checkpoint,
     pub budget: &'a Budget,
     pub level: Level,
 }
@@ -87,7 +87,7 @@ pub(super) fn is_torus(problem: &Problem) -> bool {
 pub(crate) struct Fingerprint(String);
 
 impl Fingerprint {
-    fn of(problem: &Problem, by_population: bool) -> Self {
+    pub(super) fn of(problem: &Problem, by_population: bool) -> Self {
         let (board, free) = (problem.board(), problem.free());
         let edges = match problem.edges() {
             Edges::Plain { wraps: [x, y] } => format!("{x} {y}"),
@@ -108,7 +108,7 @@ impl Fingerprint {
     }
 }
 
-impl Question for Fingerprint {
+impl Parameters for Fingerprint {
     const COMMAND: &'static str = "count";
     const NOUN: &'static str = "problem";
     const CHECKPOINT_VERSION: u32 = VERSION;

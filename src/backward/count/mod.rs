@@ -38,7 +38,7 @@ use std::path::PathBuf;
 use self::answer::SavedCounts;
 pub use self::answer::{Count, PopulationCount};
 pub use self::estimate::{Chances, Estimate, EstimateOptions, EstimateStatus, estimate};
-use self::job::{CountJob, is_torus};
+use self::job::{CountJob, Fingerprint, is_torus};
 pub(crate) use self::periodic::count_periodic;
 pub use self::sample::Uniformity;
 pub(crate) use self::sample::draw_each;
@@ -123,7 +123,7 @@ pub fn count(pattern: &Pattern, options: &CountOptions, budget: &Budget) -> Resu
     }
     let count = Count::new(tally, options.by_population, target.margin(options.scope));
     Ok(match options.shard {
-        Some(shard) => count.into_shard(shard, job.checkpoint.question().clone()),
+        Some(shard) => count.into_shard(shard, Fingerprint::of(&problem, options.by_population)),
         None => count,
     })
 }

@@ -17,7 +17,7 @@ use num_traits::{CheckedAdd, One, Zero};
 use rayon::prelude::*;
 
 use crate::backward::problem::fates_of;
-use crate::job::{Checkpoint, Question};
+use crate::job::Checkpoint;
 use crate::pattern::set_bits;
 use crate::{Budget, Error, Limit, Result, Rule, Symmetry};
 
@@ -67,7 +67,7 @@ pub(crate) fn count_periodic(
     (width, height): (i64, i64),
     is_walled: bool,
     period: u32,
-    checkpoint: &Checkpoint<impl Question + Sync>,
+    checkpoint: &Checkpoint,
     budget: &Budget,
 ) -> Result<BigUint> {
     let rule = if width > height { rule.transformed(Symmetry::TRANSPOSE) } else { rule };
@@ -123,7 +123,7 @@ impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
         }
     }
 
-    fn count(&self, checkpoint: &Checkpoint<impl Question>) -> Result<BigUint> {
+    fn count(&self, checkpoint: &Checkpoint) -> Result<BigUint> {
         let (name, mut row) = (format!("{STATE}{P}"), 0);
         let outcome = match self.count_in::<u64>(checkpoint, &name, &mut row) {
             Err(Stop::Overflow) => self.count_in::<BigUint>(checkpoint, &name, &mut row),
@@ -141,12 +141,7 @@ impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
         if self.meets_halfway { self.height / 2 + 1 } else { self.height + u64::from(!self.is_walled) }
     }
 
-    fn count_in<W: Ways>(
-        &self,
-        checkpoint: &Checkpoint<impl Question>,
-        name: &str,
-        row: &mut u64,
-    ) -> Result<BigUint, Stop> {
+    fn count_in<W: Ways>(&self, checkpoint: &Checkpoint, name: &str, row: &mut u64) -> Result<BigUint, Stop> {
         let mut pairs;
         (*row, pairs) = match checkpoint.load_with(name)? {
             Some((row, mut bytes)) => (row, read(&mut bytes)?),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::objects::Keyed;
 use super::options::{FindGoal, FindOptions};
 use super::search::Search;
-use crate::job::{Part, Question, Shard, check_parts};
+use crate::job::{Parameters, Part, Shard, check_parts};
 use crate::pattern::Cells;
 use crate::{Error, Limit, Pattern, Result, decimal};
 
@@ -117,7 +117,7 @@ impl Subject {
     }
 }
 
-impl Question for Subject {
+impl Parameters for Subject {
     const COMMAND: &'static str = "find";
     const NOUN: &'static str = "search";
     const CHECKPOINT_VERSION: u32 = VERSION;
@@ -177,9 +177,9 @@ fn rank(object: &FoundObject, goal: FindGoal) -> impl Ord {
 }
 
 impl Part for Found {
-    type Question = Subject;
+    type Parameters = Subject;
 
-    fn question(&self) -> &Subject {
+    fn parameters(&self) -> &Subject {
         &self.find
     }
 

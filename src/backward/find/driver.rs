@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::answer::{Subject, Tally};
+use super::answer::Tally;
 use super::objects::Judge;
 use super::options::FindGoal;
 use super::search::Search;
@@ -64,7 +64,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Returns what was found, even if the search fails.
-    pub fn run(mut self, shard: Shard, checkpoint: &Checkpoint<Subject>) -> (Tally, Result<()>) {
+    pub fn run(mut self, shard: Shard, checkpoint: &Checkpoint) -> (Tally, Result<()>) {
         let outcome = self.start(shard, checkpoint).and_then(|()| {
             let outcome = self.work(checkpoint).map_err(|error| self.explained(error, checkpoint));
             checkpoint.save(STATE, &self.state).and(outcome)
@@ -73,7 +73,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Every shard grows the same top of the tree, and keeps its own branches.
-    fn start(&mut self, shard: Shard, checkpoint: &Checkpoint<Subject>) -> Result<()> {
+    fn start(&mut self, shard: Shard, checkpoint: &Checkpoint) -> Result<()> {
         if let Some(state) = checkpoint.load(STATE)? {
             self.state = state;
             return Ok(());
@@ -94,7 +94,7 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    fn work(&mut self, checkpoint: &Checkpoint<Subject>) -> Result<()> {
+    fn work(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let walks = if self.search.is_endless() { ENDLESS_WALKS } else { WALKS };
         let (walks, mut allowance) = (walks * self.budget.threads().div_ceil(FEW_THREADS), FIRST_ALLOWANCE);
         while !self.is_over() {
@@ -190,7 +190,7 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn explained(&self, error: Error, checkpoint: &Checkpoint<Subject>) -> Error {
+    fn explained(&self, error: Error, checkpoint: &Checkpoint) -> Error {
         let known = match self.search.is_endless() {
             true => format!("the search had {} branches left", self.state.open.len()),
             false => format!("the search was roughly {:.1}% done", 100.0 * self.done_share()),

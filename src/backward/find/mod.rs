@@ -58,13 +58,7 @@ pub fn find(rule: Rule, grid: Grid, options: &FindOptions, budget: &Budget) -> R
     Ok(Found::new(tally, subject, options.shard, stop))
 }
 
-fn run(
-    search: &Search,
-    shard: Shard,
-    checkpoint: &Checkpoint<Subject>,
-    tally: &mut Tally,
-    budget: &Budget,
-) -> Result<()> {
+fn run(search: &Search, shard: Shard, checkpoint: &Checkpoint, tally: &mut Tally, budget: &Budget) -> Result<()> {
     let is_plain =
         search.grid.topology() == Topology::Walled && search.grid.width().is_some() == search.grid.height().is_some();
     let is_free = search.constraints.is_empty() && search.max_population.is_none() && !search.glides();
@@ -90,7 +84,7 @@ fn run(
     outcome
 }
 
-fn sweep(search: &Search, checkpoint: &Checkpoint<Subject>, budget: &Budget) -> Result<BigUint> {
+fn sweep(search: &Search, checkpoint: &Checkpoint, budget: &Budget) -> Result<BigUint> {
     if let Some(count) = checkpoint.load(COUNT)?.map(|tally: Tally| tally.count) {
         return Ok(count);
     }

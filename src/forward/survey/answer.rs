@@ -83,9 +83,9 @@ pub struct Survey {
 }
 
 impl Part for Survey {
-    type Question = SurveyQuestion;
+    type Parameters = SurveyQuestion;
 
-    fn question(&self) -> &SurveyQuestion {
+    fn parameters(&self) -> &SurveyQuestion {
         &self.question
     }
 

@@ -1,7 +1,7 @@
 //! What a survey keeps in a checkpoint: its result so far, and its CSV's rows.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ struct FirstState {
 }
 
 pub(super) struct SavedSurvey {
-    checkpoint: Checkpoint<SurveyQuestion>,
+    checkpoint: Checkpoint,
     pub rows: Rows,
     /// The file of version 1 from which this run resumed, until a newer state replaces it.
     outdated: Option<PathBuf>,
@@ -98,9 +98,9 @@ impl SavedSurvey {
     }
 }
 
-fn read_first_version(path: &Path, checkpoint: &Checkpoint<SurveyQuestion>) -> Result<SavedState> {
-    let FirstState { done, row_bytes, result } = serde_json::from_reader(io::BufReader::new(fs::File::open(path)?))
+fn read_first_version(path: &Path, checkpoint: &Checkpoint) -> Result<SavedState> {
+    let FirstState { done, row_bytes, result } = serde_json::from_slice(&fs::read(path)?)
         .map_err(|error| Error::input(format!("this checkpoint is damaged: {error}")))?;
-    checkpoint.check_question(&result.question)?;
+    checkpoint.check_parameters(&serde_json::json!(result.question))?;
     Ok(SavedState { done, rows: Mark { bytes: row_bytes, checksum: None }, result })
 }

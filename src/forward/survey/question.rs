@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Rank, Seeds, SurveyOptions};
 use crate::forward::trace::Goal;
-use crate::job::Question;
+use crate::job::Parameters;
 use crate::pattern::soup::SoupSymmetry;
 use crate::{Error, Result};
 
@@ -67,7 +67,7 @@ impl SurveyQuestion {
     }
 }
 
-impl Question for SurveyQuestion {
+impl Parameters for SurveyQuestion {
     const COMMAND: &'static str = "survey";
     const CHECKPOINT_VERSION: u32 = 2;
 
