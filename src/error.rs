@@ -112,7 +112,8 @@ impl Error {
         Error::Input { file: None, line: Some(line), cause: cause.to_string() }
     }
 
-    pub(crate) fn gave_up(limit: Limit, known: impl Display) -> Error {
+    /// An [`Error::GaveUp`], for a front end that has limits of its own.
+    pub fn gave_up(limit: Limit, known: impl Display) -> Error {
         Error::GaveUp { limit, known: known.to_string() }
     }
 

@@ -1,18 +1,16 @@
 //! The eight symmetries of the square, which act on cells, patterns and rules alike.
 
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use crate::error::{Error, Result, quoted};
 
 /// One of the eight ways to turn or mirror a pattern. x grows rightwards and y downwards.
 ///
-/// It is read from, and printed as, its constant's name in lower case.
+/// It is read from its constant's name in lower case.
 ///
 /// ```
 /// use efil::Symmetry;
-/// assert_eq!("rotate_cw".parse::<Symmetry>()?.then(Symmetry::ROTATE_CW), Symmetry::ROTATE_180);
-/// assert_eq!(Symmetry::ROTATE_CW.inverse().to_string(), "rotate_ccw");
+/// assert_eq!("rotate_cw".parse::<Symmetry>()?, Symmetry::ROTATE_CW);
 /// # Ok::<(), efil::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,7 +61,7 @@ impl Symmetry {
     }
 
     /// This symmetry followed by `next`.
-    pub fn then(self, next: Symmetry) -> Symmetry {
+    pub(crate) fn then(self, next: Symmetry) -> Symmetry {
         let (x, y) = if self.transpose { (next.negate_y, next.negate_x) } else { (next.negate_x, next.negate_y) };
         Symmetry {
             negate_x: self.negate_x ^ x,
@@ -73,7 +71,7 @@ impl Symmetry {
     }
 
     /// The symmetry that undoes this one.
-    pub fn inverse(self) -> Symmetry {
+    pub(crate) fn inverse(self) -> Symmetry {
         let (negate_x, negate_y) = self.reorder(self.negate_x, self.negate_y);
         Symmetry { negate_x, negate_y, ..self }
     }
@@ -104,13 +102,6 @@ impl Symmetry {
     }
 }
 
-impl Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, [name, _]) = Symmetry::all().zip(NAMES).find(|(other, _)| other == self).expect("all have names");
-        f.write_str(name)
-    }
-}
-
 impl FromStr for Symmetry {
     type Err = Error;
 
@@ -130,9 +121,9 @@ mod tests {
 
     #[test]
     fn the_eight_form_a_group_and_keep_their_names() {
-        for first in Symmetry::all() {
+        for (first, [name, _]) in Symmetry::all().zip(NAMES) {
             assert_eq!(first.then(first.inverse()), Symmetry::IDENTITY);
-            assert_eq!(first.to_string().to_uppercase().parse::<Symmetry>().unwrap(), first);
+            assert_eq!(name.to_uppercase().parse::<Symmetry>().unwrap(), first);
             let (x, y) = first.apply(1, 2);
             assert!(Symmetry::all().all(|next| first.then(next).apply(1, 2) == next.apply(x, y)));
         }

@@ -4,12 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use efil::backward::{FindSymmetry, SymmetryGroup};
+use efil::format::Symbols;
 use efil::forward::{self, Engine, Rank, SoupSymmetry};
-use efil::{BigInt, BigUint, Shard};
+use efil::render::Colors;
+use efil::{BigInt, BigUint, Pattern, Shard};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
 
+use crate::pattern::NativePattern;
 use crate::raised::{Result, invalid};
 
 pub trait Argument: Sized {
@@ -34,12 +37,12 @@ macro_rules! arguments {
 
 arguments! {
     bool, f64, String, PathBuf, (u32, u32), (i64, i64) => |value, name| extracted(value, name);
-    Engine, FindSymmetry, Rank, SoupSymmetry, SymmetryGroup => |value, name| Ok(String::read(value, name)?.parse()?);
+    Colors, Engine, FindSymmetry, Rank, SoupSymmetry, Symbols, SymmetryGroup => |value, name| Ok(String::read(value, name)?.parse()?);
     u16, u32, u64, usize => |value, name| {
         let number = BigUint::read(value, name)?;
         number.try_into().map_err(|_| invalid(format!("{name} must be at most {}", Self::MAX)))
     };
-    efil::format::Symbols, efil::render::Colors => |value, name| Ok(String::read(value, name)?.parse()?);
+    Pattern => |value, name| Ok(extracted::<Py<NativePattern>>(value, name)?.get().0.clone());
     Py<PyAny> => |value, _name| Ok(value.clone().unbind());
 }
 

@@ -1,32 +1,29 @@
 //! `atlas`.
 
+use std::path::PathBuf;
+
 use efil::Pattern;
 use efil::atlas::AtlasOptions;
-use efil::render::{self, Curve};
+use efil::render::{Drawing, Plot};
 use pyo3::prelude::*;
 
+use crate::answer::Answer;
 use crate::call::Call;
 use crate::raised::Result;
 
 #[pyfunction]
-pub fn atlas(call: &Call) -> Result<String> {
+pub fn atlas(call: &Call) -> Result<Answer> {
+    call.get::<Option<PathBuf>>("plot")?.map(|path| Drawing::Still.extension(&path)).transpose()?;
     let setting = call.overriding(Pattern::from_fn(0, 0, |_, _| None)?)?;
     let mut options = AtlasOptions::default();
     (options.shard, options.checkpoint) = (call.get("shard")?, call.get("checkpoint")?);
-    let atlas = call.run(|budget| efil::atlas::atlas(setting.rule(), setting.grid(), &options, budget))?;
-    Ok(serde_json::to_string(&atlas)?)
+    Answer::of(&call.run(|budget| efil::atlas::atlas(setting.rule(), setting.grid(), &options, budget))?)
 }
 
+/// The plot of an atlas's JSON, as SVG. It is saved too if there is a `path`.
 #[pyfunction]
-pub fn atlas_svg(atlas: &str) -> Result<String> {
-    Ok(render::atlas_svg(&serde_json::from_str(atlas)?))
-}
-
-/// With no atlas, only refuses a name that could not be written.
-#[pyfunction]
-pub fn save_atlas(atlas: Option<&str>, path: std::path::PathBuf) -> Result<()> {
-    match atlas {
-        Some(atlas) => Ok(render::save_atlas(&serde_json::from_str(atlas)?, &path)?),
-        None => Ok(Curve::check_path(&path)?),
-    }
+pub fn plot_atlas(atlas: &str, path: Option<PathBuf>) -> Result<String> {
+    let plot = Plot::of_atlas(&serde_json::from_str(atlas)?);
+    path.map(|path| plot.save(&path)).transpose()?;
+    Ok(plot.to_svg())
 }

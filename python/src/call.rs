@@ -6,15 +6,13 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use efil::backward::Region;
 use efil::render::PictureOptions;
-use efil::{Budget, Partial, file};
+use efil::{Budget, file};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use serde::Serialize;
 
 use crate::argument::Argument;
-use crate::raised::{Raised, Result, invalid};
+use crate::raised::{Result, invalid};
 
 /// How soon Ctrl-C is noticed.
 const POLL: Duration = Duration::from_millis(30);
@@ -29,31 +27,6 @@ pub struct Call {
     #[pyo3(get)]
     arguments: Py<PyDict>,
     pub budget: Budget,
-}
-
-/// A result's JSON, and the `GaveUp` to raise if the result is partial.
-pub type Answer = (String, Option<PyErr>);
-
-pub fn answer(result: &(impl Serialize + Partial)) -> Result<Answer> {
-    Ok((serde_json::to_string(result)?, result.finished().err().map(|error| Raised::from(error).0)))
-}
-
-/// A backward result, with the sentence on where its ancestors were allowed to lie.
-#[derive(Serialize)]
-pub struct Covering<'a, T> {
-    #[serde(flatten)]
-    result: &'a T,
-    covers: String,
-}
-
-pub fn covering<T>(result: &T, region: Region) -> Covering<'_, T> {
-    Covering { result, covers: region.to_string() }
-}
-
-impl<T: Partial> Partial for Covering<'_, T> {
-    fn finished(&self) -> efil::Result<()> {
-        self.result.finished()
-    }
 }
 
 #[pymethods]
@@ -96,12 +69,13 @@ impl Call {
         })
     }
 
-    /// How a picture looks, by those of the arguments `colors`, `size`, `fps` and `grid_lines` that the function has.
+    /// How a picture looks, by those of the arguments `colors`, `size`, `fps`, `grid_lines` and `greyed` that the function has.
     pub fn style(&self) -> Result<PictureOptions> {
         let mut options = PictureOptions::default();
         options.colors = self.get_if_any("colors")?.unwrap_or_default();
         options.size = self.get_if_any("size")?.unwrap_or(options.size);
         options.fps = self.get_if_any("fps")?;
+        options.greyed = self.get_if_any("greyed")?;
         options.grid_lines = self.get_if_any("grid_lines")?.unwrap_or(true);
         Ok(options.check().map(|()| options)?)
     }
@@ -126,6 +100,13 @@ impl Call {
     /// Does `work` on a thread of its own. This one lets go of the GIL, and runs Python's signal handlers and the
     /// call's `poll`, if it has one. An exception from either stops the work.
     pub fn run<T: Send>(&self, work: impl FnOnce(&Budget) -> efil::Result<T> + Send) -> Result<T> {
+        let (mut work, mut result) = (Some(work), None);
+        self.watch(&mut || result = work.take().map(|work| work(&self.budget)))?;
+        Ok(result.expect("the work was done")?)
+    }
+
+    /// The part of [`Call::run`] that is compiled only once.
+    fn watch(&self, work: &mut (dyn FnMut() + Send)) -> PyResult<()> {
         let (budget, poll) = (&self.budget, self.get_if_any::<Py<PyAny>>("poll")?);
         let (running, ended) = channel::<()>();
         let ended = Mutex::new(ended);
@@ -135,9 +116,9 @@ impl Call {
         thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 let _until_the_end = running;
-                work(budget)
+                work()
             });
-            let (worker, mut outcome) = (worker.map_err(PyErr::from)?, Ok(()));
+            let (worker, mut outcome) = (worker?, Ok(()));
             Python::attach(|py| {
                 while py.detach(is_running) {
                     if outcome.is_ok() {
@@ -145,9 +126,8 @@ impl Call {
                     }
                 }
             });
-            let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            outcome?;
-            Ok(result?)
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            outcome
         })
     }
 }

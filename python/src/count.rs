@@ -4,12 +4,13 @@ use efil::backward::{self, BoardsOptions, CountOptions, Region};
 use efil::{BigUint, Grid};
 use pyo3::prelude::*;
 
+use crate::answer::Answer;
 use crate::boards::Boards;
-use crate::call::{Call, covering};
+use crate::call::Call;
 use crate::raised::Result;
 
 #[pyfunction]
-pub fn count(call: &Call) -> Result<String> {
+pub fn count(call: &Call) -> Result<Answer> {
     let mut options = CountOptions::default();
     options.generations = call.get::<u32>("gens")? as usize;
     options.scope = call.scope()?;
@@ -18,10 +19,8 @@ pub fn count(call: &Call) -> Result<String> {
     (options.shard, options.checkpoint) = (call.get("shard")?, call.get("checkpoint")?);
     let target = call.target()?;
     let count = call.run(|budget| backward::count(&target, &options, budget))?;
-    Ok(match Region::of(target.grid(), options.scope) {
-        region if region != Region::Grid && options.shard.is_none() => serde_json::to_string(&covering(&count, region)),
-        _ => serde_json::to_string(&count),
-    }?)
+    let region = Some(Region::of(target.grid(), options.scope)).filter(|&region| region != Region::Grid);
+    Answer::of(&count)?.with("covers", region.map(|region| region.to_string()))
 }
 
 #[pyfunction]

@@ -2,23 +2,21 @@
 
 use efil::backward::{self, EstimateOptions, Region};
 use efil::file;
-use efil::render::{self, MapFormat};
+use efil::render::{self, Drawing};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer, covering};
-use crate::pattern::{Rectangle, rectangle};
+use crate::answer::Answer;
+use crate::call::Call;
+use crate::pattern::rectangle;
 use crate::raised::Result;
 
-/// The region, and its chances as 32-bit floats.
-type Map = Option<(Rectangle, Vec<u8>)>;
-
 #[pyfunction]
-pub fn estimate(call: &Call) -> Result<(Answer, Map)> {
+pub fn estimate(call: &Call) -> Result<Answer> {
     let (is_mapped, path) = match call.get::<bool>("map") {
         Ok(is_mapped) => (is_mapped, None),
         Err(_) => call.output("map").map(|path| (path.is_some(), path))?,
     };
-    let format = path.as_deref().map(MapFormat::of).transpose()?;
+    path.as_deref().map(|path| Drawing::Map.extension(path)).transpose()?;
     let mut options = EstimateOptions::default();
     options.scope = call.scope()?;
     options.given = call.given()?;
@@ -27,13 +25,14 @@ pub fn estimate(call: &Call) -> Result<(Answer, Map)> {
     let target = call.target()?;
     let estimate = call.run(|budget| {
         let estimate = backward::estimate(&target, &options, budget)?;
-        if let (Some(path), Some(format), Some(chances)) = (&path, format, &estimate.chances) {
-            file::write(path, |out| render::write_map(chances, format, &Default::default(), out))?;
+        if let (Some(path), Some(chances)) = (&path, &estimate.chances) {
+            file::write(path, |out| render::write_map(chances, path, &Default::default(), out))?;
         }
         Ok(estimate)
     })?;
-    let map = estimate.chances.as_ref().map(|chances| {
-        (rectangle(chances.bounds().clone()), chances.values().iter().flat_map(|chance| chance.to_ne_bytes()).collect())
-    });
-    Ok((answer(&covering(&estimate, Region::of(target.grid(), options.scope)))?, map))
+    let chances = estimate.chances.as_ref();
+    Answer::partial(&estimate)?
+        .with("covers", Region::of(target.grid(), options.scope).to_string())?
+        .with("region", chances.map(|chances| rectangle(chances.bounds().clone())))?
+        .with("chances", chances.map(|chances| Vec::from_iter(chances.values().iter().flat_map(|at| at.to_ne_bytes()))))
 }

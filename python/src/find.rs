@@ -3,7 +3,8 @@
 use efil::backward::{self, FindGoal, FindOptions};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer};
+use crate::answer::Answer;
+use crate::call::Call;
 use crate::raised::{Result, invalid};
 
 #[pyfunction]
@@ -24,5 +25,5 @@ pub fn find(call: &Call) -> Result<Answer> {
     options.goal = goals.pop().unwrap_or_default();
     let setting = call.setting()?;
     let (rule, grid) = options.setting(setting.rule.as_deref(), setting.grid.as_deref())?;
-    answer(&call.run(|budget| backward::find(rule, grid, &options, budget))?)
+    Answer::partial(&call.run(|budget| backward::find(rule, grid, &options, budget))?)
 }

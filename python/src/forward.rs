@@ -4,21 +4,22 @@ use std::io::Write;
 use std::path::Path;
 
 use efil::forward::{self, CensusOptions, RunOptions, Seeds, SurveyOptions, TraceOptions};
-use efil::render::Curve;
+use efil::render::{self, Curve, Drawing};
 use efil::{Pattern, file};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer};
-use crate::pattern::NativePattern;
+use crate::answer::Answer;
+use crate::call::Call;
+use crate::pattern::{NativePattern, Wrapped};
 use crate::raised::{Result, invalid};
 
 #[pyfunction]
-pub fn run(call: &Call) -> Result<NativePattern> {
+pub fn run(call: &Call) -> Result<Wrapped> {
     let mut options = RunOptions::default();
     options.generations = call.get("gens")?;
     options.engine = call.get("engine")?;
     let start = call.pattern()?;
-    Ok(NativePattern(call.run(|budget| forward::run(&start, &options, budget))?.pattern))
+    Ok(Wrapped(call.run(|budget| forward::run(&start, &options, budget))?.pattern))
 }
 
 /// `gens`, `max_gens` and `max_population`.
@@ -29,10 +30,9 @@ fn until(call: &Call) -> Result<(Option<u64>, Option<u64>, Option<u64>)> {
     }
 }
 
-fn trace_options(call: &Call, outline: bool) -> Result<TraceOptions> {
+fn trace_options(call: &Call) -> Result<TraceOptions> {
     let mut options = TraceOptions::default();
     (options.generations, options.max_generations, options.max_population) = until(call)?;
-    options.outline = outline;
     Ok(options)
 }
 
@@ -48,60 +48,44 @@ fn with_file<T>(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -
     }
 }
 
-/// The trace, and the pattern that it starts from.
 #[pyfunction]
-pub fn trace(call: &Call) -> Result<(Answer, NativePattern)> {
+pub fn trace(call: &Call) -> Result<Answer> {
     let (csv, plot) = (call.output("csv")?, call.output("plot")?);
-    plot.as_deref().map(Curve::check_path).transpose()?;
-    let (options, start) = (trace_options(call, csv.is_none())?, call.pattern()?);
+    plot.as_deref().map(|path| Drawing::Still.extension(path)).transpose()?;
+    let (options, start) = (trace_options(call)?, call.pattern()?);
     let trace = call.run(|budget| {
-        let mut curve = Curve::new();
-        let trace = with_file(csv.as_deref(), |mut csv| {
-            csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
-            forward::trace_with(&start, &options, budget, |generation, population| {
-                curve.record(generation, population);
-                Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
-            })
-        })?;
-        plot.map(|path| curve.save(&path, title(&start))).transpose()?;
+        let mut curve = plot.is_some().then(Curve::new);
+        let trace = with_file(csv.as_deref(), |csv| render::trace_into(&start, &options, csv, curve.as_mut(), budget))?;
+        plot.zip(curve).map(|(path, curve)| curve.plot(title(&start)).save(&path)).transpose()?;
         Ok(trace)
     })?;
-    Ok((answer(&trace)?, NativePattern(start)))
-}
-
-/// Runs `start` again, and passes each generation and its population to `record`.
-fn retrace(call: &Call, start: &Pattern, outline: bool, mut record: impl FnMut(u64, u64) + Send) -> Result<()> {
-    let options = trace_options(call, outline)?;
-    let each = |generation, population| {
-        record(generation, population);
-        Ok(())
-    };
-    call.run(|budget| forward::trace_with(start, &options, budget, each)).map(drop)
+    Answer::partial(&trace)?.with("pattern", Wrapped(start))
 }
 
 #[pyfunction]
 pub fn trace_svg(call: &Call, start: &NativePattern) -> Result<String> {
-    let mut curve = Curve::new();
-    retrace(call, &start.0, true, |generation, population| curve.record(generation, population))?;
+    let (options, mut curve) = (trace_options(call)?, Curve::new());
+    call.run(|budget| render::trace_into(&start.0, &options, None, Some(&mut curve), budget))?;
     Ok(curve.to_svg(title(&start.0)))
 }
 
 /// Each generation's population, as eight bytes in this machine's order.
 #[pyfunction]
 pub fn populations(call: &Call, start: &NativePattern) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    retrace(call, &start.0, false, |_, population| bytes.extend(population.to_ne_bytes()))?;
+    let (options, mut bytes) = (trace_options(call)?, Vec::new());
+    let record = |_, population: u64| Ok(bytes.write_all(&population.to_ne_bytes())?);
+    call.run(|budget| forward::trace_with(&start.0, &options, budget, record))?;
     Ok(bytes)
 }
 
-/// The census, and each object's pattern.
 #[pyfunction]
-pub fn census(call: &Call) -> Result<(Answer, Vec<NativePattern>)> {
+pub fn census(call: &Call) -> Result<Answer> {
     let mut options = CensusOptions::default();
     (_, options.max_generations, options.max_population) = until(call)?;
     let start = call.pattern()?;
     let census = call.run(|budget| forward::census(&start, &options, budget))?;
-    Ok((answer(&census)?, census.objects.into_iter().map(|object| NativePattern(object.pattern)).collect()))
+    Answer::partial(&census)?
+        .with("patterns", Vec::from_iter(census.objects.into_iter().map(|object| Wrapped(object.pattern))))
 }
 
 #[pyfunction]
@@ -123,7 +107,7 @@ pub fn survey(call: &Call) -> Result<Answer> {
     let setting = call.overriding(Pattern::from_fn(width, height, |_, _| Some(false))?)?;
     (options.rule, options.grid) = (setting.rule(), setting.grid());
     let csv = call.output("csv")?;
-    answer(&call.run(|budget| {
+    Answer::partial(&call.run(|budget| {
         with_file(csv.as_deref(), |csv| match csv {
             Some(csv) => forward::survey_with_csv(&seeds, &options, budget, csv),
             None => forward::survey(&seeds, &options, budget),

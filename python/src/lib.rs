@@ -1,8 +1,9 @@
 //! The native part of the Python package: each function reads its options from a `Call`, and calls the library.
 //!
-//! An option is declared in its Python function's signature, and read here by name. Results cross as the command's
-//! JSON, with patterns beside it. `efil/_native.pyi` describes the module.
+//! An option is declared in its Python function's signature, and read here by name. Results cross as an `Answer`.
+//! `efil/_native.pyi` describes the module.
 
+mod answer;
 mod argument;
 mod atlas;
 mod boards;
@@ -11,7 +12,6 @@ mod constraints;
 mod count;
 mod estimate;
 mod find;
-mod forced;
 mod forward;
 mod merge;
 mod pattern;
@@ -25,12 +25,11 @@ mod universe;
 mod _native {
     #[pymodule_export]
     use super::{
-        atlas::{atlas, atlas_svg, save_atlas},
+        atlas::{atlas, plot_atlas},
         call::Call,
         count::{count, count_boards, step_back},
         estimate::estimate,
         find::find,
-        forced::{forced_svg, save_forced},
         forward::{census, populations, run, survey, trace, trace_svg},
         merge::merge,
         pattern::{NativePattern, names},

@@ -4,13 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use efil::format::{self, Destination, Format};
-use efil::render;
-use efil::{BigInt, BigUint, Bounds, Limit, Pattern, Symmetry};
+use efil::render::{self, Drawing};
+use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Symmetry};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::PyByteArray;
 
 use crate::call::Call;
-use crate::raised::{GaveUp, Result, invalid, warn};
+use crate::raised::{Result, invalid, warn};
 
 /// How a cell is written in an array's bytes; anything else is dead.
 const LIVE: u8 = 1;
@@ -24,6 +25,20 @@ pub type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 
 #[pyclass(frozen, module = "efil._native")]
 pub struct NativePattern(pub Pattern);
+
+/// A pattern that reaches Python as an `efil.Pattern`.
+pub struct Wrapped(pub Pattern);
+
+impl<'py> IntoPyObject<'py> for Wrapped {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static WRAP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        WRAP.import(py, "efil._pattern", "wrap")?.call1((NativePattern(self.0),))
+    }
+}
 
 #[pymethods]
 impl NativePattern {
@@ -44,7 +59,7 @@ impl NativePattern {
             Some(&UNSPECIFIED) => None,
             state => Some(state == Some(&LIVE)),
         };
-        made(py, || Pattern::from_fn(width, height, state))
+        Ok(Self(py.detach(|| Pattern::from_fn(width, height, state))?))
     }
 
     /// The cells of the whole board along each finite side, and of the box along each infinite one.
@@ -57,8 +72,7 @@ impl NativePattern {
         let (width, left) = extent(grid.width(), &frame.x, &frame.width);
         let (height, top) = extent(grid.height(), &frame.y, &frame.height);
         if width.max(1).saturating_mul(height.max(1)) > MOST_ARRAY_CELLS {
-            let message = format!("{}: an array holds at most 2^32 cells", Limit::Reach);
-            return Err(GaveUp::new_err((message, "reach")).into());
+            return Err(Error::gave_up(Limit::Reach, "an array holds at most 2^32 cells").into());
         }
         let live = self.0.live_cells()?;
         let bytes = PyByteArray::new_with(py, (width * height) as usize, |bytes| {
@@ -86,14 +100,19 @@ impl NativePattern {
         Ok(String::from_utf8(text).expect("the format is text"))
     }
 
-    fn to_svg(&self, py: Python<'_>) -> String {
-        py.detach(|| render::to_svg(&self.0))
+    fn to_svg(&self, call: &Call) -> Result<String> {
+        let (options, mut text) = (call.style()?, Vec::new());
+        call.run_briefly(|budget| render::write(&self.0, "notebook.svg".as_ref(), &options, &mut text, budget))?;
+        Ok(String::from_utf8(text).expect("SVG is text"))
     }
 
     fn save(&self, call: &Call) -> Result<()> {
         let (path, mut options) = (call.get::<PathBuf>("path")?, call.style()?);
         options.generations = call.get("gens")?;
-        if render::is_picture(&path) {
+        if options.greyed.is_some() {
+            Drawing::Still.extension(&path)?;
+        }
+        if Drawing::Picture.suits(&path) {
             return call.run(|budget| render::save(&self.0, &path, &options, budget)).map(drop);
         } else if options.generations != BigUint::ZERO {
             return Err(invalid("gens applies only to a picture; save what `run` returns"));
@@ -123,7 +142,7 @@ impl NativePattern {
     }
 
     #[staticmethod]
-    fn from_cells(py: Python<'_>, cells: Vec<(BigInt, BigInt)>) -> Result<Self> {
+    fn from_cells(py: Python<'_>, cells: Vec<(BigInt, BigInt)>) -> Result<Wrapped> {
         made(py, || Pattern::from_cells(cells))
     }
 
@@ -135,44 +154,39 @@ impl NativePattern {
         self.0.contains(x, y)
     }
 
-    fn translated(&self, py: Python<'_>, dx: BigInt, dy: BigInt) -> Result<Self> {
+    fn translated(&self, py: Python<'_>, dx: BigInt, dy: BigInt) -> Result<Wrapped> {
         made(py, || self.0.translated(dx, dy))
     }
 
-    fn transformed(&self, py: Python<'_>, orientation: &str) -> Result<Self> {
+    fn transformed(&self, py: Python<'_>, orientation: &str) -> Result<Wrapped> {
         made(py, || self.0.transformed(orientation.parse()?))
     }
 
-    fn orientations(&self, py: Python<'_>) -> Result<Vec<Self>> {
+    fn orientations(&self, py: Python<'_>) -> Result<Vec<Wrapped>> {
         Symmetry::all().map(|symmetry| made(py, || self.0.transformed(symmetry))).collect()
     }
 
-    fn cropped(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<Self> {
+    fn cropped(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<Wrapped> {
         made(py, || self.0.cropped(x, y, width, height))
     }
 
-    fn union(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        made(py, || self.0.union(&other.0))
+    /// `operator` is one of Python's for sets.
+    fn combined(&self, py: Python<'_>, operator: char, other: &Self) -> Result<Wrapped> {
+        let combine = match operator {
+            '|' => Pattern::union,
+            '&' => Pattern::intersection,
+            '-' => Pattern::difference,
+            _ => Pattern::symmetric_difference,
+        };
+        made(py, || combine(&self.0, &other.0))
     }
 
-    fn intersection(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        made(py, || self.0.intersection(&other.0))
-    }
-
-    fn difference(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        made(py, || self.0.difference(&other.0))
-    }
-
-    fn symmetric_difference(&self, py: Python<'_>, other: &Self) -> Result<Self> {
-        made(py, || self.0.symmetric_difference(&other.0))
-    }
-
-    fn islands(&self, py: Python<'_>, call: &Call) -> Result<Vec<Self>> {
+    fn islands(&self, py: Python<'_>, call: &Call) -> Result<Vec<Wrapped>> {
         let reach = call.get("reach")?;
-        Ok(py.detach(|| self.0.islands(reach))?.into_iter().map(Self).collect())
+        Ok(py.detach(|| self.0.islands(reach))?.into_iter().map(Wrapped).collect())
     }
 
-    fn canonical(&self, py: Python<'_>) -> Result<Self> {
+    fn canonical(&self, py: Python<'_>) -> Result<Wrapped> {
         made(py, || self.0.canonical())
     }
 
@@ -221,11 +235,11 @@ impl LiveCells {
 }
 
 /// Makes a pattern without holding the GIL.
-pub fn made(py: Python<'_>, make: impl FnOnce() -> efil::Result<Pattern> + Send) -> Result<NativePattern> {
-    Ok(NativePattern(py.detach(make)?))
+pub fn made(py: Python<'_>, make: impl FnOnce() -> efil::Result<Pattern> + Send) -> Result<Wrapped> {
+    Ok(Wrapped(py.detach(make)?))
 }
 
-pub fn rectangle(Bounds { x, y, width, height, .. }: Bounds) -> Rectangle {
+pub fn rectangle(Bounds { x, y, width, height }: Bounds) -> Rectangle {
     (x, y, width, height)
 }
 

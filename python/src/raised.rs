@@ -1,9 +1,8 @@
 //! The library's errors as Python's exceptions.
 
 use std::ffi::CString;
-use std::fmt::Display;
 
-use efil::{Error, Limit};
+use efil::Error;
 use pyo3::exceptions::{PyOSError, PyUserWarning};
 use pyo3::prelude::*;
 
@@ -19,10 +18,6 @@ pub fn invalid(cause: impl ToString) -> Raised {
     Raised(InputError::new_err(cause.to_string()))
 }
 
-pub fn gave_up(limit: Limit, known: impl Display) -> Raised {
-    Raised(GaveUp::new_err((format!("{limit}: {known}"), serde_json::json!(limit).as_str().map(str::to_owned))))
-}
-
 /// Gives a warning that points at the caller of the package's function.
 pub fn warn(caution: String) -> PyResult<()> {
     Python::attach(|py| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(caution)?, 2))
@@ -31,7 +26,9 @@ pub fn warn(caution: String) -> PyResult<()> {
 impl From<Error> for Raised {
     fn from(error: Error) -> Raised {
         Raised(match &error {
-            Error::GaveUp { limit, known, .. } => return gave_up(*limit, known),
+            Error::GaveUp { limit, .. } => {
+                GaveUp::new_err((error.to_string(), serde_json::json!(limit).as_str().map(str::to_owned)))
+            }
             // With its number, OSError becomes FileNotFoundError and the like.
             Error::Io { file, source, .. } => match source.raw_os_error() {
                 Some(number) => PyOSError::new_err((number, source.to_string(), file.clone())),

@@ -1,24 +1,19 @@
 //! `back`, `eden` and `reverse`.
 
-use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Forced, Goal, Region, Scope};
-use efil::render::{Puzzle, SheetFormat};
+use efil::backward::{self, Ancestor, BackOptions, EdenOptions, Goal, Region, Scope};
+use efil::render::{Drawing, Puzzle};
 use pyo3::prelude::*;
 
-use crate::call::{Answer, Call, answer, covering};
-use crate::pattern::NativePattern;
+use crate::answer::Answer;
+use crate::call::Call;
+use crate::pattern::Wrapped;
 use crate::raised::{Result, invalid};
 
-/// An ancestor's pattern, population and mismatches.
-type Found = (NativePattern, u64, u64);
-
-/// The forced cells, the undecided ones and the clues.
-type Grids = [Option<NativePattern>; 3];
-
-/// The deepest ancestor on the way, and its depth.
-type Deepest = Option<(usize, Found)>;
+/// The fields of an `efil.Ancestor`.
+type Found = (Wrapped, u64, u64);
 
 fn found(Ancestor { pattern, population, mismatches, .. }: Ancestor) -> Found {
-    (NativePattern(pattern), population, mismatches)
+    (Wrapped(pattern), population, mismatches)
 }
 
 fn goal(call: &Call) -> Result<Goal> {
@@ -37,7 +32,7 @@ fn goal(call: &Call) -> Result<Goal> {
 }
 
 #[pyfunction]
-pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
+pub fn back(call: &Call) -> Result<Answer> {
     let mut options = BackOptions::default();
     options.generations = call.get::<u32>("gens")? as usize;
     options.scope = call.scope()?;
@@ -50,22 +45,22 @@ pub fn back(call: &Call) -> Result<(Answer, Vec<Found>, Grids, Deepest)> {
     if (sheet.is_some() || options.spare_clues > 0) && options.goal != Goal::Clues {
         return Err(invalid("sheet and spare are for a puzzle, so they need clues=True"));
     }
-    sheet.as_deref().map(SheetFormat::of).transpose()?;
+    sheet.as_deref().map(|path| Drawing::Sheet.extension(path)).transpose()?;
     let target = call.target()?;
     let mut ancestry = call.run(|budget| backward::back(&target, &options, budget))?;
     if let (Some(path), Some(clues), Some(solution)) = (sheet, &ancestry.clues, ancestry.ancestors.first()) {
         Puzzle { target: &target, question: &options, clues, solution: &solution.pattern }.save(&path, &style)?;
     }
-    let ancestors = std::mem::take(&mut ancestry.ancestors).into_iter().map(found).collect();
+    // They are taken out first, so that they are not written as JSON too.
+    let ancestors = Vec::from_iter(std::mem::take(&mut ancestry.ancestors).into_iter().map(found));
     let deepest = ancestry.deepest.take().map(|deepest| (deepest.generations, found(deepest.ancestor)));
-    let forced = ancestry.forced.as_ref();
-    let grids = [forced.map(Forced::pattern), forced.map(Forced::undecided), ancestry.clues.as_ref()];
-    Ok((
-        answer(&covering(&ancestry, ancestry.region))?,
-        ancestors,
-        grids.map(|grid| grid.cloned().map(NativePattern)),
-        deepest,
-    ))
+    let forced = ancestry
+        .forced
+        .take()
+        .map(|map| (map.to_string(), Wrapped(map.pattern().clone()), Wrapped(map.undecided().clone())));
+    let clues = ancestry.clues.take().map(Wrapped);
+    let answer = Answer::partial(&ancestry)?.with("covers", ancestry.region.to_string())?;
+    answer.with("ancestors", ancestors)?.with("deepest", deepest)?.with("forced", forced)?.with("clues", clues)
 }
 
 #[pyfunction]
@@ -74,16 +69,15 @@ pub fn nearest(call: &Call) -> Result<Found> {
     call.run(|budget| backward::nearest(&target, gens as usize, time, budget)).map(found)
 }
 
-/// The verdict, the parent and the orphan.
 #[pyfunction]
-pub fn eden(call: &Call) -> Result<(Answer, Option<NativePattern>, Option<NativePattern>)> {
+pub fn eden(call: &Call) -> Result<Answer> {
     let mut options = EdenOptions::default();
     options.window = call.get("window")?;
     options.proof = call.get("proof")?;
     options.shrink = call.get("shrink")?;
     let target = call.target()?;
     let mut eden = call.run(|budget| backward::eden(&target, &options, budget))?;
-    let (parent, orphan) = (eden.parent.take().map(NativePattern), eden.orphan.take().map(NativePattern));
+    let (parent, orphan) = (eden.parent.take().map(Wrapped), eden.orphan.take().map(Wrapped));
     let region = Region::of_one(target.grid(), if options.window { Scope::Window } else { Scope::Auto });
-    Ok((answer(&covering(&eden, region))?, parent, orphan))
+    Answer::partial(&eden)?.with("covers", region.to_string())?.with("parent", parent)?.with("orphan", orphan)
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::call::Call;
-use crate::pattern::NativePattern;
+use crate::pattern::{NativePattern, Wrapped};
 use crate::raised::{Result, invalid, warn};
 
 #[derive(FromPyObject)]
@@ -44,9 +44,7 @@ impl Call {
 
     /// The argument `given`.
     pub fn given(&self) -> Result<Option<Pattern>> {
-        let mut options = ReadOptions::default();
-        options.given = true;
-        self.get::<Option<Py<PyAny>>>("given")?.map(|_| self.read("given", &options)).transpose()
+        self.get::<Option<Py<PyAny>>>("given")?.map(|_| self.read("given", &ReadOptions::given())).transpose()
     }
 
     /// `pattern` under the call's `rule` and `grid`.
@@ -91,11 +89,11 @@ impl Call {
 
 /// For a call that is sent to other machines, which may not see this one's files.
 #[pyfunction]
-pub fn target(call: &Call) -> Result<NativePattern> {
-    call.target().map(NativePattern)
+pub fn target(call: &Call) -> Result<Wrapped> {
+    call.target().map(Wrapped)
 }
 
 #[pyfunction]
-pub fn given(call: &Call) -> Result<Option<NativePattern>> {
-    Ok(call.given()?.map(NativePattern))
+pub fn given(call: &Call) -> Result<Option<Wrapped>> {
+    Ok(call.given()?.map(Wrapped))
 }

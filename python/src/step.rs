@@ -1,12 +1,12 @@
 //! `step`.
 
 use efil::forward::{StepOptions, step_boards};
-use efil::{BigUint, Budget, Limit};
+use efil::{BigUint, Budget, Error, Limit};
 use pyo3::prelude::*;
 
 use crate::boards::Boards;
 use crate::call::Call;
-use crate::raised::{Result, gave_up};
+use crate::raised::Result;
 
 /// So many cells times generations are over before a thread for them would have started.
 const QUICK_WORK: u32 = 1 << 22;
@@ -19,7 +19,9 @@ pub fn step<'py>(call: &Call, boards: Boards<'py>) -> Result<Bound<'py, PyAny>> 
     let (copies, first, later) = match call.get("history")? {
         false => (1, gens, 0u8),
         true if cells_in_all > call.budget.memory().into() => {
-            return Err(gave_up(Limit::Memory, format!("the history has {cells_in_all} cells, at a byte each")));
+            return Err(
+                Error::gave_up(Limit::Memory, format!("the history has {cells_in_all} cells, at a byte each")).into()
+            );
         }
         true => (call.get::<usize>("gens")? + 1, BigUint::ZERO, 1),
     };

@@ -5,7 +5,7 @@ use efil::{BigInt, BigUint};
 use pyo3::prelude::*;
 
 use crate::call::Call;
-use crate::pattern::{NativePattern, Rectangle, made, rectangle};
+use crate::pattern::{NativePattern, Rectangle, Wrapped, made, rectangle};
 use crate::raised::Result;
 
 /// A step of at most this many generations times live cells is over before a thread for it would have started.
@@ -54,12 +54,12 @@ impl NativeUniverse {
         self.universe.bounds().map(rectangle)
     }
 
-    fn window(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<NativePattern> {
+    fn window(&self, py: Python<'_>, x: BigInt, y: BigInt, width: BigInt, height: BigInt) -> Result<Wrapped> {
         made(py, || self.universe.window(x, y, width, height))
     }
 
-    fn snapshot(&self, py: Python<'_>) -> NativePattern {
-        NativePattern(py.detach(|| self.universe.snapshot()))
+    fn snapshot(&self, py: Python<'_>) -> Wrapped {
+        Wrapped(py.detach(|| self.universe.snapshot()))
     }
 
     fn set_cells(&mut self, py: Python<'_>, cells: Vec<(BigInt, BigInt, bool)>) -> Result<()> {

@@ -66,6 +66,11 @@ def test_shards_merge_and_only_whole():
             efil.merge(shards)
 
 
+def test_a_merged_count_says_what_it_covers():
+    merged = efil.merge([efil.count("o!", 2, shard=(number, 2)) for number in (1, 2)])
+    assert repr(merged) == repr(efil.count("o!", 2)) and "within margin 1" in merged.covers
+
+
 def test_a_survey_winner_runs_again():
     best = efil.survey(box="3x3", rank="lifespan").top[0]
     assert best.lifespan == efil.trace(best.rle).lifespan >= 1103
@@ -129,7 +134,7 @@ def test_ctrl_c_stops_a_call_that_has_let_go_of_the_gil():
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt) as raised:
         efil.survey(**ENDLESS, timeout=60)
-    assert raised.traceback[-1].name == "_survey"
+    assert raised.traceback[-1].name == "anywhere"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems measure data otherwise")

@@ -37,6 +37,7 @@ def test_a_census_equals_one_process(client):
 
 def test_a_count_equals_one_process(client):
     assert efil.count("glider", grid="torus:6x6", client=client) == 129489
+    assert efil.count("o!", 2, client=client, shards=2).covers == efil.count("o!", 2).covers
     options = {"grid": "torus:5x5", "by_population": True}
     assert efil.count("block", **options, client=client) == efil.count("block", **options)
 

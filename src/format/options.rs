@@ -18,8 +18,7 @@ pub struct ReadOptions {
     pub format: Option<String>,
     /// The number of cells across that a picture is scaled to.
     pub width: Option<u32>,
-    /// Reads a grid of given cells, in which RLE may have `?`, and `*` among `0` and `1` is `?` and not a live cell.
-    pub given: bool,
+    pub(crate) given: bool,
     /// Whether a picture's ground is live, and its figure dead.
     pub invert: bool,
     /// The brightness that parts a picture's figure from its ground: a share up to 1, or a level up to 255.
@@ -49,6 +48,11 @@ impl Meaning {
 }
 
 impl ReadOptions {
+    /// For a grid of given cells, in which RLE may have `?`, and `*` among `0` and `1` is `?` and not a live cell.
+    pub fn given() -> ReadOptions {
+        ReadOptions { given: true, ..ReadOptions::default() }
+    }
+
     /// The first option that is set and applies only to pictures.
     pub(super) fn for_pictures(&self) -> Option<&'static str> {
         let options = [

@@ -11,7 +11,6 @@ pub(crate) type Point = (BigInt, BigInt);
 
 /// A rectangle on the plane. It is serialized as `[x, y, width, height]` in decimal strings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Bounds {
     /// The leftmost column. x grows rightwards.
     pub x: BigInt,

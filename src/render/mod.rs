@@ -11,6 +11,7 @@
 
 mod animation;
 mod camera;
+mod curve;
 mod dots;
 mod gif;
 mod html;
@@ -37,36 +38,22 @@ use scene::Scene;
 
 pub use crate::format::drawing::Colors;
 pub use camera::Camera;
+pub use curve::{Curve, trace_into};
 pub use dots::Dots;
-pub use map::{MapFormat, write_map};
-pub use picture::{Picture, PictureFormat, PictureOptions};
-pub use plot::{Curve, atlas_svg, save_atlas};
-pub use puzzle::{Puzzle, SheetFormat};
+pub use map::write_map;
+pub use picture::{Drawing, Picture, PictureOptions};
+pub use plot::Plot;
+pub use puzzle::Puzzle;
 pub use terminal::{side_by_side, to_text};
 
 const NOTEBOOK_SIZE: u32 = 480;
 
-/// Whether `path` ends in `.png`, `.svg`, `.gif` or `.html`.
-pub fn is_picture(path: &Path) -> bool {
-    PictureFormat::of(path).is_some()
-}
-
-/// Whether `path` ends in `.gif` or `.html`.
-pub fn is_animation(path: &Path) -> bool {
-    PictureFormat::of(path).is_some_and(PictureFormat::is_animation)
-}
-
 /// Writes a PNG or SVG of one generation, or a GIF or web page of all up to it, by the extension of `path`.
 /// The file appears whole or not at all.
 pub fn save(pattern: &Pattern, path: &Path, options: &PictureOptions, budget: &Budget) -> Result<Picture> {
-    let Some(format) = PictureFormat::of(path) else {
-        return Err(Error::invalid(format!(
-            "{}: a picture's name must end in .png, .svg, .gif or .html",
-            path.display()
-        )));
-    };
+    Drawing::Picture.extension(path)?;
     protect_source(pattern, path)?;
-    file::write(path, |out| write(pattern, format, options, out, budget))
+    file::write(path, |out| write(pattern, path, options, out, budget))
 }
 
 /// Refuses to draw over the file that `pattern` was read from.
@@ -76,27 +63,24 @@ fn protect_source(pattern: &Pattern, path: &Path) -> Result<()> {
     pattern.source_at(path).map_or(Ok(()), |_| Err(refusal()))
 }
 
-/// Like [`save`], to any writer.
+/// Like [`save`], to any writer. The `name` only chooses the format.
 pub fn write(
     pattern: &Pattern,
-    format: PictureFormat,
+    name: &Path,
     options: &PictureOptions,
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Result<Picture> {
     options.check()?;
-    match format {
-        PictureFormat::Gif => return gif::write(out, pattern, options, budget),
-        PictureFormat::Html => return html::write_player(out, pattern, options, budget),
-        PictureFormat::Png | PictureFormat::Svg => {}
-    }
+    let write = match Drawing::Picture.extension(name)? {
+        "gif" => return gif::write(out, pattern, options, budget),
+        "html" => return html::write_player(out, pattern, options, budget),
+        "png" => png::write,
+        _ => svg::write,
+    };
     let pattern = advance(pattern, &options.generations, budget)?;
     let scene = Scene::new(&viewport::area(&pattern), options);
-    if format == PictureFormat::Png {
-        png::write(out, &scene, &pattern, budget)
-    } else {
-        svg::write(out, &scene, &pattern, budget)
-    }?;
+    write(out, &scene, &pattern, budget)?;
     Ok(Picture::new(&scene, &pattern, 1))
 }
 

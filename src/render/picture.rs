@@ -10,36 +10,43 @@ use super::scene::Scene;
 use crate::forward::Run;
 use crate::{Error, Pattern, Result};
 
-/// A format in which patterns are drawn.
+/// A kind of drawing. Its format is chosen by the extension of a file's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum PictureFormat {
-    /// One generation, in pixels.
-    Png,
-    /// One generation, in strokes.
-    Svg,
-    /// An animation.
-    Gif,
-    /// A web page that plays, steps and scrubs through the generations, and needs no other file or network.
-    Html,
+pub enum Drawing {
+    /// A plot, or one generation: `.png` or `.svg`.
+    Still,
+    /// Every generation: `.gif`, or an `.html` page that plays them and needs no other file or network.
+    Animation,
+    /// Either of those.
+    Picture,
+    /// Each cell's chance of being live: `.png`, `.svg` or `.csv`.
+    Map,
+    /// A puzzle: an `.svg` to print, or an `.html` page that checks itself.
+    Sheet,
 }
 
-impl PictureFormat {
-    /// The format that the extension of `path` stands for.
-    pub fn of(path: &Path) -> Option<PictureFormat> {
-        let extension = path.extension()?;
-        let formats = [
-            ("png", PictureFormat::Png),
-            ("svg", PictureFormat::Svg),
-            ("gif", PictureFormat::Gif),
-            ("html", PictureFormat::Html),
-        ];
-        formats.into_iter().find_map(|(name, format)| extension.eq_ignore_ascii_case(name).then_some(format))
+impl Drawing {
+    /// The extension of `path` in lower case. Fails unless this kind can have it.
+    pub fn extension(self, path: &Path) -> Result<&'static str> {
+        let allowed: &[&str] = match self {
+            Drawing::Still => &["png", "svg"],
+            Drawing::Animation => &["gif", "html"],
+            Drawing::Picture => &["png", "svg", "gif", "html"],
+            Drawing::Map => &["png", "svg", "csv"],
+            Drawing::Sheet => &["svg", "html"],
+        };
+        let found =
+            allowed.iter().copied().find(|name| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name)));
+        found.ok_or_else(|| {
+            let (last, others) = allowed.split_last().expect("each kind has two or more");
+            Error::invalid(format!("{}: the name must end in .{} or .{last}", path.display(), others.join(", .")))
+        })
     }
 
-    /// Whether it shows every generation, and not just the last.
-    pub fn is_animation(self) -> bool {
-        matches!(self, PictureFormat::Gif | PictureFormat::Html)
+    /// Whether this kind can have the extension of `path`.
+    pub fn suits(self, path: &Path) -> bool {
+        self.extension(path).is_ok()
     }
 }
 

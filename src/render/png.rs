@@ -21,7 +21,7 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budge
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES).map_err(io::Error::from)?;
     let mut lines = vec![0; scene.pixels_a_row()];
-    scene.for_each_row(pattern, budget, |row| {
+    scene.for_each_row(pattern, budget, &mut |row| {
         scene.paint(row, &mut lines);
         Ok(stream.write_all(&lines)?)
     })?;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::html;
 use super::palette::{Colors, hex};
-use super::picture::{PictureFormat, PictureOptions};
+use super::picture::{Drawing, PictureOptions};
 use super::svg::escaped;
 use crate::backward::{BackOptions, Scope};
 use crate::grid::Topology;
@@ -26,39 +26,19 @@ const LINE: f64 = 22.0;
 const LARGEST_CELL: f64 = 48.0;
 const LETTERS_A_LINE: usize = 84;
 
-/// A form in which a [`Puzzle`] is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SheetFormat {
-    /// A sheet to print.
-    Svg,
-    /// A page that is solved in a browser and checks itself, and that prints as the sheet.
-    Html,
-}
-
-impl SheetFormat {
-    /// The format that the extension of `path` stands for.
-    pub fn of(path: &Path) -> Result<SheetFormat> {
-        match PictureFormat::of(path) {
-            Some(PictureFormat::Svg) => Ok(SheetFormat::Svg),
-            Some(PictureFormat::Html) => Ok(SheetFormat::Html),
-            _ => Err(Error::invalid(format!("{}: a puzzle's name must end in .svg or .html", path.display()))),
-        }
-    }
-}
-
 /// A puzzle that [`back`](crate::backward::back) made, ready to be given away.
 ///
 /// ```
 /// use efil::backward::{BackOptions, Goal, back};
-/// use efil::render::{Puzzle, SheetFormat};
+/// use efil::render::Puzzle;
 /// let (target, mut question) = (efil::format::load("glider", &Default::default())?, BackOptions::default());
 /// question.goal = Goal::Clues;
 /// let found = back(&target, &question, &Default::default())?;
 /// let (clues, solution) = (found.clues.as_ref().unwrap(), &found.ancestors[0].pattern);
-/// let mut page = Vec::new();
-/// Puzzle { target: &target, question: &question, clues, solution }.write(SheetFormat::Html, &Default::default(), &mut page)?;
-/// assert!(page.starts_with(b"<!doctype html>"));
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("puzzle.html");
+/// Puzzle { target: &target, question: &question, clues, solution }.save(&path, &Default::default())?;
+/// assert!(std::fs::read(path)?.starts_with(b"<!doctype html>"));
 /// # Ok::<(), efil::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -88,15 +68,14 @@ impl Placed {
 }
 
 impl Puzzle<'_> {
-    /// Writes a `.svg` or `.html` file, whole or not at all.
+    /// Writes a [`Drawing::Sheet`], whole or not at all. Of `options`, only the colours apply.
     pub fn save(&self, path: &Path, options: &PictureOptions) -> Result<()> {
-        let format = SheetFormat::of(path)?;
+        let format = Drawing::Sheet.extension(path)?;
         super::protect_source(self.target, path)?;
         file::write(path, |out| self.write(format, options, out))
     }
 
-    /// Like [`Puzzle::save`], to any writer. Of `options`, only the colours apply.
-    pub fn write(&self, format: SheetFormat, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
+    fn write(&self, format: &str, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
         let (clues, target) = (self.place(self.clues)?, self.place(self.target)?);
         let reach = Reach::of(clues.frame, self.question.generations, self.target.grid());
         if clues.frame.is_empty()
@@ -110,7 +89,7 @@ impl Puzzle<'_> {
         let is_window = self.question.scope == Scope::Window;
         let wanted = |x, y| target.state(x, y).filter(|_| !is_window || target.frame.contains(x, y));
         let sheet = self.sheet(&clues, &wanted, &reach, options.colors);
-        if format == SheetFormat::Svg {
+        if format == "svg" {
             return Ok(out.write_all(sheet.as_bytes())?);
         }
         html::begin(out, "A Game of Life puzzle", options.colors)?;

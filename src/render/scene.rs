@@ -56,7 +56,7 @@ impl Scene {
         &self,
         pattern: &Pattern,
         budget: &Budget,
-        mut visit: impl FnMut(&[Shade]) -> Result<()>,
+        visit: &mut dyn FnMut(&[Shade]) -> Result<()>,
     ) -> Result<()> {
         let Viewport { width, height, shrink, .. } = self.viewport;
         let rows = ((budget.memory() / 4 / DOT_BYTES).clamp(BAND_DOTS.0, BAND_DOTS.1) as usize).div_ceil(width);

@@ -61,7 +61,7 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budge
     writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", hex(scene.colors.dead))?;
 
     let (mut strokes, mut y) = (Strokes::default(), 0);
-    scene.for_each_row(pattern, budget, |row| {
+    scene.for_each_row(pattern, budget, &mut |row| {
         strokes.add_row(y, row, scene.has_grid_lines);
         y += 1;
         Ok(if strokes.count > MOST_STROKES { strokes.flush(scene.colors, out) } else { Ok(()) }?)

@@ -120,7 +120,7 @@ fn a_long_gif_skips_generations_and_still_ends_on_the_last() {
 fn names_stay_text_in_svg() {
     let svg = to_svg(&load("#N <script>&\u{ffff}\n3o!"));
     assert!(svg.contains("<title>&lt;script&gt;&amp; </title>") && svg.contains("\"M1 1.5h3\""), "{svg}");
-    assert!(Curve::new().to_svg("<b>\u{1}").contains("&lt;b&gt; \n"));
+    assert!(Curve::new().to_svg("<b>\u{1}").contains(">&lt;b&gt; <"));
 }
 
 #[test]
@@ -131,12 +131,23 @@ fn a_long_curve_keeps_its_spikes_and_its_first_peak() {
     }
     assert_eq!(curve.sparkline(10), "▁█▁▁▁▁█▁▁▁");
     let svg = curve.to_svg("spikes");
-    assert!(
-        ["peak 99 at generation 12345", "\ngeneration\n", "\npopulation\n"].iter().all(|label| svg.contains(label))
-    );
+    assert!(["peak 99 at generation 12345", ">generation<", ">population<"].iter().all(|label| svg.contains(label)));
     assert!(svg.len() < 100_000);
     curve.record(u64::MAX, u64::MAX);
     assert!(curve.to_svg("").contains(&format!("peak {0} at generation {0}", u64::MAX)));
+}
+
+#[test]
+fn a_plot_has_round_labels_and_the_same_marks_in_both_formats() {
+    let (mut curve, folder) = (Curve::new(), tempfile::tempdir().unwrap());
+    [(0, 5), (821, 319), (1103, 116)].into_iter().for_each(|(generation, cells)| curve.record(generation, cells));
+    let svg = curve.to_svg("");
+    assert!([">0<", ">350<", ">1100<"].iter().all(|label| svg.contains(label)) && !svg.contains(">1200<"), "{svg}");
+    let number = |key: &str| svg.split_once(key).unwrap().1.split('"').next().unwrap().parse().unwrap();
+    let path = folder.path().join("plot.png");
+    curve.plot("").save(&path).unwrap();
+    assert_eq!(image::open(path).unwrap().to_rgb8().get_pixel(number("cx=\""), number("cy=\"")).0, palette::ACCENT);
+    assert!(curve.plot("").save(&folder.path().join("plot.gif")).is_err());
 }
 
 #[test]
@@ -164,7 +175,7 @@ fn a_picture_drawn_in_bands_equals_one_drawn_whole() {
             let mut bytes = Vec::new();
             write(&pattern, format, &PictureOptions::default(), &mut bytes, &budget).map(|_| bytes).unwrap()
         };
-        for format in [PictureFormat::Png, PictureFormat::Svg] {
+        for format in [Path::new("a.png"), Path::new("a.svg")] {
             assert!(draw(format, Budget::default().with_memory(1)) == draw(format, Budget::default()));
         }
     }
@@ -174,7 +185,7 @@ fn a_picture_drawn_in_bands_equals_one_drawn_whole() {
 fn only_a_large_picture_is_stopped_by_a_spent_budget() {
     let spent = Budget::default().with_timeout(std::time::Duration::ZERO);
     let options = PictureOptions { size: 8192, ..PictureOptions::default() };
-    for format in [PictureFormat::Png, PictureFormat::Svg] {
+    for format in [Path::new("a.png"), Path::new("a.svg")] {
         let draw = |source| write(&load(source), format, &options, &mut std::io::sink(), &spent);
         assert!(draw("glider").is_ok());
         assert_eq!(draw("o3000$3000bo!").unwrap_err().limit(), Some(crate::Limit::Time));
@@ -187,7 +198,7 @@ fn a_picture_in_other_colours_has_them_and_reads_back() {
     let colors = "#123456, fc0".parse().unwrap();
     for grid_lines in [true, false] {
         let options = PictureOptions { colors, grid_lines, ..PictureOptions::default() };
-        for kind in [PictureFormat::Png, PictureFormat::Svg, PictureFormat::Gif] {
+        for kind in [Path::new("a.png"), Path::new("a.svg"), Path::new("a.gif")] {
             let mut bytes = Vec::new();
             write(&glider, kind, &options, &mut bytes, &Budget::default()).unwrap();
             assert!(format::parse(&bytes, &ReadOptions::default()).unwrap().same_cells(&glider), "{kind:?}");
@@ -208,7 +219,7 @@ fn a_gif_keeps_the_pace_that_is_asked_for() {
     let draw = |fps| {
         let options = PictureOptions { generations: 2u8.into(), fps: Some(fps), ..PictureOptions::default() };
         let mut bytes = Vec::new();
-        write(&load("glider"), PictureFormat::Gif, &options, &mut bytes, &Budget::default()).map(|_| bytes)
+        write(&load("glider"), Path::new("a.gif"), &options, &mut bytes, &Budget::default()).map(|_| bytes)
     };
     for (fps, delays) in [(10.0, [10, 10, 150]), (0.5, [200; 3])] {
         let frames = ::gif::DecodeOptions::new().read_info(std::io::Cursor::new(draw(fps).unwrap())).unwrap();

@@ -7,6 +7,7 @@ fn the_text_has_the_totals_and_a_board() {
     let out = efil("atlas --grid torus:3x3").exits(0).out;
     assert!(out.starts_with("512 boards of B3/S23:T3,3\n384 are Gardens of Eden (75.00%)\n"), "{out}");
     assert!(out.contains("longest, 2 generations") && out.contains("rule = B3/S23:T3,3"), "{out}");
+    assert!(efil("atlas --grid torus:3x3 --symbols _@").exits(0).out.ends_with("its cycle:\n@@@\n___\n___\n"));
 }
 
 #[test]

@@ -40,6 +40,12 @@ fn trace_gives_up_with_what_is_known() {
 }
 
 #[test]
+fn a_surveys_seeds_are_printed_in_the_symbols_that_are_asked_for() {
+    let out = Scratch::new().efil("survey --box 2x2 --gens 1 --top 1 --symbols _@").exits(0).out;
+    assert!(out.contains("\n@@\n") && !out.contains("RLE") && !out.contains('!'), "{out}");
+}
+
+#[test]
 fn bad_requests_are_refused_with_the_cause() {
     let scratch = Scratch::new();
     scratch.write("open.txt", ".?.\nOOO\n");
@@ -52,7 +58,7 @@ fn bad_requests_are_refused_with_the_cause() {
         ("trace glider --csv nowhere/a.csv", "nowhere"),
         ("survey", "--box"),
         ("survey --box 7x7", "48 cells"),
-        ("survey --box 0x3", "size"),
+        ("survey --box 0x3", "at least 1x1"),
         ("survey --box 3x3 --seed a", "--seed"),
         ("survey --box 3x3 --gens 5 --rank lifespan", "given generation"),
         ("survey --box 3x3 --grid torus:2x9", "do not fit"),

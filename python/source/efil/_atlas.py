@@ -1,15 +1,12 @@
 """Every board of a small grid at once."""
 
-from __future__ import annotations
-
-import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from . import _cluster, _native
 from ._errors import InputError
 from ._pattern import FilePath, Pattern
-from ._results import build
+from ._results import Answer, build
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -62,7 +59,7 @@ class Atlas:
     examples: tuple[Example, ...] = field(default=(), repr=False)
 
     def _repr_svg_(self) -> str | None:
-        return None if self.shard else _native.atlas_svg(self.json)
+        return None if self.shard else _native.plot_atlas(self.json, None)
 
 
 def atlas(
@@ -72,7 +69,7 @@ def atlas(
     plot: FilePath | None = None,
     shard: str | tuple[int, int] | None = None,
     checkpoint: FilePath | None = None,
-    client: Client | None = None,
+    client: "Client | None" = None,
     shards: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
@@ -84,25 +81,16 @@ def atlas(
     `checkpoint` is a folder from which the same call resumes. A Dask `client` splits the work into `shards` tasks.
     """
     call = _native.Call(locals())
+    if plot is not None and shard is not None:
+        raise InputError("a plot is of a whole atlas, so it excludes shard")
+    found = _cluster.anywhere(_native.atlas, call)
     if plot is not None:
-        if shard is not None:
-            raise InputError("a plot is of a whole atlas, so it excludes shard")
-        _native.save_atlas(None, plot)
-    text = _native.atlas(call) if client is None else _cluster.in_shards(_native.atlas, call)
-    if plot is not None:
-        _native.save_atlas(text, plot)
-    return read_atlas(text)
+        _native.plot_atlas(found["json"], plot)
+    return read_atlas(found)
 
 
-def read_atlas(text: str) -> Atlas:
-    found = json.loads(text)
-    longest = found["longest_transient"]
-    return build(
-        Atlas,
-        found,
-        parents={row["parents"]: row["boards"] for row in found["parents"]},
-        periods={row["period"]: build(Period, row) for row in found["periods"]},
-        longest_transient=longest and Transient(longest["generations"], Pattern(longest["rle"])),
-        json=text,
-        examples=tuple(build(Example, one, pattern=Pattern(one["rle"])) for one in found.get("examples") or ()),
-    )
+def read_atlas(found: Answer) -> Atlas:
+    for board in filter(None, [found["longest_transient"], *(found["examples"] or ())]):
+        board["pattern"] = Pattern(board["rle"])
+    parents = {row["parents"]: row["boards"] for row in found["parents"]}
+    return build(Atlas, found, parents=parents, periods={row["period"]: build(Period, row) for row in found["periods"]})

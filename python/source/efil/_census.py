@@ -1,16 +1,13 @@
 """What a pattern settles into."""
 
-from __future__ import annotations
-
-import json
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
 from . import _native
-from ._forward import Cycle, Growth, read_future
-from ._pattern import Pattern, PatternLike, wrap
-from ._results import build, finished
+from ._forward import Cycle, Growth
+from ._pattern import Pattern, PatternLike
+from ._results import build
 from ._table import Table
 
 
@@ -57,14 +54,6 @@ class Object:
     emits: tuple[Emitted, ...] | None = field(default=None, repr=False)
 
 
-def _read_object(entry: dict[str, Any], pattern: Pattern) -> Object:
-    pairs = {key: entry[key] and tuple(entry[key]) for key in ("displacement", "populations", "box")}
-    emits = entry["emits"] and tuple(Emitted(**kind) for kind in entry["emits"])
-    return build(
-        Object, entry, pattern=pattern, rules=entry["rules"] and RuleRange(**entry["rules"]), emits=emits, **pairs
-    )
-
-
 @dataclass(frozen=True)
 class Census:
     """The objects that a pattern settles into, the commonest first.
@@ -105,7 +94,7 @@ def census(
 
     A pattern that does neither by `max_gens` or `max_population` raises `GaveUp`.
     """
-    (text, stopped), patterns = _native.census(_native.Call(locals()))
-    found = json.loads(text)
-    objects = Table(_read_object(entry, wrap(native)) for entry, native in zip(found["objects"], patterns, strict=True))
-    return finished(build(Census, found, objects=objects, **read_future(found)), stopped)
+    found = _native.census(_native.Call(locals()))
+    for entry, cells in zip(found["objects"], found["patterns"], strict=True):
+        entry["pattern"] = cells
+    return build(Census, found)

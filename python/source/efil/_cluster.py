@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from . import _native
 from ._errors import GaveUp, InputError
 from ._native import Call
+from ._results import Answer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,9 +25,11 @@ _LEAST_SHARDS = 16
 _MOST_SHARDS = 2**20
 
 
-def in_shards(work: Callable[[Call], str], call: Call, is_enough: Callable[[str], bool] | None = None) -> str:
-    """Splits a call among its `client`'s workers, each shard with a checkpoint of its own, and merges their JSON."""
+def anywhere(work: Callable[[Call], Answer], call: Call, is_enough: Callable[[Answer], bool] | None = None) -> Answer:
+    """Does a call here or, if it has a `client`, on its workers, in shards that have a checkpoint each."""
     client, shard, count, folder = operator.itemgetter("client", "shard", "shards", "checkpoint")(call.arguments)
+    if client is None:
+        return work(call)
     if shard is not None:
         raise InputError("a client makes its own shards, so it excludes shard")
     if count is None:
@@ -39,7 +42,15 @@ def in_shards(work: Callable[[Call], str], call: Call, is_enough: Callable[[str]
         call.replace(shard=(number, count), checkpoint=folder and os.path.join(os.path.abspath(folder), str(number)))
         for number in range(1, count + 1)
     ]
-    return _native.merge(call, gather(client, work, calls, call.arguments["timeout"], is_enough))
+    shards = gather(client, partial(_finished, work), calls, call.arguments["timeout"], is_enough)
+    return _native.merge(call, [shard["json"] for shard in shards]) | {"covers": shards[0].get("covers")}
+
+
+def _finished(work: Callable[[Call], Answer], call: Call) -> Answer:
+    found = work(call)
+    if stopped := found.get("stopped"):
+        raise stopped
+    return found
 
 
 def gather(

@@ -1,20 +1,18 @@
 """Counting parents, and ancestors further back."""
 
-from __future__ import annotations
-
-import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, overload
 
+from numpy.typing import NDArray
+
 from . import _cluster, _native
 from ._errors import InputError
-from ._pattern import FilePath, Pattern, PatternLike, wrap, wrap_if_any
-from ._results import count_of
+from ._pattern import FilePath, Pattern, PatternLike
+from ._results import Answer, build, whole
 from ._stacks import count_stack, is_stack
 
 if TYPE_CHECKING:
     from distributed import Client
-    from numpy.typing import NDArray
 
 
 class Count(int):
@@ -49,6 +47,7 @@ class CountShard:
     shard: str
     json: str = field(repr=False, compare=False)
     """The part as the command prints it under `--json`."""
+    covers: str | None = field(default=None, repr=False, compare=False)
 
 
 @overload
@@ -88,14 +87,14 @@ def count(  # type: ignore[misc]  # The overloads leave it to this signature to 
     *,
     window: bool = False,
     margin: int | None = None,
-    given: PatternLike | None = None,
+    given: "PatternLike | None" = None,
     symmetry: str | None = None,
     max_population: int | None = None,
     max_overlap: int | None = None,
     by_population: bool = False,
     shard: str | tuple[int, int] | None = None,
     checkpoint: FilePath | None = None,
-    client: Client | None = None,
+    client: "Client | None" = None,
     shards: int | None = None,
     rule: str | None = None,
     grid: str | None = None,
@@ -120,21 +119,15 @@ def count(  # type: ignore[misc]  # The overloads leave it to this signature to 
             raise InputError("a stack of boards takes only gens, rule, grid and the limits; count one board at a time")
         return count_stack(call, pattern)
     if client is not None:
-        target, cells = wrap(_native.target(call)), wrap_if_any(_native.given(call))
-        call = call.replace(pattern=target, given=cells, rule=None, grid=None)
-        return read_count(_cluster.in_shards(_native.count, call))
-    text = _native.count(call)
-    if shard is None:
-        return read_count(text)
-    found = json.loads(text)
-    return CountShard(count_of(found), found["shard"], text)
+        call = call.replace(pattern=_native.target(call), given=_native.given(call), rule=None, grid=None)
+    found = _cluster.anywhere(_native.count, call)
+    return read_count(found) if shard is None else build(CountShard, found)
 
 
-def read_count(text: str) -> int | dict[int, int]:
-    found = json.loads(text)
+def read_count(found: Answer) -> int | dict[int, int]:
     rows = found["by_population"]
-    bare = count_of(found) if rows is None else {row["population"]: count_of(row) for row in rows}
-    if "covers" not in found:
+    bare = whole(found["count"]) if rows is None else {row["population"]: whole(row["count"]) for row in rows}
+    if found["covers"] is None:
         return bare
     result: Count | Counts = Count(bare) if isinstance(bare, int) else Counts(bare)
     result.covers = found["covers"]

@@ -1,8 +1,5 @@
 """Estimating the number of parents."""
 
-from __future__ import annotations
-
-import json
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._pattern import FilePath, PatternLike
-from ._results import build, finished
+from ._results import build
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ def estimate(
     *,
     window: bool = False,
     margin: int | None = None,
-    given: PatternLike | None = None,
+    given: "PatternLike | None" = None,
     seed: int = 0,
     map: bool | FilePath | None = None,
     rule: str | None = None,
@@ -50,9 +47,7 @@ def estimate(
     `window`, `margin` and `given` are as for `count`. A `timeout` is spent on narrowing the interval. `map=True` fills
     in `chances`, and a file's name (.png, .svg or .csv) saves them too.
     """
-    (text, stopped), mapped = _native.estimate(_native.Call(locals()))
-    region, chances = None, None
-    if mapped is not None:
-        region, values = mapped
-        chances = np.frombuffer(values, np.float32).reshape(region[3], region[2]).copy()
-    return finished(build(Estimate, json.loads(text), chances=chances, region=region), stopped)
+    found = _native.estimate(_native.Call(locals()))
+    if region := found["region"]:
+        found["chances"] = np.frombuffer(found["chances"], np.float32).reshape(region[3], region[2]).copy()
+    return build(Estimate, found)

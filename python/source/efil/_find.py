@@ -1,14 +1,11 @@
 """Still lifes, oscillators and spaceships."""
 
-from __future__ import annotations
-
-import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from . import _cluster, _native
-from ._pattern import FilePath, Pattern, PatternLike, wrap_if_any
-from ._results import build, count_of, finished
+from ._pattern import FilePath, Pattern, PatternLike
+from ._results import Answer, build
 from ._survey import read_size
 from ._table import Table
 
@@ -56,7 +53,7 @@ def find(
     box: str | tuple[int, int] | None = None,
     shift: tuple[int, int] = (0, 0),
     symmetry: str | None = None,
-    given: PatternLike | None = None,
+    given: "PatternLike | None" = None,
     max_population: int | None = None,
     limit: int | None = None,
     all: bool = False,
@@ -65,7 +62,7 @@ def find(
     count: bool = False,
     shard: str | tuple[int, int] | None = None,
     checkpoint: FilePath | None = None,
-    client: Client | None = None,
+    client: "Client | None" = None,
     shards: int | None = None,
     rule: str | None = None,
     grid: str | None = None,
@@ -82,24 +79,10 @@ def find(
     `client` splits the work into `shards` tasks. Giving up raises `GaveUp`, whose `partial` has what was found.
     """
     call = _native.Call(locals()).replace(box=None if box is None else read_size(box, least=0), shift=tuple(shift))
-    if client is None:
-        text, stopped = _native.find(call)
-        return finished(read_found(text), stopped)
+    if client is not None:
+        call = call.replace(given=_native.given(call))
 
-    def is_enough(text: str) -> bool:
-        return not (all or fewest or most or count) and len(json.loads(text)["objects"]) >= int(limit or 1)
+    def is_enough(shard: Answer) -> bool:
+        return not (all or fewest or most or count) and len(shard["objects"]) >= int(limit or 1)
 
-    return read_found(_cluster.in_shards(_whole_shard, call.replace(given=wrap_if_any(_native.given(call))), is_enough))
-
-
-def _whole_shard(call: _native.Call) -> str:
-    text, stopped = _native.find(call)
-    if stopped is not None:
-        raise stopped
-    return text
-
-
-def read_found(text: str) -> Found:
-    found = json.loads(text)
-    objects = Table(build(FoundObject, entry, displacement=tuple(entry["displacement"])) for entry in found["objects"])
-    return build(Found, found, objects=objects, count=found["count"] and count_of(found), json=text)
+    return build(Found, _cluster.anywhere(_native.find, call, is_enough))

@@ -1,14 +1,12 @@
 """The cells on which all ancestors agree."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from ._pattern import FilePath, Pattern
+from ._native import Call
+from ._pattern import NOTEBOOK_PIXELS, FilePath, Pattern
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,10 @@ class Forced:
 
     def save(self, path: FilePath) -> None:
         """Writes a `.png` or `.svg`, in which cells that vary are yellow and undecided ones grey."""
-        _native.save_forced(self.pattern._native, self.undecided._native, path)
+        self.pattern._native.save(Call({"path": path, "gens": 0, "greyed": self.undecided._native}))
 
     def __str__(self) -> str:
         return self.text
 
     def _repr_svg_(self) -> str:
-        return _native.forced_svg(self.pattern._native, self.undecided._native)
+        return self.pattern._native.to_svg(Call({"size": NOTEBOOK_PIXELS, "greyed": self.undecided._native}))

@@ -1,8 +1,7 @@
 """One pattern, going forward."""
 
-import json
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 from . import _native
 from ._errors import InputError
 from ._native import Call
-from ._pattern import FilePath, Pattern, PatternLike, wrap
-from ._results import build, finished
+from ._pattern import FilePath, Pattern, PatternLike
+from ._results import build
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,6 @@ class Growth:
     period: int
     cells: int
     proved: bool
-
-
-def read_future(found: dict[str, Any]) -> dict[str, Any]:
-    """The `cycle` and `growth` of a result's JSON, which older results may lack."""
-    cycle, growth = found.get("cycle"), found.get("growth")
-    return {
-        "cycle": cycle and Cycle(cycle["start"], cycle["period"], tuple(cycle["displacement"])),
-        "growth": growth and Growth(**growth),
-    }
 
 
 @dataclass(frozen=True)
@@ -87,7 +77,7 @@ def run(
     memory: int | str | None = None,
 ) -> Pattern:
     """The pattern `gens` generations on. `gens` is an int of any size, or text such as "2^100"."""
-    return wrap(_native.run(Call(locals())))
+    return _native.run(Call(locals()))
 
 
 def trace(
@@ -109,6 +99,4 @@ def trace(
     `csv` is a file for every generation's population, and `plot` a `.svg` or `.png` of it. A pattern that does
     neither by `max_gens` or `max_population` raises `GaveUp`, whose `partial` is the trace so far.
     """
-    (text, stopped), start = _native.trace(Call(locals()))
-    found = json.loads(text)
-    return finished(build(Trace, found, pattern=wrap(start), **read_future(found)), stopped)
+    return build(Trace, _native.trace(Call(locals())))

@@ -7,7 +7,8 @@ from . import _native
 from ._atlas import Atlas, read_atlas
 from ._count import CountShard, read_count
 from ._errors import InputError
-from ._find import Found, read_found
+from ._find import Found
+from ._results import build
 from ._survey import Survey, read_survey
 
 
@@ -28,7 +29,10 @@ def merge(  # type: ignore[misc]  # The overloads leave it to this signature to 
 ) -> Survey | Atlas | Found | int | dict[int, int]:
     """Joins all the shards of one job. Missing, repeated or mismatched ones raise `InputError`."""
     call = _native.Call(locals())
-    for kind, read in ((Survey, read_survey), (CountShard, read_count), (Atlas, read_atlas), (Found, read_found)):
-        if all(isinstance(shard, kind) for shard in shards):
-            return read(_native.merge(call, [shard.json for shard in shards]))
-    raise InputError("merge takes the shards of one survey, one count, one atlas or one find")
+    kinds = {type(shard) for shard in shards}
+    if len(kinds) > 1 or not kinds <= {Survey, CountShard, Atlas, Found}:
+        raise InputError("merge takes the shards of one survey, one count, one atlas or one find")
+    found = _native.merge(call, [shard.json for shard in shards])
+    if isinstance(shards[0], CountShard):
+        return read_count(found | {"covers": shards[0].covers})
+    return read_survey(found) if Survey in kinds else read_atlas(found) if Atlas in kinds else build(Found, found)

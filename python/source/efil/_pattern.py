@@ -17,6 +17,8 @@ from ._native import Call, NativePattern
 FilePath: TypeAlias = str | os.PathLike[str]
 PatternLike: TypeAlias = "Pattern | FilePath | bytes | ArrayLike"
 
+NOTEBOOK_PIXELS = 480
+
 
 class Pattern:
     """Live cells in a box, with a position, a generation, a rule and a grid. It never changes.
@@ -60,7 +62,7 @@ class Pattern:
             pairs = [(x, y) for x, y in cells]
         except ValueError as error:
             raise InputError("each cell is a pair (x, y)") from error
-        placed = wrap(NativePattern.from_cells(pairs))
+        placed = NativePattern.from_cells(pairs)
         return Pattern(placed, rule=rule, grid=grid).crop(0, 0, 0, 0) | placed
 
     @property
@@ -100,7 +102,7 @@ class Pattern:
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """The pattern moved right by `dx` and down by `dy`. It wraps on a torus, and must stay on any other board."""
-        return wrap(self._native.translated(dx, dy))
+        return self._native.translated(dx, dy)
 
     def transform(self, orientation: str) -> Pattern:
         """The pattern turned or mirrored about the cell (0, 0), or with its board about the board's centre.
@@ -108,39 +110,39 @@ class Pattern:
         `orientation` is "identity", "flip_x", "flip_y", "rotate_180", "transpose", "rotate_ccw", "rotate_cw" or
         "anti_transpose".
         """
-        return wrap(self._native.transformed(orientation))
+        return self._native.transformed(orientation)
 
     def orientations(self) -> list[Pattern]:
         """All eight results of `transform`, in the order given there."""
-        return [wrap(image) for image in self._native.orientations()]
+        return self._native.orientations()
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """The cells inside a rectangle, where they are. The rectangle becomes the box."""
-        return wrap(self._native.cropped(x, y, width, height))
+        return self._native.cropped(x, y, width, height)
 
     def union(self, other: PatternLike) -> Pattern:
         """The cells live in either. Like `&`, `-` and `^`, `|` keeps the left side's rule, grid and generation."""
-        return wrap(self._native.union(Pattern(other)._native))
+        return self._native.combined("|", Pattern(other)._native)
 
     def intersection(self, other: PatternLike) -> Pattern:
         """The cells live in both: `&`."""
-        return wrap(self._native.intersection(Pattern(other)._native))
+        return self._native.combined("&", Pattern(other)._native)
 
     def difference(self, other: PatternLike) -> Pattern:
         """The cells live in this pattern and not in the other: `-`."""
-        return wrap(self._native.difference(Pattern(other)._native))
+        return self._native.combined("-", Pattern(other)._native)
 
     def symmetric_difference(self, other: PatternLike) -> Pattern:
         """The cells live in just one: `^`."""
-        return wrap(self._native.symmetric_difference(Pattern(other)._native))
+        return self._native.combined("^", Pattern(other)._native)
 
     def islands(self, reach: int = 1) -> list[Pattern]:
         """The parts, in place, that are more than `reach` apart. 1 joins cells that touch, and 2 all that interact."""
-        return [wrap(island) for island in self._native.islands(Call(locals()))]
+        return self._native.islands(Call(locals()))
 
     def canonical(self) -> Pattern:
         """The one image that all moved, turned and mirrored copies share: a key for a set or a dict of shapes."""
-        return wrap(self._native.canonical())
+        return self._native.canonical()
 
     def same_up_to_position(self, other: PatternLike) -> bool:
         """Whether one is the other moved, whatever their rules and grids."""
@@ -227,7 +229,7 @@ class Pattern:
         return f"<efil.Pattern {name}{self.population} live in {width}x{height}, {self.rule} on {self.grid}>"
 
     def _repr_svg_(self) -> str:
-        return self._native.to_svg()
+        return self._native.to_svg(Call({"size": NOTEBOOK_PIXELS}))
 
     def __getstate__(self) -> str:
         return self._native.to_json()
@@ -237,13 +239,10 @@ class Pattern:
 
 
 def wrap(native: NativePattern) -> Pattern:
+    """The native module calls this for each pattern that it returns."""
     pattern = Pattern.__new__(Pattern)
     pattern._native = native
     return pattern
-
-
-def wrap_if_any(native: NativePattern | None) -> Pattern | None:
-    return None if native is None else wrap(native)
 
 
 def names() -> list[str]:

@@ -1,8 +1,5 @@
 """Finding ancestors, and proving that there are none."""
 
-from __future__ import annotations
-
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
@@ -11,8 +8,8 @@ from . import _cluster, _native
 from ._errors import InputError
 from ._forced import Forced
 from ._native import Call
-from ._pattern import FilePath, Pattern, PatternLike, wrap, wrap_if_any
-from ._results import build, finished
+from ._pattern import FilePath, Pattern, PatternLike
+from ._results import build
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -81,7 +78,7 @@ def back(
     all: bool = False,
     fewest: bool = False,
     closest: bool = False,
-    given: PatternLike | None = None,
+    given: "PatternLike | None" = None,
     symmetry: str | None = None,
     max_population: int | None = None,
     max_overlap: int | None = None,
@@ -113,18 +110,7 @@ def back(
 
     `random` draws one parent by `seed`, or `limit` independent ones, and `uniform` says how evenly.
     """
-    (text, stopped), ancestors, grids, reached = _native.back(Call(locals()))
-    found = json.loads(text)
-    region, undecided, puzzle = map(wrap_if_any, grids)
-    result = build(
-        Ancestry,
-        found,
-        ancestors=[_ancestor(*each) for each in ancestors],
-        forced=Forced(found["forced"], region, undecided) if region and undecided else None,
-        clues=puzzle,
-        deepest=None if reached is None else Deepest(reached[0], _ancestor(*reached[1])),
-    )
-    return finished(result, stopped)
+    return build(Ancestry, _native.back(Call(locals())))
 
 
 def eden(
@@ -144,8 +130,7 @@ def eden(
     `window` asks about exactly the box. `proof` is a folder for a formula and its DRAT refutation. `shrink` leaves
     unspecified every cell that the orphan can do without.
     """
-    (text, stopped), parent, orphan = _native.eden(Call(locals()))
-    return finished(build(Eden, json.loads(text), parent=wrap_if_any(parent), orphan=wrap_if_any(orphan)), stopped)
+    return build(Eden, _native.eden(Call(locals())))
 
 
 def reverse(
@@ -153,7 +138,7 @@ def reverse(
     gens: int | Sequence[int] = 1,
     *,
     seconds_per_board: float = 1.0,
-    client: Client | None = None,
+    client: "Client | None" = None,
     rule: str | None = None,
     grid: str | None = None,
     threads: int | None = None,
@@ -167,18 +152,11 @@ def reverse(
     call = Call(locals())
     if isinstance(boards, str | bytes | Pattern):
         raise InputError("reverse takes a list of boards; back takes one")
-    targets = [wrap(_native.target(call.replace(pattern=board))) for board in boards]
+    targets = [_native.target(call.replace(pattern=board)) for board in boards]
     depths = list(gens) if isinstance(gens, Iterable) and not isinstance(gens, str) else [gens] * len(targets)
     if len(depths) != len(targets):
         raise InputError(f"there are {len(targets)} boards and {len(depths)} values of gens")
     call = call.replace(boards=None, rule=None, grid=None)
     calls = [call.replace(pattern=target, gens=depth) for target, depth in zip(targets, depths, strict=True)]
-    return list(map(_nearest, calls)) if client is None else _cluster.gather(client, _nearest, calls, timeout)
-
-
-def _nearest(call: Call) -> Ancestor:
-    return _ancestor(*_native.nearest(call))
-
-
-def _ancestor(native: _native.NativePattern, population: int, mismatches: int) -> Ancestor:
-    return Ancestor(wrap(native), population, mismatches)
+    found = map(_native.nearest, calls) if client is None else _cluster.gather(client, _native.nearest, calls, timeout)
+    return [Ancestor(*each) for each in found]

@@ -1,7 +1,5 @@
 """Many seeds, going forward."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _cluster, _native
 from ._errors import InputError
-from ._forward import Trace, read_future
+from ._forward import Trace
 from ._pattern import FilePath, Pattern
-from ._results import build, finished
+from ._results import Answer, build, reader
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -24,6 +22,10 @@ class Seed(Trace):
 
     index: int
     rle: str
+
+    def __post_init__(self) -> None:
+        if vars(self)["pattern"] is None:
+            del vars(self)["pattern"]
 
     @cached_property  # type: ignore[misc]
     def pattern(self) -> Pattern:
@@ -84,7 +86,8 @@ class Survey:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # The JSON has the rule, which the objects in an older pickle lack.
-        self.__dict__.update(state, census=_read_census(json.loads(state["json"])))
+        census = _ruled_census(json.loads(state["json"]))
+        self.__dict__.update(state, census=None if census is None else reader(Table[Find])(census))
 
 
 def survey(
@@ -105,7 +108,7 @@ def survey(
     csv: FilePath | None = None,
     shard: str | tuple[int, int] | None = None,
     checkpoint: FilePath | None = None,
-    client: Client | None = None,
+    client: "Client | None" = None,
     shards: int | None = None,
     rule: str | None = None,
     grid: str | None = None,
@@ -124,20 +127,11 @@ def survey(
     call = _native.Call(locals()).replace(size=read_size(box or size), seed=str(seed))
     if (box is None) == (soups is None) or (soups is None) != (seed is None):
         raise InputError("give either box, or soups and seed")
-    if client is None or replay is not None:
-        return _survey(call)
-    if csv is not None:
+    if replay is not None:
+        call = call.replace(client=None)
+    elif csv is not None and client is not None:
         raise InputError("csv is written by one process, so it excludes client")
-    return read_survey(_cluster.in_shards(_survey_shard, call))
-
-
-def _survey(call: _native.Call) -> Survey:
-    text, stopped = _native.survey(call)
-    return finished(read_survey(text), stopped)
-
-
-def _survey_shard(call: _native.Call) -> str:
-    return _survey(call).json
+    return read_survey(_cluster.anywhere(_native.survey, call))
 
 
 def read_size(size: str | tuple[int, int], least: int = 1) -> tuple[int, int]:
@@ -147,21 +141,9 @@ def read_size(size: str | tuple[int, int], least: int = 1) -> tuple[int, int]:
     return int(sides[0]), int(sides[1])
 
 
-def read_survey(text: str) -> Survey:
-    def seed(entry: dict[str, Any]) -> Seed:
-        listed = build(Seed, entry, pattern=None, **read_future(entry))
-        del vars(listed)["pattern"]
-        return listed
-
-    found = json.loads(text)
-    top, unsettled = ([seed(entry) for entry in found[key]] for key in ("top", "unsettled_seeds"))
-    growth = found.get("growth") and [GrowthCount(**entry) for entry in found["growth"]]
-    return build(
-        Survey, found, growth=growth, top=top, unsettled_seeds=unsettled, json=text, census=_read_census(found)
-    )
+def read_survey(found: Answer) -> Survey:
+    return build(Survey, found, census=_ruled_census(found))
 
 
-def _read_census(found: dict[str, Any]) -> Table[Find] | None:
-    if found.get("census") is None:
-        return None
-    return Table(build(Find, entry, rule=found["survey"]["rule"]) for entry in found["census"])
+def _ruled_census(found: Answer) -> list[Answer] | None:
+    return found.get("census") and [entry | {"rule": found["survey"]["rule"]} for entry in found["census"]]

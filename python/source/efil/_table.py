@@ -51,5 +51,5 @@ class Table(list[Row]):
 def _picture(pattern: Pattern | None) -> str:
     if pattern is None:
         return ""
-    width = min(_PIXELS_A_CELL * (pattern._native.frame()[2] + 2), _MOST_PIXELS)
+    width = min(_PIXELS_A_CELL * (pattern.box[2] + 2), _MOST_PIXELS)
     return pattern._repr_svg_().replace("<svg ", f'<svg style="width:{width}px;height:auto" ', 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, SupportsIndex
 
 from ._native import Call, NativeUniverse
-from ._pattern import Pattern, PatternLike, wrap
+from ._pattern import Pattern, PatternLike
 
 Engine = Literal["auto", "tiles", "hashlife"]
 
@@ -61,12 +61,12 @@ class Universe:
     def window(self, x: int, y: int, width: int, height: int) -> Pattern:
         """The cells inside a rectangle, as a pattern that has it for its box."""
         with self._turn:
-            return wrap(self._native.window(x, y, width, height))
+            return self._native.window(x, y, width, height)
 
     def snapshot(self) -> Pattern:
         """The pattern now."""
         with self._turn:
-            return wrap(self._native.snapshot())
+            return self._native.snapshot()
 
     def set_cells(self, cells: Iterable[tuple[SupportsIndex, SupportsIndex]], live: bool = True) -> None:
         """Makes each cell `(x, y)` live or dead. `cells` may be a pattern. If one is off the grid, none is set."""

@@ -24,8 +24,8 @@ use super::solve::halftone::{self, Halftone};
 use crate::pattern::Body;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
-/// Roughly what an ancestor takes in a list, besides its cells.
-const ANCESTOR_BYTES: u64 = 1024;
+/// Roughly what an ancestor takes in a list, besides its cells, with room for a caller such as Python to convert it.
+const ANCESTOR_BYTES: u64 = 2048;
 
 /// Finds ancestors of `pattern`, or proves that it has none.
 ///

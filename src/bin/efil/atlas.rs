@@ -3,13 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use efil::atlas::{self, Atlas, AtlasOptions, ExampleKind};
-use efil::render::{self, Curve};
-use efil::{Pattern, Result, Shard};
+use efil::atlas::{self, Atlas, AtlasOptions, ExampleKind, Period, Transient};
+use efil::render::{Drawing, Plot};
+use efil::{Pattern, Result};
 use tabwriter::{Alignment, TabWriter};
 
-use crate::output::{self, destination, is_standard};
+use crate::console::Output;
+use crate::output::{self, drawing, is_standard};
 use crate::session::{Outcome, Session};
+use crate::split::Split;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &[
@@ -38,32 +40,26 @@ The grid has at most 36 cells.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Draw how many boards have how many parents, in a .svg or .png file; - is SVG on standard output
-    #[arg(long, value_name = "FILE", value_parser = destination(), conflicts_with = "shard")]
+    #[arg(long, value_name = "FILE", value_parser = drawing(Drawing::Still), conflicts_with = "shard")]
     plot: Option<PathBuf>,
     /// Also print a Garden of Eden, a board with the most parents, and a cycle of each period
     #[arg(long, conflicts_with = "shard")]
     examples: bool,
-    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Keep progress in this folder, and resume from it
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    split: Split,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    args.plot.as_deref().filter(|path| !is_standard(path)).map(Curve::check_path).transpose()?;
     let (rule, grid) = (session.flags.rule.as_deref(), session.flags.grid.as_deref());
     let setting = Pattern::from_fn(0, 0, |_, _| None)?.with_overrides(rule, grid)?;
     let mut options = AtlasOptions::default();
-    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+    (options.shard, options.checkpoint) = (args.split.shard, args.split.checkpoint);
     let atlas = atlas::atlas(setting.rule(), setting.grid(), &options, &session.budget)?;
-    match args.plot {
-        Some(path) if is_standard(&path) => {
-            return session.print(render::atlas_svg(&atlas)).map(|()| Outcome::Answered);
+    if let Some(path) = args.plot {
+        output::plot(&Plot::of_atlas(&atlas), &path, session)?;
+        if is_standard(&path) {
+            return Ok(Outcome::Answered);
         }
-        Some(path) => render::save_atlas(&atlas, &path)?,
-        None => {}
     }
     let outcome = print(&atlas, session)?;
     for example in atlas.examples.iter().flatten().filter(|_| args.examples && !session.flags.json) {
@@ -87,7 +83,7 @@ pub fn print(atlas: &Atlas, session: &Session) -> Result<Outcome> {
         return Ok(Outcome::Answered);
     }
     let share = |boards: u64| format!("{:.2}%", 100.0 * boards as f64 / atlas.boards as f64);
-    let mut out = TabWriter::new(session.output()).alignment(Alignment::Right);
+    let mut out = TabWriter::new(Output).alignment(Alignment::Right);
     writeln!(out, "{} boards of {}", atlas.boards, atlas.setting())?;
     writeln!(out, "{} are Gardens of Eden ({})", atlas.gardens_of_eden, share(atlas.gardens_of_eden))?;
     writeln!(out, "{} end empty ({})", atlas.vanishing, share(atlas.vanishing))?;
@@ -101,24 +97,14 @@ pub fn print(atlas: &Atlas, session: &Session) -> Result<Outcome> {
         writeln!(out, "{range}\t{boards}\t{}\t", share(boards))?;
     }
     writeln!(out, "\nperiod\tcycles\tboards that end there\tshare\tlongest transient\t")?;
-    for row in &atlas.periods {
-        writeln!(
-            out,
-            "{}\t{}\t{}\t{}\t{}\t",
-            row.period,
-            row.cycles,
-            row.boards,
-            share(row.boards),
-            row.longest_transient
-        )?;
-    }
-    if let Some(longest) = &atlas.longest_transient {
-        write!(
-            out,
-            "\nThis board takes the longest, {} generations, to enter its cycle:\n{}",
-            longest.generations, longest.rle
-        )?;
+    for Period { period, cycles, boards, longest_transient, .. } in &atlas.periods {
+        writeln!(out, "{period}\t{cycles}\t{boards}\t{}\t{longest_transient}\t", share(*boards))?;
     }
     out.flush()?;
+    if let Some(Transient { generations, rle, .. }) = &atlas.longest_transient {
+        session
+            .print(format_args!("\nThis board takes the longest, {generations} generations, to enter its cycle:"))?;
+        output::print_rle(rle, session)?;
+    }
     Ok(Outcome::Answered)
 }

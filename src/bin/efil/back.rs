@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use efil::backward::{self, Ancestry, BackOptions, Deepest, Goal, Scope, Status, Uniformity};
-use efil::render::{PictureFormat, Puzzle, SheetFormat};
+use efil::render::{Drawing, Puzzle};
 use efil::{Limit, Partial, Pattern, Result, render};
 
 use crate::constraints::{ConstraintFlags, scope};
@@ -106,12 +106,12 @@ pub fn main(mut args: Args, session: &Session) -> Result<Outcome> {
     let forced_path = args.output.take_if(|_| args.forced);
     forced_path.as_deref().map(back_grids::check_forced_path).transpose()?;
     // A page from --clues is the puzzle, and not its solution.
-    let is_page = |path: &mut PathBuf| PictureFormat::of(path) == Some(PictureFormat::Html);
+    let is_page = |path: &mut PathBuf| matches!(Drawing::Sheet.extension(path), Ok("html"));
     let sheet = args.sheet.take().or_else(|| args.output.take_if(|path| args.clues && is_page(path)));
-    sheet.as_deref().map(SheetFormat::of).transpose()?;
+    sheet.as_deref().map(|path| Drawing::Sheet.extension(path)).transpose()?;
     let style = args.style.options()?;
     let target = args.source.load(session)?;
-    let file = args.output.as_deref().map(|path| AnswerFile::new(path, &target, &args.style, session)).transpose()?;
+    let file = args.output.as_deref().map(|path| AnswerFile::new(path, &target, &style, session)).transpose()?;
     let mut options = BackOptions::default();
     options.generations = args.gens as usize;
     options.scope = scope(args.window, args.margin);
@@ -169,7 +169,7 @@ pub fn draw(session: &Session, label: &str, answer: &Pattern, target: &Pattern) 
     if !session.is_watched() {
         return Ok(());
     }
-    let columns = ratatui::crossterm::terminal::size().map_or(80, |(columns, _)| columns.into());
+    let columns = session.screen().0.into();
     let picture = render::side_by_side(&[(label, answer), ("target", target)], columns, session.has_colour());
     picture.map_or(Ok(()), |picture| session.print(format_args!("\n{}", picture.trim_end())))
 }

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use efil::backward::Forced;
-use efil::render::{self, PictureOptions, is_animation, is_picture};
-use efil::{Error, Pattern, Result, file};
+use efil::format::{self, Format};
+use efil::render::{self, Drawing, PictureOptions};
+use efil::{Bounds, Error, Pattern, Result, file};
 
 use crate::session::Session;
 
@@ -13,14 +14,14 @@ use crate::session::Session;
 pub fn check_forced_path(path: &Path) -> Result<()> {
     let is_text =
         path.extension().is_some_and(|end| ["txt", "cells"].iter().any(|text| end.eq_ignore_ascii_case(text)));
-    if is_text || (is_picture(path) && !is_animation(path)) {
+    if is_text || Drawing::Still.suits(path) {
         return Ok(());
     }
     Err(Error::Invalid(format!("{}: forced cells are saved as .txt, .cells, .png or .svg", path.display())))
 }
 
 pub fn save_forced(forced: &Forced, path: &Path, mut options: PictureOptions, session: &Session) -> Result<()> {
-    if !is_picture(path) {
+    if !Drawing::Still.suits(path) {
         return file::write(path, |out| Ok(out.write_all(in_symbols(&forced.to_string(), session).as_bytes())?));
     }
     options.greyed = Some(forced.undecided().clone());
@@ -38,22 +39,17 @@ pub fn print_forced(forced: &Forced, session: &Session) -> Result<()> {
 
 /// Prints a grid that `--given` reads, with any `solution` in the same box as a comment.
 pub fn print_clues(clues: &Pattern, solution: Option<&Pattern>, session: &Session) -> Result<()> {
-    let mut output = session.output();
-    write_rows(clues, "", &mut output, session)?;
+    let (grid, budget) =
+        (Format::Grid(session.flags.symbols.map_or_else(|| ".O".parse(), Ok)?), session.fresh_budget());
+    let (mut output, mut rows) = (session.output(), Vec::new());
+    format::write(clues, grid, &mut output, &budget)?;
     if let Some(solution) = solution {
-        let frame = clues.frame().clone();
+        let Bounds { x, y, width, height } = clues.frame().clone();
+        format::write(&solution.cropped(x, y, width, height)?, grid, &mut rows, &budget)?;
         writeln!(output, "! The only solution:")?;
-        write_rows(&solution.cropped(frame.x, frame.y, frame.width, frame.height)?, "! ", &mut output, session)?;
+        String::from_utf8_lossy(&rows).lines().try_for_each(|row| writeln!(output, "! {row}"))?;
     }
     Ok(output.flush()?)
-}
-
-fn write_rows(grid: &Pattern, prefix: &str, out: &mut impl Write, session: &Session) -> Result<()> {
-    let text = grid.to_plaintext()?;
-    Ok(text
-        .lines()
-        .filter(|line| !line.starts_with('!'))
-        .try_for_each(|row| writeln!(out, "{prefix}{}", in_symbols(row, session)))?)
 }
 
 /// Rows of `.` and `O`, in the symbols that the user chose.

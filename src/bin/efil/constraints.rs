@@ -9,28 +9,34 @@ use crate::session::Session;
 
 const HEADING: &str = "Constraints on the earliest generation";
 
-/// What `--window` and `--margin` ask for. Each command words their help in its own way.
+/// What `--window` and `--margin` ask for.
 pub fn scope(window: bool, margin: Option<u32>) -> Scope {
     if window { Scope::Window } else { margin.map_or(Scope::Auto, Scope::Margin) }
+}
+
+/// Where parents are counted.
+#[derive(clap::Args)]
+pub struct ScopeFlags {
+    /// On the plane, take the parents within M cells of the box [default: 1]
+    #[arg(long, value_name = "M", value_parser = whole::<u32>)]
+    pub margin: Option<u32>,
+    /// On the plane, match only the box: parents are one cell larger on each side
+    #[arg(long, conflicts_with = "margin")]
+    pub window: bool,
 }
 
 #[derive(clap::Args)]
 pub struct GivenFlag {
     /// Agree with this grid, in which ? is free, centred on the pattern's box
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
-    given: Option<String>,
+    pub given: Option<String>,
 }
 
-impl GivenFlag {
-    pub fn load(&self, session: &Session) -> Result<Option<Pattern>> {
-        load_given(self.given.as_deref(), session)
-    }
-}
-
-pub fn load_given(source: Option<&str>, session: &Session) -> Result<Option<Pattern>> {
-    let mut options = ReadOptions::default();
-    options.given = true;
-    source.map(|source| format::open(Input::Argument(source), &options, &session.budget)).transpose()
+pub fn load_given(source: &Option<String>, session: &Session) -> Result<Option<Pattern>> {
+    source
+        .as_ref()
+        .map(|source| format::open(Input::Argument(source), &ReadOptions::given(), &session.budget))
+        .transpose()
 }
 
 #[derive(clap::Args)]
@@ -52,7 +58,7 @@ pub struct ConstraintFlags {
 impl ConstraintFlags {
     pub fn load(&self, session: &Session) -> Result<Constraints> {
         let mut constraints = Constraints::default();
-        (constraints.given, constraints.symmetry) = (self.given.load(session)?, self.symmetry);
+        (constraints.given, constraints.symmetry) = (load_given(&self.given.given, session)?, self.symmetry);
         (constraints.max_population, constraints.max_overlap) = (self.max_population, self.max_overlap);
         Ok(constraints)
     }

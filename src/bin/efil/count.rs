@@ -1,15 +1,15 @@
 //! `efil count`.
 
 use std::io::Write;
-use std::path::PathBuf;
 
+use efil::Result;
 use efil::backward::{self, Count, CountOptions, Region};
-use efil::{Result, Shard};
 
-use crate::constraints::{ConstraintFlags, scope};
+use crate::constraints::{ConstraintFlags, ScopeFlags, scope};
 use crate::input::PatternInput;
-use crate::numbers::{positive, whole};
+use crate::numbers::positive;
 use crate::session::{Outcome, Session};
+use crate::split::Split;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["count", "margin", "by_population", "partial", "shard", "problem", "version", "checksum"];
@@ -24,7 +24,8 @@ Examples:
 
 Any board is within reach whose shorter side is up to 10 on a torus, or about 15 (with its margin) elsewhere.
 A wider board is counted if it has few parents; `efil estimate` serves any size.
-Further back, a board needs up to about 45 cells, or to be very narrow, or to have few parents.";
+Further back, a board needs up to about 45 cells, or to be very narrow, or to have few parents.
+A count splits into shards on a torus, or with --gens.";
 
 /// Count a pattern's parents, or its ancestors further back, exactly
 #[derive(clap::Args)]
@@ -35,21 +36,13 @@ pub struct Args {
     /// How many generations to go back
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive::<u32>)]
     gens: u32,
-    /// On the plane, count the parents within M cells of the box [default: 1]
-    #[arg(long, value_name = "M", value_parser = whole::<u32>)]
-    margin: Option<u32>,
-    /// On the plane, match only the box: parents are one cell larger on each side
-    #[arg(long, conflicts_with = "margin")]
-    window: bool,
+    #[command(flatten)]
+    room: ScopeFlags,
     /// Also count the parents with each number of live cells
     #[arg(long)]
     by_population: bool,
-    /// Count only part I of N, on a torus or with --gens; `efil merge` adds up the parts' --json outputs
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Keep progress in this folder, and resume from it
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    split: Split,
     #[command(flatten)]
     constraints: ConstraintFlags,
 }
@@ -57,8 +50,9 @@ pub struct Args {
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = CountOptions::default();
     options.generations = args.gens as usize;
-    options.scope = scope(args.window, args.margin);
-    (options.by_population, options.shard, options.checkpoint) = (args.by_population, args.shard, args.checkpoint);
+    options.scope = scope(args.room.window, args.room.margin);
+    (options.by_population, options.shard, options.checkpoint) =
+        (args.by_population, args.split.shard, args.split.checkpoint);
     let pattern = args.source.load(session)?;
     options.constraints = args.constraints.load(session)?;
     let outcome = print(&backward::count(&pattern, &options, &session.budget)?, session)?;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use efil::{Error, Result, file, render};
+use efil::render::Drawing;
+use efil::{Error, Result, file};
 
 /// The arguments that name files, in any command: each one's field, and what a message calls it.
 const INPUTS: [(&str, &str); 2] = [("pattern", "the pattern"), ("given", "--given")];
@@ -43,7 +44,7 @@ pub fn keep_apart(arguments: &ArgMatches, is_json: bool) -> Result<()> {
     let is_whole = !PARTIAL.iter().any(|flag| matches!(arguments.try_get_one(flag), Ok(Some(true))));
     for (at, (role, path)) in outputs.iter().enumerate() {
         let updates =
-            |other: &str| (*role, other) == ("--output", "the pattern") && is_whole && !render::is_picture(path);
+            |other: &str| (*role, other) == ("--output", "the pattern") && is_whole && !Drawing::Picture.suits(path);
         let mut others = inputs.iter().chain(&outputs[..at]).filter(|(other, _)| !updates(other));
         if let Some((other, _)) = others.find(|(_, other)| file::is_same(path, other)) {
             return Err(Error::Invalid(format!("{}: {role} would replace {other}; name another file", path.display())));

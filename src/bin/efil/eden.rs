@@ -49,9 +49,9 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if args.proof.as_deref().is_some_and(is_standard) {
         return Err(Error::Invalid("a proof is three files, so --proof needs a folder and not -".into()));
     }
-    let target = args.source.load(session)?;
+    let (style, target) = (args.style.options()?, args.source.load(session)?);
     let path = args.output.as_deref().filter(|path| !is_standard(path));
-    let file = path.map(|path| AnswerFile::new(path, &target, &args.style, session)).transpose()?;
+    let file = path.map(|path| AnswerFile::new(path, &target, &style, session)).transpose()?;
     let mut options = EdenOptions::default();
     (options.window, options.proof, options.shrink) = (args.window, args.proof, args.shrink);
     let eden = backward::eden(&target, &options, &session.budget)?;

@@ -1,15 +1,13 @@
 //! `efil find`.
 
-use std::io::Write;
-use std::path::PathBuf;
-
 use efil::backward::{self, FindGoal, FindOptions, FindStatus, FindSymmetry, Found, FoundObject};
-use efil::{Partial, Result, Shard};
+use efil::{Partial, Result};
 
 use crate::constraints::load_given;
-use crate::numbers::{positive, whole};
+use crate::numbers::{positive, size, whole};
 use crate::output;
 use crate::session::{Outcome, Session};
+use crate::split::Split;
 
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["status", "objects", "count", "optimal", "partial", "shard", "find", "tally", "checksum"];
@@ -61,12 +59,8 @@ pub struct Args {
     /// Count the patterns, in every phase and place
     #[arg(long)]
     count: bool,
-    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Keep progress in this folder, and resume from it
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    split: Split,
 }
 
 fn shift(text: &str) -> Result<(i64, i64), &'static str> {
@@ -76,19 +70,12 @@ fn shift(text: &str) -> Result<(i64, i64), &'static str> {
         .ok_or("expected a shift such as 0,-1")
 }
 
-fn size(text: &str) -> Result<(u32, u32), &'static str> {
-    let sides = text.split_once(['x', 'X', '×']);
-    sides
-        .and_then(|(width, height)| whole(width).ok().zip(whole(height).ok()))
-        .ok_or("expected a size such as 8x6 or 10x0")
-}
-
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     let mut options = FindOptions::default();
     (options.period, options.shift, options.size) = (args.period, args.shift, args.size);
     (options.symmetry, options.max_population) = (args.symmetry, args.max_population);
-    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
-    options.given = load_given(args.given.as_deref(), session)?;
+    (options.shard, options.checkpoint) = (args.split.shard, args.split.checkpoint);
+    options.given = load_given(&args.given, session)?;
     let goals = [
         (args.all, FindGoal::All),
         (args.fewest, FindGoal::Fewest),
@@ -114,19 +101,18 @@ pub fn print(found: &Found, session: &Session) -> Result<Outcome> {
             }
             output::print_rle(&object.rle, session)?;
         }
-        let mut out = session.output();
         if let Some(partial) = found.partial.as_ref().filter(|_| found.gave_up.is_some()) {
-            write!(out, "#C The longest partial ship, which is no solution\n{partial}")?;
+            session.print("#C The longest partial ship, which is no solution")?;
+            output::print_rle(partial, session)?;
         }
         match (found.shard, &found.count) {
             (Some(shard), _) => {
                 session.note(format_args!("this is only shard {shard}: `efil merge` joins the shards' --json outputs"))
             }
-            (None, Some(count)) => writeln!(out, "{count}")?,
+            (None, Some(count)) => session.print(count)?,
             (None, None) if is_none => session.note("there is none in this box"),
             (None, None) => {}
         }
-        out.flush()?;
     }
     found.finished()?;
     Ok(if is_none { Outcome::None } else { Outcome::Answered })

@@ -8,11 +8,14 @@ use crate::session::Session;
 
 const READING: &str = "Reading the pattern";
 
-#[derive(clap::Args)]
+// The page sends the same flags, with the name of the file that it has read.
+#[derive(clap::Args, Default, serde::Deserialize)]
+#[serde(default)]
 pub struct PatternInput {
     /// A file or picture, - for standard input, a built-in name such as glider, an apgcode, inline RLE, text:WORDS,
     /// random:WxH/SEED or soup:C1/SEED
     #[arg(value_name = "PATTERN")]
+    #[serde(rename = "name")]
     pub pattern: String,
     /// Settle what has two readings: grid, grid:OX (dead, then live), coordinates, row-column, rle, json...
     #[arg(long, value_name = "NAME", help_heading = READING)]
@@ -32,12 +35,17 @@ pub struct PatternInput {
 }
 
 impl PatternInput {
-    /// Reads the pattern, under `--rule` and `--grid`.
-    pub fn load(&self, session: &Session) -> Result<Pattern> {
+    pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
         (options.format, options.width) = (self.format.clone(), self.width);
         (options.invert, options.threshold, options.dither) = (self.invert, self.threshold, self.dither);
+        options
+    }
+
+    /// Reads the pattern, under `--rule` and `--grid`.
+    pub fn load(&self, session: &Session) -> Result<Pattern> {
+        let mut options = self.options();
+        (options.rule, options.grid) = (session.flags.rule.clone(), session.flags.grid.clone());
         let pattern = format::open(Input::Argument(&self.pattern), &options, &session.budget)?;
         pattern.caution().into_iter().for_each(|caution| session.note(caution));
         Ok(pattern)

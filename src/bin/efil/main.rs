@@ -25,6 +25,7 @@ mod serve;
 mod session;
 mod show;
 mod signals;
+mod split;
 mod style;
 mod survey;
 mod trace;

@@ -12,3 +12,9 @@ pub fn whole<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
 pub fn positive<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
     if whole::<u64>(text)? == 0 { Err("the least is 1") } else { whole(text) }
 }
+
+/// Reads a width and a height, such as `8x6`. The library says which are allowed.
+pub fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| whole(width).ok().zip(whole(height).ok()));
+    sides.ok_or("expected a size such as 8x6")
+}

@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use efil::format::{self, Destination, Format};
-use efil::render::{self, PictureOptions};
+use efil::format::{self, Destination, Format, Input};
+use efil::render::{self, Drawing, PictureOptions, Plot};
 use efil::{Error, Limit, Pattern, Result, file};
 
 pub use crate::destinations::is_standard;
 use crate::session::Session;
-use crate::style::Style;
 
 /// A file to write. Its folder is checked at once, so that a mistyped name does not cost the user a long run.
 pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
@@ -19,6 +18,16 @@ pub fn destination() -> impl TypedValueParser<Value = PathBuf> {
         Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => Err("its folder does not exist"),
         _ => Ok(path),
     })
+}
+
+/// The same for a `kind` of drawing, whose extension is checked too.
+pub fn drawing(kind: Drawing) -> impl TypedValueParser<Value = PathBuf> {
+    destination().try_map(move |path| if is_standard(&path) { Ok(path) } else { kind.extension(&path).map(|_| path) })
+}
+
+/// Saves a plot, or prints it as SVG for `-`.
+pub fn plot(plot: &Plot, path: &Path, session: &Session) -> Result<()> {
+    if is_standard(path) { session.print(plot.to_svg().trim_end()) } else { plot.save(path) }
 }
 
 /// Writes a whole file through `fill`, or standard output for `-`.
@@ -44,7 +53,9 @@ pub fn print(pattern: &Pattern, session: &Session) -> Result<()> {
 /// Prints a pattern that an answer holds as RLE.
 pub fn print_rle(rle: &str, session: &Session) -> Result<()> {
     match session.flags.symbols {
-        Some(_) => print(&format::load(rle, &Default::default())?, session),
+        Some(_) => {
+            print(&format::open(Input::Bytes(rle.as_bytes()), &Default::default(), &Default::default())?, session)
+        }
         None => session.print(rle.trim_end()),
     }
 }
@@ -67,9 +78,9 @@ pub enum AnswerFile {
 }
 
 impl AnswerFile {
-    pub fn new(path: &Path, input: &Pattern, style: &Style, session: &Session) -> Result<AnswerFile> {
-        if render::is_picture(path) {
-            return Ok(AnswerFile::Picture(path.into(), style.options()?.into()));
+    pub fn new(path: &Path, input: &Pattern, style: &PictureOptions, session: &Session) -> Result<AnswerFile> {
+        if Drawing::Picture.suits(path) {
+            return Ok(AnswerFile::Picture(path.into(), style.clone().into()));
         }
         pattern_file(path, input, session).map(AnswerFile::Pattern)
     }
@@ -94,7 +105,7 @@ impl AnswerFile {
             }
             AnswerFile::Picture(path, options) => {
                 let mut options = PictureOptions::clone(options);
-                if render::is_animation(path) {
+                if Drawing::Animation.suits(path) {
                     options.generations = generations.into();
                 }
                 render::save(answer, path, &options, &budget).map(drop)

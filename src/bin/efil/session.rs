@@ -13,6 +13,9 @@ use serde_json::Value;
 use crate::console::{self, Output};
 use crate::{destinations, numbers, watchdog};
 
+/// For when there is no terminal to ask.
+const PIPED_SIZE: (u16, u16) = (120, 60);
+
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
@@ -70,8 +73,6 @@ pub enum Outcome {
     Answered,
     /// A search proved that there is none.
     None,
-    /// What was printed is only what is known so far, as the text explains.
-    GaveUp(Limit, String),
 }
 
 /// A command's `main`.
@@ -118,6 +119,12 @@ impl Session {
         !self.flags.json && io::stdout().is_terminal()
     }
 
+    /// The columns and rows to draw in.
+    pub fn screen(&self) -> (u16, u16) {
+        let terminal = self.is_watched().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
+        terminal.filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or(PIPED_SIZE)
+    }
+
     /// Whether standard output may be coloured.
     pub fn has_colour(&self) -> bool {
         self.is_watched() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -155,15 +162,7 @@ impl Session {
         ExitCode::from(match result {
             Ok(Outcome::Answered) => 0,
             Ok(Outcome::None) => 1,
-            Ok(Outcome::GaveUp(Limit::Interrupted, _)) | Err(Error::GaveUp { limit: Limit::Interrupted, .. })
-                if watchdog::is_unwanted() =>
-            {
-                0
-            }
-            Ok(Outcome::GaveUp(limit, known)) => {
-                self.note(format_args!("{limit}: {known}"));
-                3
-            }
+            Err(Error::GaveUp { limit: Limit::Interrupted, .. }) if watchdog::is_unwanted() => 0,
             Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => 0,
             Err(error) => {
                 self.note(&error);

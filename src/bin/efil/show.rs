@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use efil::forward::{self, RunOptions};
-use efil::render;
+use efil::render::{self, Drawing};
 use efil::{BigUint, Error, Pattern, Result};
 
 use crate::input::PatternInput;
@@ -14,8 +14,6 @@ use crate::style::Style;
 /// The keys under `--json`.
 pub const KEYS: &[&str] = &["generation", "population", "bbox", "width", "height", "frames", "scale"];
 
-/// The columns and rows to draw in when there is no terminal to ask.
-const PIPED_SIZE: (u16, u16) = (120, 60);
 /// For the scale, the caption and the next prompt.
 const SPARE_ROWS: u16 = 3;
 const DEFAULT_ANIMATION: u8 = 100;
@@ -50,15 +48,14 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
             "--json describes a picture, so it needs -o FILE; `run --json` describes a pattern".into(),
         ));
     }
-    let pattern = args.source.load(session)?;
+    let (mut options, pattern) = (args.style.options()?, args.source.load(session)?);
     let Some(path) = file else { return draw(pattern, args.gens.unwrap_or_default(), session) };
-    let mut options = args.style.options()?;
-    let moves = render::is_animation(&path) && pattern.unspecified_cells().is_empty();
+    let moves = Drawing::Animation.suits(&path) && pattern.unspecified_cells().is_empty();
     options.generations = args.gens.unwrap_or(if moves { DEFAULT_ANIMATION.into() } else { BigUint::ZERO });
     let picture = render::save(&pattern, &path, &options, &session.budget)?;
     if session.flags.json {
         session.print_json(&picture)?;
-    } else if render::is_animation(&path) && BigUint::from(picture.frames) <= options.generations {
+    } else if Drawing::Animation.suits(&path) && BigUint::from(picture.frames) <= options.generations {
         session.note(format_args!("the animation has {} frames, evenly spaced over the generations", picture.frames));
     }
     Ok(Outcome::Answered)
@@ -73,9 +70,8 @@ fn draw(mut pattern: Pattern, generations: BigUint, session: &Session) -> Result
     if session.flags.symbols.is_some() {
         return output::print(&pattern, session).map(|()| Outcome::Answered);
     }
-    let terminal = session.is_watched().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
-    let (columns, rows) = terminal.filter(|&(columns, rows)| columns > 0 && rows > SPARE_ROWS).unwrap_or(PIPED_SIZE);
-    let text = render::to_text(&pattern, columns.into(), (rows - SPARE_ROWS).into(), session.has_colour());
+    let (columns, rows) = session.screen();
+    let text = render::to_text(&pattern, columns.into(), rows.saturating_sub(SPARE_ROWS).into(), session.has_colour());
     let size = pattern.bounds().map_or(String::new(), |bounds| format!(" in {}x{}", bounds.width, bounds.height));
     let caption = format!(
         "generation {}, population {}{size}, {}",

@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use efil::forward::{self, Find, GrowthCount, Rank, Seed, Seeds, SoupSymmetry, Survey, SurveyOptions};
-use efil::{Pattern, Result, Shard};
+use efil::{Partial, Pattern, Result};
 
-use crate::numbers::whole;
+use crate::console;
+use crate::numbers::{size, whole};
 use crate::output::{self, destination, is_standard};
 use crate::session::{Outcome, Session};
+use crate::split::Split;
 use crate::trace::Until;
 
 /// The keys under `--json`.
@@ -73,20 +75,8 @@ pub struct Args {
     /// Write a row for every seed; - is standard output
     #[arg(long, value_name = "FILE", value_parser = destination())]
     csv: Option<PathBuf>,
-    /// Do only part I of N, from 1/N to N/N; `efil merge` joins the parts' --json outputs
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Save progress in this folder, and resume from it
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
-}
-
-fn size(text: &str) -> Result<(u32, u32), &'static str> {
-    let side = |side: &str| side.trim().parse::<u16>().ok().filter(|&side| side > 0).map(u32::from);
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides
-        .filter(|&(width, height)| width.max(height) <= 4096)
-        .ok_or("expected a size such as 5x4, with sides of 1 to 4096")
+    #[command(flatten)]
+    split: Split,
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
@@ -97,12 +87,12 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     };
     let (rule, grid) = (session.flags.rule.as_deref(), session.flags.grid.as_deref());
     let (width, height) = args.symmetry.size((width, height));
-    let setting = Pattern::from_fn(width, height, |_, _| Some(false))?.with_overrides(rule, grid)?;
+    let setting = Pattern::from_cells::<i8>([])?.cropped(0, 0, width, height)?.with_overrides(rule, grid)?;
     let mut options = SurveyOptions::default();
     let Until { gens, max_gens, max_population } = args.until;
     (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
     (options.rule, options.grid, options.rank, options.top) = (setting.rule(), setting.grid(), args.rank, args.top);
-    (options.shard, options.checkpoint) = (args.shard, args.checkpoint);
+    (options.shard, options.checkpoint) = (args.split.shard, args.split.checkpoint);
     (options.census, options.symmetry, options.replay) = (args.census, args.symmetry, args.replay);
 
     let survey = output::write_if(args.csv.as_deref(), session, |csv| match csv {
@@ -112,9 +102,14 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
     if !args.csv.as_deref().is_some_and(is_standard) {
         print(&survey, session)?;
     }
-    let advice = if options.checkpoint.is_some() { "the same command resumes" } else { "--checkpoint keeps progress" };
-    let known = format!("the result covers only {} seeds; {advice}", survey.seeds);
-    Ok(survey.gave_up.map_or(Outcome::Answered, |limit| Outcome::GaveUp(limit, known)))
+    if survey.gave_up.is_some() && !console::is_closed() {
+        session.note(if options.checkpoint.is_some() {
+            "the same command resumes"
+        } else {
+            "--checkpoint keeps progress"
+        });
+    }
+    survey.finished().map(|()| Outcome::Answered)
 }
 
 pub fn print(survey: &Survey, session: &Session) -> Result<()> {
@@ -136,7 +131,7 @@ pub fn print(survey: &Survey, session: &Session) -> Result<()> {
         write!(out, "{unsettled} unsettled, ")?;
     }
     writeln!(out, "total final population {total_final_population}")?;
-    table(&mut out, &survey.top)?;
+    table(&mut out, &survey.top, session)?;
     survey.census.iter().try_for_each(|finds| census(&mut out, finds))?;
     for GrowthCount { period, cells, proved, count, seeds, .. } in survey.growth.iter().flatten() {
         let (status, first) = (if *proved { "proved" } else { "only observed" }, seeds.first().unwrap_or(&0));
@@ -145,7 +140,7 @@ pub fn print(survey: &Survey, session: &Session) -> Result<()> {
     let (shown, hidden) = survey.unsettled_seeds.split_at(survey.unsettled_seeds.len().min(MOST_UNSETTLED_SHOWN));
     if !shown.is_empty() {
         writeln!(out, "\nUnsettled, as far as they were run:")?;
-        table(&mut out, shown)?;
+        table(&mut out, shown, session)?;
     }
     if !hidden.is_empty() {
         writeln!(out, "and {} more, which --json and --csv list", hidden.len())?;
@@ -169,7 +164,7 @@ fn census(out: &mut impl Write, finds: &[Find]) -> Result<()> {
 }
 
 /// Prints the columns that apply to `seeds`, each as wide as it needs to be.
-fn table(out: &mut impl Write, seeds: &[Seed]) -> Result<()> {
+fn table(out: &mut impl Write, seeds: &[Seed], session: &Session) -> Result<()> {
     type Figure = fn(&Seed) -> Option<u64>;
     let columns: [(&str, Figure); 8] = [
         ("peak", |seed| Some(seed.trace.peak_population)),
@@ -190,13 +185,18 @@ fn table(out: &mut impl Write, seeds: &[Seed]) -> Result<()> {
         }
     }
     if !shown.is_empty() {
-        writeln!(out, "RLE")?;
+        writeln!(out, "{}", if session.flags.symbols.is_none() { "RLE" } else { "" })?;
     }
     for seed in seeds {
         for (figure, width) in &shown {
             write!(out, "{:>width$}  ", figure(seed).map(|n| n.to_string()).unwrap_or_default())?;
         }
-        writeln!(out, "{}", seed.rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect::<String>())?;
+        if session.flags.symbols.is_none() {
+            writeln!(out, "{}", seed.rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect::<String>())?;
+        } else {
+            writeln!(out).and_then(|()| out.flush())?;
+            output::print_rle(&seed.rle, session)?;
+        }
     }
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use efil::forward::{self, TraceOptions};
-use efil::render::Curve;
+use efil::forward::TraceOptions;
+use efil::render::{self, Curve, Drawing};
 use efil::{Limit, Partial, Result};
 
 use crate::input::PatternInput;
 use crate::numbers::whole;
-use crate::output::{self, destination, is_standard};
+use crate::output::{self, destination, drawing, is_standard};
 use crate::session::{Outcome, Session};
 
 /// The keys under `--json`.
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", value_parser = destination())]
     csv: Option<PathBuf>,
     /// Draw population against generation in a .svg or .png file; - is SVG on standard output
-    #[arg(long, value_name = "FILE", value_parser = destination())]
+    #[arg(long, value_name = "FILE", value_parser = drawing(Drawing::Still))]
     plot: Option<PathBuf>,
 }
 
@@ -62,43 +62,25 @@ pub struct Until {
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
-    args.plot.as_deref().filter(|path| !is_standard(path)).map(Curve::check_path).transpose()?;
     let pattern = args.source.load(session)?;
     let has_output = !args.csv.iter().chain(&args.plot).any(|path| is_standard(path));
     let mut options = TraceOptions::default();
     let Until { gens, max_gens, max_population } = args.until;
     (options.generations, options.max_generations, options.max_population) = (gens, max_gens, max_population);
-    options.outline = args.csv.is_none();
 
     let mut curve = (args.plot.is_some() || session.is_watched()).then(Curve::new);
-    let trace = output::write_if(args.csv.as_deref(), session, |mut csv| {
-        csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
-        forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
-            curve.iter_mut().for_each(|curve| curve.record(generation, population));
-            Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
-        })
+    let trace = output::write_if(args.csv.as_deref(), session, |csv| {
+        render::trace_into(&pattern, &options, csv, curve.as_mut(), &session.budget)
     })?;
-    if let (Some(curve), Some(peak), false) = (&mut curve, trace.peak_generation, options.outline)
-        && peak > trace.final_generation
-    {
-        // The rows end at the lifespan, but a plot should show the peak.
-        (*curve, options.outline) = (Curve::new(), true);
-        forward::trace_with(&pattern, &options, &session.budget, |generation, population| {
-            curve.record(generation, population);
-            Ok(())
-        })?;
-    }
     if let Some((path, curve)) = args.plot.zip(curve.as_ref()) {
-        let title = pattern.name().unwrap_or(&args.source.pattern);
-        if is_standard(&path) { session.print(curve.to_svg(title)) } else { curve.save(&path, title) }?;
+        output::plot(&curve.plot(pattern.name().unwrap_or(&args.source.pattern)), &path, session)?;
     }
     if session.flags.json {
         session.print_json(&trace)?;
     } else if has_output {
         session.print(&trace)?;
         if let Some(curve) = curve.filter(|_| session.is_watched()) {
-            let columns = ratatui::crossterm::terminal::size().ok().map(|(columns, _)| columns).filter(|&n| n > 0);
-            session.print(curve.sparkline(columns.unwrap_or(80).min(100).into()))?;
+            session.print(curve.sparkline(session.screen().0.min(100).into()))?;
         }
     }
     if trace.gave_up == Some(Limit::Reach) && gens.is_none() && trace.lifespan.is_none() && !trace.keeps_growing {

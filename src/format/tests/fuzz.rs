@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::*;
-use crate::render::{self, PictureFormat, PictureOptions};
+use crate::render::{self, PictureOptions};
 use crate::{Budget, judge};
 
 /// What means something to some reader.
@@ -84,10 +84,10 @@ fn originals() -> Vec<Vec<u8>> {
     files.extend(TEXTS.map(Vec::from));
     let glider = try_read("#N One\nx = 3, y = 3, rule = B36/S23:T5,4\nbo$2bo$3o!").unwrap();
     files.extend(round_trips::FORMATS.map(|format| round_trips::written(&glider, format)));
-    for format in [PictureFormat::Png, PictureFormat::Gif, PictureFormat::Svg] {
+    for format in ["a.png", "a.gif", "a.svg"] {
         files.push(Vec::new());
         let options = PictureOptions { size: 16, ..PictureOptions::default() };
-        render::write(&glider, format, &options, files.last_mut().unwrap(), &Budget::default()).unwrap();
+        render::write(&glider, format.as_ref(), &options, files.last_mut().unwrap(), &Budget::default()).unwrap();
     }
     files.push(pictures::encoded(&image::GrayImage::new(3, 2).into(), image::ImageFormat::Bmp));
     files

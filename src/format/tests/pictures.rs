@@ -3,7 +3,7 @@
 use image::{DynamicImage, GrayImage, ImageFormat, Rgba, RgbaImage};
 
 use super::*;
-use crate::render::{self, PictureFormat, PictureOptions};
+use crate::render::{self, PictureOptions};
 use crate::{Budget, Limit, reference};
 
 const SEED: &str = ".OO..../OO...O./.O...OO/....OO./O......";
@@ -29,9 +29,9 @@ fn read_with(bytes: &[u8], set: impl FnOnce(&mut ReadOptions)) -> Result<Pattern
     parse(bytes, &options)
 }
 
-fn drawn(pattern: &Pattern, format: PictureFormat, size: u32) -> Vec<u8> {
+fn drawn(pattern: &Pattern, format: &str, size: u32) -> Vec<u8> {
     let (mut bytes, options) = (Vec::new(), PictureOptions { size, ..PictureOptions::default() });
-    render::write(pattern, format, &options, &mut bytes, &Budget::default()).unwrap();
+    render::write(pattern, format.as_ref(), &options, &mut bytes, &Budget::default()).unwrap();
     bytes
 }
 
@@ -139,8 +139,8 @@ fn a_drawing_reads_back_as_its_pattern() {
     let others = ["#CXRLE Gen=7\nx = 3, y = 1, rule = B36/S23:T6,5\n3o!", "O?.\n..O", "OO\nOO", "..\n.."];
     for pattern in others.map(|text| try_read(text).unwrap()).into_iter().chain([soup]) {
         for size in [16, 32, 50, 64, 80, 200] {
-            for format in [PictureFormat::Png, PictureFormat::Svg, PictureFormat::Gif] {
-                if format == PictureFormat::Gif && !pattern.unspecified().is_empty() {
+            for format in ["a.png", "a.svg", "a.gif"] {
+                if format == "a.gif" && !pattern.unspecified().is_empty() {
                     continue;
                 }
                 let read = reads(drawn(&pattern, format, size), &rows(&pattern));
@@ -149,13 +149,13 @@ fn a_drawing_reads_back_as_its_pattern() {
                 assert_eq!(setting(&read), setting(&pattern));
             }
             // Saved again by another program, it has only its pixels.
-            let pixels = image::load_from_memory(&drawn(&pattern, PictureFormat::Png, size)).unwrap();
+            let pixels = image::load_from_memory(&drawn(&pattern, "a.png", size)).unwrap();
             if pattern.population() > 0u8.into() && (size > 16 || pattern.population() != 4u8.into()) {
                 reads(encoded(&pixels, ImageFormat::Bmp), &rows(&pattern));
             }
         }
     }
-    for format in [PictureFormat::Png, PictureFormat::Svg] {
+    for format in ["a.png", "a.svg"] {
         refuses(drawn(&try_read("99o!").unwrap(), format, 16), "scaled down");
     }
 }

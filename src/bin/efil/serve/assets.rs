@@ -1,9 +1,5 @@
 //! The page's files, which are part of the binary, so that no request ever names a file on disk.
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
-
 macro_rules! embedded {
     ($($name:literal,)*) => {
         &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page/", $name))),)*]
@@ -60,16 +56,15 @@ const FILES: &[(&str, &str)] = embedded![
     "time/travel.js",
 ];
 
-pub async fn serve(uri: Uri) -> Response {
-    let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
-    let Some(&(_, text)) = FILES.iter().find(|file| file.0 == name) else {
-        return (StatusCode::NOT_FOUND, "there is no such page\n").into_response();
-    };
+/// The media type and the text of the file at `path`.
+pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
+    let name = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let &(_, text) = FILES.iter().find(|file| file.0 == name)?;
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/html; charset=utf-8",
     };
-    ([(CONTENT_TYPE, kind)], text).into_response()
+    Some((kind, text))
 }

@@ -4,15 +4,16 @@ use std::sync::Mutex;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use efil::format::{self, Input, ReadOptions};
+use efil::format::{self, Input};
 use efil::timeline::{Ending, History, Timeline};
-use efil::{BigInt, Budget, Limit, Pattern, Result, Symmetry, forward};
+use efil::{BigInt, Budget, Error, Limit, Pattern, Result, Symmetry, forward};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::Document;
 use super::editing::{self, Lifted, State};
-use super::wire::{Area, Cell, Fault, Reply, figure, locked, saved};
+use super::wire::{Area, Cell, fault, figure, locked, saved};
+use crate::input::PatternInput;
 
 const MOST_SOUP_SIDE: u32 = 4096;
 /// The page keeps a small picture of each history, if it has no more live cells than this.
@@ -33,7 +34,7 @@ pub enum Change {
     /// Replaces the board or, with `at`, adds to it.
     Open {
         content: Content,
-        options: Reading,
+        options: PatternInput,
         at: Option<Cell>,
     },
     Clear,
@@ -80,18 +81,6 @@ pub enum Content {
     },
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Reading {
-    /// What the user calls the file, for messages.
-    name: Option<String>,
-    format: Option<String>,
-    width: Option<u32>,
-    threshold: Option<f64>,
-    invert: bool,
-    dither: bool,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Orientation {
@@ -111,7 +100,7 @@ struct Effect {
     /// A warning about a pattern that was read.
     caution: Option<String>,
     /// Why a generation was not reached. The document may have changed all the same.
-    fault: Option<Fault>,
+    fault: Option<Error>,
 }
 
 /// The document that is being changed, and what the change may spend.
@@ -122,7 +111,7 @@ pub struct Workbench<'a> {
 }
 
 impl Workbench<'_> {
-    pub fn apply(&self, change: Change) -> Reply {
+    pub fn apply(&self, change: Change) -> Result<Value> {
         let effect = self.perform(change)?;
         let document = locked(self.document);
         let (board, history) = (document.describe(), effect.is_history_changed.then(|| document.timeline.history()));
@@ -137,18 +126,19 @@ impl Workbench<'_> {
             "no_ancestor_at": effect.no_ancestor_at,
             "own_rule": effect.own_rule,
             "caution": effect.caution,
-            "fault": effect.fault,
+            "fault": effect.fault.map(fault),
         }))
     }
 
-    fn perform(&self, change: Change) -> Reply<Effect> {
+    fn perform(&self, change: Change) -> Result<Effect> {
         let board = locked(self.document).timeline.pattern().clone();
         match change {
             Change::Begin => Ok(Effect { is_history_changed: true, ..Effect::default() }),
             Change::Go { generation } => self.go(&signed(&generation)?),
             Change::Restore { saved, generation } => {
                 let generation = signed(&generation)?;
-                let damaged = |_| Fault::refused("the board that this tab kept is damaged, or needs a newer efil");
+                let damaged =
+                    |_| Error::Invalid("the board that this tab kept is damaged, or needs a newer efil".into());
                 let history: History = serde_json::from_str(&saved).map_err(damaged)?;
                 self.replace(Timeline::restore(history, self.snapshot_bytes, self.budget)?, None);
                 let effect =
@@ -185,7 +175,7 @@ impl Workbench<'_> {
         }
     }
 
-    fn go(&self, generation: &BigInt) -> Reply<Effect> {
+    fn go(&self, generation: &BigInt) -> Result<Effect> {
         let mut document = locked(self.document);
         let (now, earliest) = (document.timeline.now().clone(), document.timeline.earliest().clone());
         let ending = match document.timeline.begin_move(generation)? {
@@ -204,8 +194,8 @@ impl Workbench<'_> {
         match ending {
             Ok(Ending::Reached) => {}
             Ok(Ending::NoAncestor(depth)) => effect.no_ancestor_at = Some(depth),
-            Err(error) if error.limit().is_some() => effect.fault = Some(error.into()),
-            Err(error) => return Err(error.into()),
+            Err(error) if error.limit().is_some() => effect.fault = Some(error),
+            Err(error) => return Err(error),
         }
         Ok(effect)
     }
@@ -216,14 +206,14 @@ impl Workbench<'_> {
         floating.map_or_else(|| Lifted::out_of(board, area), Ok)
     }
 
-    fn float(&self, lifted: Lifted) -> Reply<Effect> {
+    fn float(&self, lifted: Lifted) -> Result<Effect> {
         self.begin(lifted.board()?, Some(lifted))
     }
 
     /// Starts a new history, unless the user has thought better of it meanwhile.
-    fn begin(&self, start: Pattern, lifted: Option<Lifted>) -> Reply<Effect> {
+    fn begin(&self, start: Pattern, lifted: Option<Lifted>) -> Result<Effect> {
         if self.budget.is_cancelled() {
-            return Err(Fault::gave_up(Limit::Interrupted, "the board is as it was"));
+            return Err(Error::gave_up(Limit::Interrupted, "the board is as it was"));
         }
         self.replace(Timeline::new(start, BigInt::ZERO, self.snapshot_bytes), lifted);
         Ok(Effect { is_history_changed: true, ..Effect::default() })
@@ -244,22 +234,20 @@ fn signed(text: &str) -> Result<BigInt> {
     }
 }
 
-fn read(content: Content, reading: Reading, board: &Pattern, budget: &Budget) -> Reply<Pattern> {
-    let mut options = ReadOptions::default();
-    (options.format, options.width) = (reading.format, reading.width);
-    (options.threshold, options.invert, options.dither) = (reading.threshold, reading.invert, reading.dither);
+fn read(content: Content, reading: PatternInput, board: &Pattern, budget: &Budget) -> Result<Pattern> {
+    let mut options = reading.options();
     options.fallback = Some((board.rule(), board.grid()));
     let pattern = match content {
         Content::Typed(text) => format::open(Input::Typed(&text), &options, budget),
         Content::Bytes(base64) => {
-            let bytes = BASE64_STANDARD.decode(base64).map_err(Fault::refused)?;
+            let bytes = BASE64_STANDARD.decode(base64).map_err(|error| Error::Invalid(error.to_string()))?;
             format::open(Input::Bytes(&bytes), &options, budget)
         }
         Content::Soup { width: width @ 1..=MOST_SOUP_SIDE, height: height @ 1..=MOST_SOUP_SIDE, density } => {
             let soup = Pattern::from_fn(width, height, |_, _| Some(fastrand::f64() < density))?.with_rule(board.rule());
             soup.clone().with_grid(board.grid()).or(Ok(soup))
         }
-        Content::Soup { .. } => return Err(Fault::refused(format!("a soup is 1 to {MOST_SOUP_SIDE} cells across"))),
+        Content::Soup { .. } => return Err(Error::Invalid(format!("a soup is 1 to {MOST_SOUP_SIDE} cells across"))),
     };
-    Ok(pattern.map_err(|error| reading.name.iter().fold(error, efil::Error::in_file))?)
+    pattern.map_err(|error| if reading.pattern.is_empty() { error } else { error.in_file(reading.pattern) })
 }

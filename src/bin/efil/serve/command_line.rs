@@ -41,9 +41,9 @@ pub enum About {
 
 #[derive(Serialize)]
 pub struct CommandLine {
-    line: String,
+    pub line: String,
     /// The stem and extension of the file that it reads, if the pattern is too large for the line.
-    file: Option<(About, &'static str)>,
+    pub file: Option<(About, &'static str)>,
 }
 
 /// A command about the board on show.
@@ -54,10 +54,6 @@ pub fn of_board(verb: &str, pattern: &Pattern, flags: impl Display) -> CommandLi
 /// A command about the start of the timeline.
 pub fn of_start(verb: &str, pattern: &Pattern, flags: impl Display) -> CommandLine {
     spelt(verb, pattern, (About::Start, "start"), &flags)
-}
-
-pub fn of_no_pattern(line: String) -> CommandLine {
-    CommandLine { line, file: None }
 }
 
 fn spelt(verb: &str, pattern: &Pattern, (about, stem): (About, &str), flags: &dyn Display) -> CommandLine {

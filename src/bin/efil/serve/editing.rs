@@ -4,8 +4,6 @@ use efil::{BigInt, BigUint, Bounds, Error, Grid, Pattern, Result, Symmetry};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::wire::bounds;
-
 /// The most cells in the box around one stroke of unspecified cells, which is more than a screen shows.
 const MOST_STROKE_AREA: u32 = 1 << 24;
 
@@ -56,12 +54,12 @@ impl Lifted {
 
     pub fn moved_to(self, corner: Point) -> Result<Lifted> {
         let piece = self.piece.translated(&corner.0 - &self.area.x, &corner.1 - &self.area.y)?;
-        Ok(Lifted { area: bounds(corner, self.area.width, self.area.height), piece, under: self.under })
+        Ok(Lifted { area: Bounds { x: corner.0, y: corner.1, ..self.area }, piece, under: self.under })
     }
 
     /// Turned or mirrored about its centre, which four quarter turns leave where it was.
     pub fn transformed(self, symmetry: Symmetry) -> Result<Lifted> {
-        let Bounds { x, y, width, height, .. } = &self.area;
+        let Bounds { x, y, width, height } = &self.area;
         let (across, down) = (BigInt::from(width.clone()), BigInt::from(height.clone()));
         let corners = Pattern::from_cells([(x.clone(), y.clone()), (x + &across - 1, y + &down - 1)])?;
         let (area, piece) = (corners.transformed(symmetry)?.frame().clone(), self.piece.transformed(symmetry)?);
@@ -134,7 +132,7 @@ pub fn resettled(board: &Pattern, rule: Option<&str>, grid: Option<&str>) -> Res
 }
 
 pub fn cropped(board: &Pattern, area: &Bounds) -> Result<Pattern> {
-    let Bounds { x, y, width, height, .. } = area.clone();
+    let Bounds { x, y, width, height } = area.clone();
     board.cropped(x, y, width, height)
 }
 
@@ -152,7 +150,7 @@ pub fn renewed(board: &Pattern) -> Result<Pattern> {
 
 fn tightened(pattern: &Pattern) -> Result<Pattern> {
     let last = |start: &BigInt, length: BigUint| start + BigInt::from(length) - 1;
-    let live = pattern.bounds().map(|Bounds { x, y, width, height, .. }| [(last(&x, width), last(&y, height)), (x, y)]);
+    let live = pattern.bounds().map(|Bounds { x, y, width, height }| [(last(&x, width), last(&y, height)), (x, y)]);
     let extremes = Pattern::from_cells(live.into_iter().flatten().chain(unspecified(pattern)))?;
     if extremes.frame() == pattern.frame() { Ok(pattern.clone()) } else { cropped(pattern, extremes.frame()) }
 }
@@ -163,7 +161,7 @@ fn unspecified(pattern: &Pattern) -> impl Iterator<Item = Point> {
 }
 
 fn made_unspecified(stroke: &Pattern) -> Result<Pattern> {
-    let Bounds { x, y, width, height, .. } = stroke.frame();
+    let Bounds { x, y, width, height } = stroke.frame();
     let size = u32::try_from(width).ok().zip(u32::try_from(height).ok());
     let Some((width, height)) = size.filter(|_| width * height <= MOST_STROKE_AREA.into()) else {
         return Err(Error::Invalid(format!("one stroke spans at most {MOST_STROKE_AREA} cells")));

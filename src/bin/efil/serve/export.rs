@@ -6,14 +6,15 @@ use std::path::Path;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use efil::format::{self, Format};
-use efil::render::{self, PictureFormat, PictureOptions};
-use efil::{Bounds, Budget, Pattern, forward};
+use efil::render::{self, Drawing};
+use efil::{Budget, Pattern, Result, forward};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::command_line::{self, Answer};
+use super::command_line::{self, About, Answer};
 use super::editing;
-use super::wire::Reply;
+use super::wire::Area;
+use crate::style::Style;
 
 /// Each format's extension, and its name on the page.
 pub const FORMATS: &[(&str, &str)] = &[
@@ -48,65 +49,39 @@ impl Write for Download {
     }
 }
 
-/// How a picture is drawn. What is left out has its default.
-#[derive(Default, Deserialize)]
-pub struct Style {
-    generations: Option<String>,
-    colors: Option<String>,
-    size: Option<u32>,
-    fps: Option<f64>,
+#[derive(Deserialize)]
+pub struct Request {
     #[serde(default)]
-    no_grid_lines: bool,
-}
-
-impl Style {
-    /// The options, and the command's flags for them.
-    fn options(self) -> Reply<(PictureOptions, String)> {
-        let mut options = PictureOptions::default();
-        options.generations =
-            self.generations.as_deref().map(forward::parse_generations).transpose()?.unwrap_or_default();
-        options.colors = self.colors.as_deref().map(str::parse).transpose()?.unwrap_or(options.colors);
-        (options.size, options.fps, options.grid_lines) =
-            (self.size.unwrap_or(options.size), self.fps, !self.no_grid_lines);
-        let flags = [
-            Some(format!("--gens {}", options.generations)),
-            self.colors.map(|colors| format!("--colors '{colors}'")),
-            self.size.map(|size| format!("--size {size}")),
-            self.fps.map(|fps| format!("--fps {fps}")),
-            self.no_grid_lines.then(|| "--no-grid-lines".into()),
-        ];
-        Ok((options, flags.into_iter().flatten().collect::<Vec<_>>().join(" ")))
-    }
-}
-
-/// The board or an `area` of it, in the format of `extension`.
-pub fn file(
-    board: &Pattern,
-    extension: &str,
-    area: Option<Bounds>,
+    about: About,
+    extension: String,
+    area: Option<Area>,
+    generations: Option<String>,
+    #[serde(flatten)]
     style: Style,
-    most_bytes: usize,
-    budget: &Budget,
-) -> Reply<Answer> {
+}
+
+/// The board, the start or an area of either, in the format of the extension.
+pub fn file(board: &Pattern, start: &Pattern, request: Request, most_bytes: usize, budget: &Budget) -> Result<Answer> {
+    let Request { about, extension, area, generations, style } = request;
+    let whole = if matches!(about, About::Start) { start } else { board };
     let pattern = &match area {
-        Some(area) => editing::renewed(&editing::on_the_plane(&editing::cropped(board, &area)?)?)?,
-        None => board.clone(),
+        Some(area) => editing::renewed(&editing::on_the_plane(&editing::cropped(whole, &area.into_bounds())?)?)?,
+        None => whole.clone(),
     };
     // The name only chooses the format, and is never opened.
     let name = format!("saved.{extension}");
     let mut download = Download { bytes: Vec::new(), most_bytes };
-    let (options, flags) = style.options()?;
-    let (verb, caution) = match PictureFormat::of(Path::new(&name)) {
-        Some(format) => render::write(pattern, format, &options, &mut download, budget).map(|_| ("show", None))?,
-        None => {
-            let format = Format::of(Path::new(&name))?;
-            format::write(pattern, format, &mut download, budget)?;
-            ("run", format.caution(pattern))
-        }
+    let (path, mut options) = (Path::new(&name), style.options()?);
+    options.generations = forward::parse_generations(generations.as_deref().unwrap_or("0"))?;
+    let (verb, caution) = if Drawing::Picture.suits(path) {
+        render::write(pattern, path, &options, &mut download, budget).map(|_| ("show", None))?
+    } else {
+        let format = Format::of(path)?;
+        format::write(pattern, format, &mut download, budget).map(|()| ("run", format.caution(pattern)))?
     };
     let value = json!({ "bytes": BASE64_STANDARD.encode(download.bytes), "caution": caution });
     // `run` refuses unspecified cells, even for no generations.
     let is_runnable = verb == "show" || pattern.unspecified_cells().is_empty();
-    let flags = format_args!("{flags} -o {name}");
+    let flags = format!("--gens {}{} -o {name}", options.generations, style.flags());
     Ok(Answer { value, command: is_runnable.then(|| command_line::of_board(verb, pattern, flags)) })
 }

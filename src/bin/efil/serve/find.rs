@@ -2,12 +2,12 @@
 
 use efil::backward::{self, FindGoal, FindOptions};
 use efil::format::{self, Input};
-use efil::{Budget, Grid, Rule};
+use efil::{Budget, Grid, Result, Rule};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::command_line::{self, Answer};
-use super::wire::{Reply, figure};
+use super::command_line::{Answer, CommandLine};
+use super::wire::figure;
 
 #[derive(Deserialize)]
 pub struct Search {
@@ -18,7 +18,7 @@ pub struct Search {
     limit: u64,
 }
 
-pub fn find(rule: Rule, Search { period, shift, size, symmetry, limit }: Search, budget: &Budget) -> Reply<Answer> {
+pub fn find(rule: Rule, Search { period, shift, size, symmetry, limit }: Search, budget: &Budget) -> Result<Answer> {
     let mut options = FindOptions::default();
     (options.period, options.shift, options.size, options.goal) = (period, shift, Some(size), FindGoal::Limit(limit));
     options.symmetry = symmetry.map(|name| name.parse()).transpose()?;
@@ -34,5 +34,5 @@ pub fn find(rule: Rule, Search { period, shift, size, symmetry, limit }: Search,
     let line = format!(
         "efil find --rule '{rule}' --period {period} --shift {dx},{dy} --box {width}x{height}{symmetry} --limit {limit}"
     );
-    Ok(Answer::new(json!({ "objects": objects, "gave_up": found.gave_up }), command_line::of_no_pattern(line)))
+    Ok(Answer::new(json!({ "objects": objects, "gave_up": found.gave_up }), CommandLine { line, file: None }))
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use efil::forward::{self, TraceOptions};
 use efil::timeline::{History, Past};
-use efil::{BigUint, Budget, Pattern};
-use serde_json::json;
+use efil::{BigUint, Budget, Pattern, Result};
+use serde_json::{Value, json};
 
 use super::command_line::{self, Answer};
-use super::wire::{Reply, figure};
+use super::wire::figure;
 
 /// Nobody asked for the curve, so it gets only a moment, and only for a pattern that is quick to lay out.
 const CURVE_TIME: Duration = Duration::from_millis(1500);
@@ -18,12 +18,12 @@ const CURVE_DENSITY: u64 = 64;
 /// The kinds of object that the page lists.
 const MOST_KINDS: usize = 200;
 
-pub fn fate(start: &Pattern, budget: &Budget) -> Reply<Answer> {
+pub fn fate(start: &Pattern, budget: &Budget) -> Result<Answer> {
     let trace = forward::trace(start, &TraceOptions::default(), budget)?;
     Ok(Answer::new(json!(trace), command_line::of_start("trace", start, "")))
 }
 
-pub fn census(start: &Pattern, budget: &Budget) -> Reply<Answer> {
+pub fn census(start: &Pattern, budget: &Budget) -> Result<Answer> {
     let census = forward::census(start, &Default::default(), budget)?;
     let kinds = census.objects.iter().take(MOST_KINDS);
     let objects: Vec<_> = kinds.map(|object| json!({ "object": object, "figure": figure(&object.pattern) })).collect();
@@ -33,7 +33,7 @@ pub fn census(start: &Pattern, budget: &Budget) -> Reply<Answer> {
 }
 
 /// Points `[generation, population]` from the deepest ancestor towards `horizon`, as far as a moment's work reaches.
-pub fn curve(History { start, past }: &History, horizon: &BigUint, budget: &Budget) -> Reply {
+pub fn curve(History { start, past }: &History, horizon: &BigUint, budget: &Budget) -> Result<Value> {
     let (budget, mut points) = (&budget.clone().with_timeout(CURVE_TIME), Vec::new());
     if start.population() > MOST_CURVE_CELLS.into() {
         return Ok(json!([]));

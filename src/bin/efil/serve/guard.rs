@@ -6,12 +6,9 @@
 //! The port in `Host` may be any, since a tunnel such as `ssh -L` has its own. A page on another local port is still
 //! another origin.
 
-use axum::extract::Request;
+use axum::http::HeaderMap;
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
 
 const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "[::1]", "localhost"];
 
@@ -26,16 +23,12 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
-pub async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match is_from_the_page(request.headers()) {
-        true => next.run(request).await,
-        false => (StatusCode::FORBIDDEN, "efil serves only its own page, at 127.0.0.1 or localhost\n").into_response(),
-    };
-    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
+/// Adds what every response carries.
+pub fn protect(headers: &mut HeaderMap) {
+    headers.extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
 }
 
-fn is_from_the_page(headers: &HeaderMap) -> bool {
+pub fn is_from_the_page(headers: &HeaderMap) -> bool {
     let Some(Ok(host)) = headers.get(header::HOST).map(|host| Authority::try_from(host.as_bytes())) else {
         return false;
     };

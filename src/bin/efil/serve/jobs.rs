@@ -6,19 +6,19 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use efil::{Budget, Unit};
+use efil::{Budget, Error, Result, Unit};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use super::limits::MOST_JOBS_OF_A_TAB;
-use super::wire::{Fault, Reply, locked};
+use super::wire::{fault, locked};
 
 /// As much as the engines have on the main thread.
 const STACK: usize = 8 << 20;
 
 #[derive(Clone, Default, Serialize)]
-pub struct Progress {
+struct Progress {
     task: String,
     done: u64,
     total: Option<u64>,
@@ -26,26 +26,12 @@ pub struct Progress {
     depth: u64,
 }
 
-/// How a job stands. Its end is reported once.
-#[derive(Serialize)]
-pub struct Report {
-    id: u64,
-    #[serde(flatten)]
-    stage: Stage,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Stage {
-    Progress(Progress),
-    Result(Value),
-    Fault(Fault),
-}
+type Work = Box<dyn FnOnce(&Budget) -> Result<Value> + Send>;
 
 struct Entry {
     budget: Budget,
     progress: Arc<Mutex<Progress>>,
-    reply: Option<Reply>,
+    reply: Option<Result<Value>>,
 }
 
 #[derive(Default)]
@@ -56,12 +42,7 @@ pub struct Jobs {
 
 impl Jobs {
     /// Starts `work` under the page's own number for it. Fails with the reason for a refusal.
-    pub fn start(
-        self: &Arc<Self>,
-        id: u64,
-        budget: Budget,
-        work: impl FnOnce(&Budget) -> Reply + Send + 'static,
-    ) -> Result<(), String> {
+    pub fn start(self: &Arc<Self>, id: u64, budget: Budget, work: Work) -> Result<(), String> {
         let mut entries = locked(&self.entries);
         if entries.len() >= MOST_JOBS_OF_A_TAB {
             return Err(format!("a tab has at most {MOST_JOBS_OF_A_TAB} jobs at once"));
@@ -76,8 +57,9 @@ impl Jobs {
             *latest = Progress { task: report.task.into(), done: report.done, total: report.total, depth };
         });
         let run = move || {
-            let reply = catch_unwind(AssertUnwindSafe(|| work(&own)))
-                .unwrap_or_else(|_| Err(Fault::refused("efil has a bug here; the server's terminal has the details")));
+            let reply = catch_unwind(AssertUnwindSafe(|| work(&own))).unwrap_or_else(|_| {
+                Err(Error::Invalid("efil has a bug here; the server's terminal has the details".into()))
+            });
             locked(&jobs.entries).entry(id).and_modify(|entry| entry.reply = Some(reply));
             jobs.ended.notify_waiters();
         };
@@ -96,8 +78,8 @@ impl Jobs {
         locked(&self.entries).values().all(|entry| entry.reply.is_some())
     }
 
-    /// How each job stands, as soon as one has ended or else after `wait`.
-    pub async fn reports(&self, wait: Duration) -> Vec<Report> {
+    /// How each job stands, as soon as one has ended or else after `wait`. A job's end is reported once.
+    pub async fn reports(&self, wait: Duration) -> Vec<Value> {
         // Made before looking, so that an end in between is not missed.
         let ended = self.ended.notified();
         if locked(&self.entries).values().all(|entry| entry.reply.is_none()) {
@@ -106,11 +88,12 @@ impl Jobs {
         let mut reports = Vec::new();
         locked(&self.entries).retain(|&id, entry| {
             let is_running = entry.reply.is_none();
-            let stage = match entry.reply.take() {
-                None => Stage::Progress(locked(&entry.progress).clone()),
-                Some(reply) => reply.map_or_else(Stage::Fault, Stage::Result),
-            };
-            reports.push(Report { id, stage });
+            reports.push(match entry.reply.take() {
+                None => json!({ "id": id, "progress": *locked(&entry.progress) }),
+                // A result may be a whole file, which `json!` would copy.
+                Some(Ok(result)) => Value::from_iter([("id", id.into()), ("result", result)]),
+                Some(Err(error)) => json!({ "id": id, "fault": fault(error) }),
+            });
             is_running
         });
         reports

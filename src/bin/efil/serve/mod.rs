@@ -26,6 +26,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::handler::Handler;
 use axum::serve::ListenerExt;
 use efil::format::{self, Input, ReadOptions};
 use efil::{Budget, Error, Pattern, Result};
@@ -84,7 +85,7 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
         // Small answers would otherwise wait for the acknowledgement of the last.
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
-            served = axum::serve(listener, routes::router(server.clone())).into_future() => served,
+            served = axum::serve(listener, routes::respond.with_state(server.clone()).into_make_service()).into_future() => served,
             () = watch(&server, &session.budget) => Ok(()),
         }
     });

@@ -8,13 +8,13 @@ use efil::backward::{
     Status, Verdict,
 };
 use efil::timeline::{History, Past};
-use efil::{BigInt, Bounds, Budget, Limit, Partial, Pattern};
+use efil::{BigInt, Bounds, Budget, Error, Limit, Partial, Pattern, Result};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 
 use super::command_line::{Answer, of_board};
 use super::editing;
-use super::wire::{CellMap, Fault, Reply, bounds, figure, saved};
+use super::wire::{cell_map, figure, saved};
 
 /// How long an exact count may take before an estimate stands in for it.
 const QUICK_COUNT: Duration = Duration::from_millis(1200);
@@ -63,14 +63,14 @@ impl Room {
             Scope::Window => self.generations.into(),
             _ => return None,
         };
-        let Bounds { x, y, width, height, .. } = board.frame();
+        let Bounds { x, y, width, height } = board.frame();
         let along = |side: Option<u64>, start: &BigInt, length| match side {
             Some(side) => (-BigInt::from(side / 2), side.into()),
             None => (start - reach, length + 2 * u64::from(reach)),
         };
         let ((x, width), (y, height)) =
             (along(board.grid().width(), x, width), along(board.grid().height(), y, height));
-        Some(bounds((x, y), width, height))
+        Some(Bounds { x, y, width, height })
     }
 }
 
@@ -104,7 +104,7 @@ pub enum Which {
     },
 }
 
-pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) -> Reply<Answer> {
+pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) -> Result<Answer> {
     let (room, mut options) = (room.on(board), CountOptions::default());
     (options.scope, options.generations) = (room.scope, room.generations.into());
     // Only parents can be estimated.
@@ -117,7 +117,7 @@ pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) 
     match backward::count(board, &options, &allowed) {
         Ok(counted) => return answer("count", Some(counted.count.to_string()), Value::Null),
         Err(error) if must_be_exact || error.limit().is_none_or(|limit| limit == Limit::Interrupted) => {
-            return Err(error.into());
+            return Err(error);
         }
         Err(_) => {}
     }
@@ -132,7 +132,13 @@ pub fn count(board: &Pattern, room: Room, must_be_exact: bool, budget: &Budget) 
 }
 
 /// `place` is the history that the board is in, and its generation there.
-pub fn parent(board: &Pattern, place: (&History, &BigInt), room: Room, which: Which, budget: &Budget) -> Reply<Answer> {
+pub fn parent(
+    board: &Pattern,
+    place: (&History, &BigInt),
+    room: Room,
+    which: Which,
+    budget: &Budget,
+) -> Result<Answer> {
     let (room, mut options, mut budget) = (room.on(board), room.on(board).back_options(), budget.clone());
     let flags = match which {
         Which::Listed { index } => {
@@ -174,7 +180,7 @@ pub fn parent(board: &Pattern, place: (&History, &BigInt), room: Room, which: Wh
 }
 
 /// The board that has a parent and differs least from this one.
-pub fn nearest(board: &Pattern, budget: &Budget) -> Reply<Answer> {
+pub fn nearest(board: &Pattern, budget: &Budget) -> Result<Answer> {
     let mut options = BackOptions::default();
     options.goal = Goal::Closest;
     let mut ancestry = backward::back(board, &options, &budget.clone().with_timeout(IMPROVING))?;
@@ -214,7 +220,7 @@ impl Offer {
         Offer { figure: figure(shown), population, saved: saved(history), generation, fit }
     }
 
-    fn of_ancestor(mut past: Past, board: &Pattern, place: (&History, &BigInt), budget: &Budget) -> Reply<Offer> {
+    fn of_ancestor(mut past: Past, board: &Pattern, place: (&History, &BigInt), budget: &Budget) -> Result<Offer> {
         let (start, fit) = match usize::try_from(-place.1) {
             _ if !past.leads_to(board, budget)? => (editing::renewed(&past.descendant(budget)?)?, Fit::Spills),
             Ok(depth) => {
@@ -229,11 +235,11 @@ impl Offer {
 }
 
 /// Why a result holds no answer.
-fn undecided(result: &impl Partial) -> Fault {
-    result.finished().map_or_else(Fault::from, |()| Fault::gave_up(Limit::Reach, "no answer yet"))
+fn undecided(result: &dyn Partial) -> Error {
+    result.finished().err().unwrap_or_else(|| Error::gave_up(Limit::Reach, "no answer yet"))
 }
 
-pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
+pub fn eden(board: &Pattern, budget: &Budget) -> Result<Answer> {
     let mut options = EdenOptions::default();
     let mut eden = backward::eden(board, &options, budget)?;
     if eden.verdict == Verdict::GardenOfEden {
@@ -245,31 +251,30 @@ pub fn eden(board: &Pattern, budget: &Budget) -> Reply<Answer> {
         return Err(undecided(&eden));
     }
     let orphan = eden.orphan.and_then(|orphan| {
-        let mut map = CellMap::filled(orphan.frame(), 1).ok()?;
-        map.mark(orphan.unspecified_cells(), 0);
-        Some(map.into_json())
+        let (width, height) =
+            i64::try_from(&orphan.frame().width).ok().zip(i64::try_from(&orphan.frame().height).ok())?;
+        let mut free = orphan.unspecified_cells().into_iter().peekable();
+        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        cell_map(orphan.frame(), &mut cells.map(|cell| free.next_if_eq(&cell).is_none().into())).ok()
     });
     let value =
         json!({ "is_garden": eden.verdict == Verdict::GardenOfEden, "orphan": orphan, "gave_up": eden.gave_up });
     Ok(Answer::new(value, of_board("eden", board, "--shrink")))
 }
 
-pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
+pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Result<Answer> {
     let (room, mut options) = (room.on(board), room.on(board).back_options());
     options.goal = Goal::Forced;
     let ancestry = backward::back(board, &options, budget)?;
     let value = match ancestry.forced {
         Some(forced) => {
-            let mut map = CellMap::filled(forced.bounds(), 0)?;
-            for (value, certainty) in map.values.iter_mut().zip(forced.cells()) {
-                *value = match certainty {
-                    Certainty::Varies => 0,
-                    Certainty::Dead => FORCED_DEAD,
-                    Certainty::Live => FORCED_LIVE,
-                    _ => UNDECIDED,
-                };
-            }
-            json!({ "map": map.into_json(), "gave_up": ancestry.gave_up })
+            let mut values = forced.cells().iter().map(|certainty| match certainty {
+                Certainty::Varies => 0,
+                Certainty::Dead => FORCED_DEAD,
+                Certainty::Live => FORCED_LIVE,
+                _ => UNDECIDED,
+            });
+            json!({ "map": cell_map(forced.bounds(), &mut values)?, "gave_up": ancestry.gave_up })
         }
         None if ancestry.status == Status::None => Value::Null,
         None => return Err(undecided(&ancestry)),
@@ -277,15 +282,13 @@ pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
     Ok(Answer::new(value, of_board("back", board, format_args!("{room}--forced"))))
 }
 
-pub fn chances(board: &Pattern, room: Room, budget: &Budget) -> Reply<Answer> {
+pub fn chances(board: &Pattern, room: Room, budget: &Budget) -> Result<Answer> {
     let (room, mut options) = (room.on(board), EstimateOptions::default());
     (options.scope, options.map) = (room.scope, true);
     let estimate = backward::estimate(board, &options, budget)?;
     let value = match estimate.chances {
         Some(chances) if estimate.status == EstimateStatus::Estimated => {
-            let mut map = CellMap::filled(chances.bounds(), 0)?;
-            map.values = chances.values().iter().map(|chance| (chance * f32::from(u8::MAX)).round() as u8).collect();
-            map.into_json()
+            cell_map(chances.bounds(), &mut chances.values().iter().map(|chance| (chance * 255.0).round() as u8))?
         }
         _ if estimate.status == EstimateStatus::None => Value::Null,
         _ => return Err(undecided(&estimate)),

@@ -2,14 +2,14 @@
 
 use efil::backward::Region;
 use efil::timeline::History;
-use efil::{BigInt, Budget, Pattern};
+use efil::{BigInt, Budget, Pattern, Result};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::command_line::{self, About, Answer};
+use super::command_line::{self, Answer};
 use super::document::Document;
 use super::past::{self, Room, Which};
-use super::wire::{Area, Decimal, Reply};
+use super::wire::Decimal;
 use super::{export, find, future};
 
 #[derive(Deserialize)]
@@ -38,14 +38,7 @@ pub enum Question {
     Curve {
         horizon: Decimal<efil::BigUint>,
     },
-    Export {
-        #[serde(default)]
-        about: About,
-        extension: String,
-        area: Option<Area>,
-        #[serde(flatten)]
-        style: export::Style,
-    },
+    Export(export::Request),
     Command,
 }
 
@@ -69,7 +62,7 @@ impl Subject {
         }
     }
 
-    pub fn answer(&self, question: Question, most_bytes: usize, budget: &Budget) -> Reply {
+    pub fn answer(&self, question: Question, most_bytes: usize, budget: &Budget) -> Result<Value> {
         let Subject { board, generation, history, .. } = self;
         let start = &history.start;
         let covers = match question {
@@ -90,14 +83,7 @@ impl Subject {
             Question::Fate => future::fate(start, budget)?,
             Question::Census => future::census(start, budget)?,
             Question::Curve { horizon } => future::curve(history, &horizon.0, budget)?.into(),
-            Question::Export { about, extension, area, style } => export::file(
-                if matches!(about, About::Start) { start } else { board },
-                &extension,
-                area.map(Area::into_bounds),
-                style,
-                most_bytes,
-                budget,
-            )?,
+            Question::Export(request) => export::file(board, start, request, most_bytes, budget)?,
             Question::Command => {
                 let is_search = *generation < BigInt::ZERO;
                 let verb = if is_search { "back" } else { "run" };

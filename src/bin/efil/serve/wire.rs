@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use efil::timeline::History;
-use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern};
-use serde::{Deserialize, Serialize};
+use efil::{BigInt, BigUint, Bounds, Error, Limit, Pattern, Result};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Enough for any cell of the deepest tree. Reading a number takes time in the square of its length.
@@ -17,31 +17,11 @@ const MOST_FIGURE_CELLS: usize = 200_000;
 /// The largest area that the page is sent a byte a cell of.
 const MOST_MAP_CELLS: u32 = 1 << 22;
 
-/// Why a job has no result.
-#[derive(Debug, Serialize)]
-pub struct Fault {
-    pub message: String,
-    pub gave_up: Option<Limit>,
-}
-
-pub type Reply<T = Value> = Result<T, Fault>;
-
-impl Fault {
-    pub fn refused(message: impl ToString) -> Fault {
-        Fault { message: message.to_string(), gave_up: None }
-    }
-
-    pub fn gave_up(limit: Limit, known: impl ToString) -> Fault {
-        Fault { message: known.to_string(), gave_up: Some(limit) }
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        match error {
-            Error::GaveUp { limit, known, .. } => Fault::gave_up(limit, known),
-            other => Fault::refused(other),
-        }
+/// Why a job has no result. The page words a limit itself.
+pub fn fault(error: Error) -> Value {
+    match error {
+        Error::GaveUp { limit, known, .. } => json!({ "message": known, "gave_up": limit }),
+        other => json!({ "message": other.to_string(), "gave_up": null }),
     }
 }
 
@@ -79,14 +59,8 @@ pub struct Area(Decimal<BigInt>, Decimal<BigInt>, Decimal<BigUint>, Decimal<BigU
 
 impl Area {
     pub fn into_bounds(self) -> Bounds {
-        bounds((self.0.0, self.1.0), self.2.0, self.3.0)
+        Bounds { x: self.0.0, y: self.1.0, width: self.2.0, height: self.3.0 }
     }
-}
-
-pub fn bounds((x, y): (BigInt, BigInt), width: BigUint, height: BigUint) -> Bounds {
-    let mut bounds = Bounds::default();
-    (bounds.x, bounds.y, bounds.width, bounds.height) = (x, y, width, height);
-    bounds
 }
 
 /// A history as the page keeps it.
@@ -101,31 +75,10 @@ pub fn figure(pattern: &Pattern) -> Value {
     json!({ "area": pattern.frame(), "cells": flat })
 }
 
-/// A byte for each cell of an area.
-pub struct CellMap {
-    area: Bounds,
-    width: usize,
-    pub values: Vec<u8>,
-}
-
-impl CellMap {
-    pub fn filled(area: &Bounds, value: u8) -> Reply<CellMap> {
-        let small = |number: &BigUint| u32::try_from(number).ok().filter(|&number| number <= MOST_MAP_CELLS);
-        let Some((width, cells)) = small(&area.width).zip(small(&(&area.width * &area.height))) else {
-            return Err(Fault::gave_up(
-                Limit::Reach,
-                format!("the page marks an area of up to {MOST_MAP_CELLS} cells"),
-            ));
-        };
-        Ok(CellMap { area: area.clone(), width: width as usize, values: vec![value; cells as usize] })
+/// An area with a byte for each of its cells, by rows.
+pub fn cell_map(area: &Bounds, values: &mut dyn Iterator<Item = u8>) -> Result<Value> {
+    if &area.width * &area.height > MOST_MAP_CELLS.into() {
+        return Err(Error::gave_up(Limit::Reach, format!("the page marks an area of up to {MOST_MAP_CELLS} cells")));
     }
-
-    /// Sets cells that count from the area's corner.
-    pub fn mark(&mut self, cells: impl IntoIterator<Item = (i64, i64)>, value: u8) {
-        cells.into_iter().for_each(|(x, y)| self.values[y as usize * self.width + x as usize] = value);
-    }
-
-    pub fn into_json(self) -> Value {
-        json!({ "area": self.area, "values": BASE64_STANDARD.encode(self.values) })
-    }
+    Ok(json!({ "area": area, "values": BASE64_STANDARD.encode(Vec::from_iter(values)) }))
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use efil::format::{self, Format};
-use efil::render::{self, PictureOptions};
+use efil::format::Destination;
+use efil::render::{self, Drawing};
 use efil::timeline::{Move, Moved};
 use efil::{Budget, Pattern, Result};
 
@@ -70,15 +70,11 @@ impl Task {
     fn perform(self, budget: &Budget) -> Result<Done> {
         match self {
             Task::Move(work) => Ok(Done::Moved(work.run(budget))),
+            Task::Save(pattern, path) if Drawing::Picture.suits(&path) => {
+                render::save(&pattern, &path, &Default::default(), budget).map(|_| Done::Saved(path, None))
+            }
             Task::Save(pattern, path) => {
-                let mut caution = None;
-                if render::is_picture(&path) {
-                    render::save(&pattern, &path, &PictureOptions::default(), budget)?;
-                } else {
-                    format::save_within(&pattern, &path, budget)?;
-                    caution = Format::of(&path)?.caution(&pattern);
-                }
-                Ok(Done::Saved(path, caution))
+                Destination::new(&path, &pattern)?.save(&pattern, budget).map(|caution| Done::Saved(path, caution))
             }
         }
     }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
 
-use super::viewer::{Mode, Viewer};
+use super::viewer::{Mode, Place, Viewer};
 
 pub const HELP: [(&str, &str); 15] = [
     ("space", "play or pause"),
@@ -58,8 +57,8 @@ fn press(viewer: &mut Viewer<'_>, key: KeyEvent) {
 
 fn command(viewer: &mut Viewer<'_>, code: KeyCode) {
     // Whole cells at the closest zoom, where each takes two columns.
-    let across = 2 * i32::from((viewer.field.width / PAN_SHARE / 2).max(1));
-    let down = i32::from((viewer.field.height / PAN_SHARE).max(1));
+    let across = 2 * i32::from((viewer.field.0 / PAN_SHARE / 2).max(1));
+    let down = i32::from((viewer.field.1 / PAN_SHARE).max(1));
     match code {
         KeyCode::Char('q') => viewer.is_closed = true,
         KeyCode::Char('?') | KeyCode::F(1) => viewer.mode = Mode::Help,
@@ -95,11 +94,11 @@ fn command(viewer: &mut Viewer<'_>, code: KeyCode) {
 }
 
 /// Moves the cursor from where it is, or from the centre. At the field's edge, the view moves instead.
-fn move_cursor(viewer: &mut Viewer<'_>, across: i16, down: i16) -> Position {
-    let (width, height) = (viewer.field.width & !1, viewer.field.height);
-    let from = viewer.cursor.unwrap_or(Position::new((width / 2) & !1, height / 2));
+fn move_cursor(viewer: &mut Viewer<'_>, across: i16, down: i16) -> Place {
+    let (width, height) = (viewer.field.0 & !1, viewer.field.1);
+    let from = viewer.cursor.unwrap_or(((width / 2) & !1, height / 2));
     let moved = |at: u16, by, room| at.checked_add_signed(by).filter(|&at| at < room);
-    let to = moved(from.x, across, width).zip(moved(from.y, down, height)).map(Position::from);
+    let to = moved(from.0, across, width).zip(moved(from.1, down, height));
     if to.is_none() {
         viewer.camera.pan(across.into(), down.into());
     }
@@ -130,18 +129,20 @@ pub fn default_name(viewer: &Viewer<'_>) -> String {
 }
 
 fn point(viewer: &mut Viewer<'_>, mouse: MouseEvent) {
-    let at = Position::new(mouse.column & !1, mouse.row);
+    // The status line is above the field.
+    let at = (mouse.column & !1, mouse.row.saturating_sub(1));
+    let is_in_field = (1..=viewer.field.1).contains(&mouse.row);
     match (mouse.kind, viewer.grip) {
         (MouseEventKind::ScrollUp, _) => viewer.camera.zoom(1),
         (MouseEventKind::ScrollDown, _) => viewer.camera.zoom(-1),
-        (MouseEventKind::Down(MouseButton::Left), _) => viewer.grip = viewer.field.contains(at).then_some((at, false)),
+        (MouseEventKind::Down(MouseButton::Left), _) => viewer.grip = is_in_field.then_some((at, false)),
         (MouseEventKind::Drag(MouseButton::Left), Some((from, _))) if from != at => {
-            viewer.camera.pan(i32::from(from.x) - i32::from(at.x), i32::from(from.y) - i32::from(at.y));
+            viewer.camera.pan(i32::from(from.0) - i32::from(at.0), i32::from(from.1) - i32::from(at.1));
             viewer.grip = Some((at, true));
         }
         (MouseEventKind::Up(MouseButton::Left), Some((from, false))) => {
             viewer.message.clear();
-            viewer.toggle(Position::new(from.x - viewer.field.x, from.y.saturating_sub(viewer.field.y)));
+            viewer.toggle(from);
         }
         _ => {}
     }

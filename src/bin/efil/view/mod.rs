@@ -8,14 +8,14 @@ mod keys;
 mod screen;
 mod viewer;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc;
-use std::thread;
+use std::{panic, thread};
 
 use efil::{Error, Limit, Result};
-use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
-use ratatui::crossterm::execute;
+use ratatui::crossterm::terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute};
 
 use crate::input::PatternInput;
 use crate::session::{Outcome, Session};
@@ -28,14 +28,9 @@ pub struct Args {
     source: PatternInput,
 }
 
-/// Gives the terminal back when dropped, so on errors and panics too.
-struct Takeover;
-
-impl Drop for Takeover {
-    fn drop(&mut self) {
-        let _ = execute!(io::stdout(), DisableMouseCapture);
-        let _ = ratatui::try_restore();
-    }
+fn give_terminal_back() {
+    let _ = execute!(io::stdout(), DisableMouseCapture, EnableLineWrap, cursor::Show, LeaveAlternateScreen);
+    let _ = terminal::disable_raw_mode();
 }
 
 pub fn main(args: Args, session: &Session) -> Result<Outcome> {
@@ -45,28 +40,43 @@ pub fn main(args: Args, session: &Session) -> Result<Outcome> {
             "the viewer needs a terminal, and has no --json; `efil show` draws anywhere".into(),
         ));
     }
-    let _takeover = Takeover;
-    let mut terminal = ratatui::try_init()?;
-    execute!(io::stdout(), EnableMouseCapture)?;
-    let field = screen::Areas::of(terminal.get_frame().area(), true).field;
-    run(&mut terminal, Viewer::new(pattern, field, &|| session.fresh_budget()), session)
+    // A panic's message would vanish with the viewer's screen.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        give_terminal_back();
+        report(panic);
+    }));
+    let field = screen::field(session.screen(), true);
+    let outcome = run(Viewer::new(pattern, field, &|| session.fresh_budget()), session);
+    give_terminal_back();
+    outcome
 }
 
-fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer<'_>, session: &Session) -> Result<Outcome> {
+fn run(mut viewer: Viewer<'_>, session: &Session) -> Result<Outcome> {
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, DisableLineWrap, EnableMouseCapture)?;
     // Reading never returns once the terminal has gone, so it cannot be done on the thread that must notice.
     let (sender, events) = mpsc::channel();
     thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
-    let mut is_stale = true;
+    let (mut is_stale, mut shown) = (true, Vec::new());
     while !viewer.is_closed {
         // Ctrl-C arrives as a key. This is a signal from outside, or a window that was closed.
         if session.budget.is_cancelled() || !io::stdout().is_terminal() {
-            return Ok(Outcome::GaveUp(Limit::Interrupted, "the viewer was closed".into()));
+            return Err(Error::gave_up(Limit::Interrupted, "the viewer was closed"));
         }
         if viewer.tick() | std::mem::take(&mut is_stale) {
-            terminal.draw(|frame| screen::draw(frame, &mut viewer, session.has_colour()))?;
+            let lines = screen::lines(&mut viewer, session.screen(), session.has_colour());
+            let changed = (0..).zip(&lines).filter(|&(row, line)| shown.get(usize::from(row)) != Some(line));
+            let text = String::from_iter(changed.map(|(row, line)| format!("{}{line}", cursor::MoveTo(0, row))));
+            io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())?;
+            shown = lines;
         }
         for event in events.recv_timeout(viewer.idle_time()).into_iter().chain(events.try_iter()) {
-            is_stale |= keys::handle(&mut viewer, event?);
+            let event = event?;
+            if event.is_resize() {
+                shown.clear();
+            }
+            is_stale |= keys::handle(&mut viewer, event);
         }
     }
     Ok(Outcome::Answered)

@@ -3,23 +3,20 @@
 use std::time::Duration;
 
 use efil::{Budget, format};
-use ratatui::Terminal;
-use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode};
-use ratatui::layout::Rect;
 
 use super::viewer::Viewer;
 use super::{keys, screen};
 
 fn open(source: &str) -> Viewer<'static> {
-    let field = screen::Areas::of(Rect::new(0, 0, 80, 24), true).field;
+    let field = screen::field((80, 24), true);
     Viewer::new(format::load(source, &Default::default()).unwrap(), field, &Budget::default)
 }
 
 fn draw(viewer: &mut Viewer<'_>, width: u16, height: u16) -> String {
-    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| screen::draw(frame, viewer, false)).unwrap();
-    terminal.backend().buffer().content().iter().map(|cell| cell.symbol()).collect()
+    let lines = screen::lines(viewer, (width, height), false);
+    assert_eq!(lines.len(), usize::from(height.max(1)));
+    lines.concat()
 }
 
 /// Types `keys`, letting the work of each finish, and returns the screen.

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use efil::render::Camera;
 use efil::timeline::{Ending, Moved, Timeline};
-use efil::{BigInt, Budget, Pattern, Result};
-use ratatui::layout::{Position, Rect};
+use efil::{BigInt, Budget, Pattern};
 
 use super::graph::Graph;
 use super::job::{Done, Job, Task};
@@ -17,6 +16,9 @@ const FIRST_SPEED: usize = 4;
 const TOP_SPEED: usize = RATES.len() + 200;
 /// A job that is younger than this is not mentioned, and is looked in on often.
 const BRIEF: Duration = Duration::from_millis(200);
+
+/// Columns and rows of characters.
+pub type Place = (u16, u16);
 
 #[derive(PartialEq)]
 pub enum Mode {
@@ -34,12 +36,12 @@ pub struct Viewer<'a> {
     pub timeline: Timeline,
     pub graph: Graph,
     pub camera: Camera,
-    /// The part of the screen that shows cells.
-    pub field: Rect,
+    /// The size of the part of the screen that shows cells.
+    pub field: Place,
     /// Within the field. It is hidden until it is used.
-    pub cursor: Option<Position>,
+    pub cursor: Option<Place>,
     /// Where the mouse button went down or was last dragged to, and whether it was dragged.
-    pub grip: Option<(Position, bool)>,
+    pub grip: Option<(Place, bool)>,
     pub mode: Mode,
     pub message: String,
     pub has_graph: bool,
@@ -53,8 +55,8 @@ pub struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
-    pub fn new(pattern: Pattern, field: Rect, new_budget: &'a dyn Fn() -> Budget) -> Self {
-        let camera = Camera::fit(&pattern, field.width, field.height);
+    pub fn new(pattern: Pattern, field: Place, new_budget: &'a dyn Fn() -> Budget) -> Self {
+        let camera = Camera::fit(&pattern, field.0, field.1);
         let generation = pattern.generation().clone().into();
         let (timeline, mut graph) = (Timeline::new(pattern, generation, new_budget().memory() / 2), Graph::default());
         graph.note(&timeline);
@@ -190,17 +192,17 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn fit(&mut self) {
-        self.camera = Camera::fit(self.timeline.pattern(), self.field.width, self.field.height);
+        self.camera = Camera::fit(self.timeline.pattern(), self.field.0, self.field.1);
     }
 
-    pub fn toggle(&mut self, at: Position) {
+    pub fn toggle(&mut self, at: Place) {
         self.stop();
-        let edited = self.camera.toggle(self.timeline.pattern(), at.x, at.y);
-        self.attempt(edited, |viewer, edited| {
-            viewer.timeline.edit(edited);
-            viewer.graph.retain(|generation| (viewer.timeline.earliest()..viewer.timeline.now()).contains(&generation));
-            viewer.graph.note(&viewer.timeline);
-        });
+        match self.camera.toggle(self.timeline.pattern(), at.0, at.1) {
+            Ok(edited) => self.timeline.edit(edited),
+            Err(error) => return self.stop_saying(error),
+        }
+        self.graph.retain(|generation| (self.timeline.earliest()..self.timeline.now()).contains(&generation));
+        self.graph.note(&self.timeline);
     }
 
     pub fn save(&mut self, path: PathBuf) {
@@ -209,12 +211,8 @@ impl<'a> Viewer<'a> {
     }
 
     fn send(&mut self, task: Task) {
-        self.attempt(Job::start(task, (self.new_budget)()), |viewer, job| viewer.job = Some(job));
-    }
-
-    fn attempt<T>(&mut self, result: Result<T>, then: impl FnOnce(&mut Self, T)) {
-        match result {
-            Ok(value) => then(self, value),
+        match Job::start(task, (self.new_budget)()) {
+            Ok(job) => self.job = Some(job),
             Err(error) => self.stop_saying(error),
         }
     }

@@ -1,10 +1,13 @@
 //! Population against generation, as a plot or a sparkline.
 
-use std::path::Path;
+use std::io::Write;
 
-use super::figure::{self, Figure};
-use super::population::{Point, PopulationPlot};
-use crate::Result;
+use super::plot::Plot;
+use crate::forward::{Trace, TraceOptions, trace_with};
+use crate::{Budget, Pattern, Result};
+
+/// A generation and its population.
+type Point = (u64, u64);
 
 /// More than twice a plot's width, so that merging never shows.
 const MOST_SPANS: usize = 2048;
@@ -82,11 +85,11 @@ impl Curve {
     }
 
     /// The points to join, in order.
-    fn points(&self) -> impl Iterator<Item = Point> {
+    fn points(&self) -> Vec<Point> {
         let extremes = self.spans.iter().flat_map(|span| [span.low.min(span.high), span.low.max(span.high)]);
         let mut points: Vec<_> = [self.first].into_iter().chain(extremes).chain([self.last]).collect();
         points.dedup();
-        points.into_iter()
+        points
     }
 
     /// One line of at most `columns` bars, each the highest population of its share of the generations.
@@ -101,7 +104,7 @@ impl Curve {
             let column = (u128::from(generation.saturating_sub(self.first.0)) * columns / generations).min(columns - 1);
             heights[column as usize] = heights[column as usize].max(Some(population));
         }
-        let lowest = self.points().map(|(_, population)| population).min().unwrap_or(0);
+        let lowest = self.points().into_iter().map(|(_, population)| population).min().unwrap_or(0);
         let range = (self.peak.1 - lowest).max(1) as f64;
         let mut height = lowest;
         let bar = |known: Option<u64>| {
@@ -116,17 +119,30 @@ impl Curve {
         self.plot(title).to_svg()
     }
 
-    fn plot<'a>(&self, title: &'a str) -> PopulationPlot<'a> {
-        PopulationPlot { title, points: self.points().collect(), peak: self.peak, last_generation: self.last.0 }
+    /// The same plot, to be saved in either format.
+    pub fn plot(&self, title: &str) -> Plot {
+        Plot::of_population(title, &self.points(), self.peak)
     }
+}
 
-    /// Refuses a path that [`save`](Self::save) would, so that a caller can ask before the work.
-    pub fn check_path(path: &Path) -> Result<()> {
-        figure::format(path).map(drop)
+/// Like [`trace`](crate::forward::trace), and also writes each generation's population to `csv`, and records the `curve`.
+pub fn trace_into(
+    pattern: &Pattern,
+    options: &TraceOptions,
+    mut csv: Option<&mut dyn Write>,
+    mut curve: Option<&mut Curve>,
+    budget: &Budget,
+) -> Result<Trace> {
+    let options = TraceOptions { outline: csv.is_none(), ..options.clone() };
+    csv.iter_mut().try_for_each(|csv| writeln!(csv, "generation,population"))?;
+    let trace = trace_with(pattern, &options, budget, |generation, population| {
+        curve.iter_mut().for_each(|curve| curve.record(generation, population));
+        Ok(csv.iter_mut().try_for_each(|csv| writeln!(csv, "{generation},{population}"))?)
+    })?;
+    // The rows end at the lifespan, but a plot should show the peak.
+    if let Some(curve) = curve.filter(|_| csv.is_some() && trace.peak_generation > Some(trace.final_generation)) {
+        *curve = Curve::new();
+        trace_into(pattern, &options, None, Some(curve), budget)?;
     }
-
-    /// Writes the plot as SVG or PNG, by the extension of `path`.
-    pub fn save(&self, path: &Path, title: &str) -> Result<()> {
-        self.plot(title).save(path)
-    }
+    Ok(trace)
 }
