@@ -38,6 +38,7 @@ mod job;
 mod machine;
 mod merge;
 mod meter;
+mod pages;
 mod partial;
 mod pattern;
 #[cfg(test)]

@@ -36,18 +36,19 @@ pub fn peak(input: &[u8], generations: u64, output: &mut dyn Write, budget: &Bud
     let text = format::text_of(input, &meter)?;
     let pieces = check(&text, &meter)?;
     let (budget, cases) = (&meter.remainder(budget), pieces.iter().map(|piece| piece.cases).sum::<usize>());
-    let batch = Batch::new(Rule::LIFE, Goal::Generation(generations), budget);
+    let batch = Batch::new(Rule::LIFE, Goal::Generation(generations), false, budget);
     let start = |budget: Budget| {
         let (mut runner, pieces) = (batch.runner(budget.clone()), &pieces);
         move |piece: u64| {
             let (Piece { mut start, cases }, mut lines) = (pieces[piece as usize], Vec::new());
-            for _ in 0..cases {
-                let trace = runner.trace(&read_board(&mut start, &budget)?)?;
-                if let Some(limit) = trace.gave_up {
+            let draw = &mut |_, board: &mut Bitmap| read_board(&mut start, board, &budget);
+            for outcome in runner.outcomes(cases, draw, &mut Bitmap::default())? {
+                let fate = outcome.fate;
+                if let Some(limit) = fate.gave_up {
                     return Err(Error::gave_up(limit, "no answer yet"));
                 }
-                let generation = trace.peak_generation.expect("the peak is among the generations run");
-                writeln!(lines, "{generation} {} {}", trace.peak_population, trace.final_population)?;
+                let generation = fate.peak_generation.expect("the peak is among the generations run");
+                writeln!(lines, "{generation} {} {}", fate.peak_population, fate.final_population)?;
             }
             Ok(lines)
         }
@@ -68,23 +69,25 @@ fn read_size(scanner: &mut Scanner) -> Result<(usize, usize)> {
 }
 
 /// Reads a case that has been checked.
-fn read_board(scanner: &mut Scanner, budget: &Budget) -> Result<Bitmap> {
+fn read_board(scanner: &mut Scanner, board: &mut Bitmap, budget: &Budget) -> Result<()> {
     let (width, height) = read_size(scanner)?;
-    Meter::new(budget, "reading a case").afford((width.div_ceil(64) * height * size_of::<u64>()) as u64)?;
-    let mut row = "";
-    Ok(Bitmap::from_fn(width, height, |x, _| {
-        if x == 0 {
-            row = scanner.word("the last row").expect("the case was checked");
+    if (width, height) != (board.width(), board.height()) {
+        Meter::new(budget, "reading a case").afford((width.div_ceil(64) * height * size_of::<u64>()) as u64)?;
+        *board = Bitmap::new(width, height);
+    }
+    for y in 0..height {
+        for (word, cells) in board.row_mut(y).iter_mut().zip(scanner.word("the last row")?.as_bytes().chunks(64)) {
+            *word = cells.iter().rfold(0, |word, &cell| word << 1 | u64::from(cell == b'#'));
         }
-        row.as_bytes()[x] == b'#'
-    }))
+    }
+    Ok(())
 }
 
 /// Checks every case, and cuts them into pieces.
 fn check<'a>(text: &'a str, meter: &Meter) -> Result<Vec<Piece<'a>>> {
     let (mut scanner, mut pieces) = (Scanner::new(text), Vec::new());
     let count = scanner.number("the number of cases")?;
-    let length = (count / 64).clamp(1, 256);
+    let length = (count / 64).clamp(1, 512);
     for done in 0..count {
         scanner.case = done + 1;
         if done % length == 0 {
@@ -95,8 +98,8 @@ fn check<'a>(text: &'a str, meter: &Meter) -> Result<Vec<Piece<'a>>> {
         for _ in 0..height {
             let row = scanner.word("the last row")?;
             meter.tick(row.len())?;
-            if let Some(other) = row.chars().find(|&cell| cell != '#' && cell != '.') {
-                let (other, row) = (quoted(&other.to_string()), quoted(row));
+            if let Some(at) = row.bytes().position(|cell| (cell != b'#') & (cell != b'.')) {
+                let (other, row) = (quoted(&row[at..row.ceil_char_boundary(at + 1)]), quoted(row));
                 return Err(scanner.error(format!("the row {row} has {other}, and a cell is `#` or `.`")));
             }
             if row.len() != width {

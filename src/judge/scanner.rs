@@ -25,7 +25,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next word. `what` names it, should the input end first.
+    #[inline(always)]
     pub fn word(&mut self, what: &str) -> Result<&'a str> {
+        // Nearly every word is ASCII, and has one space or line end on each side.
+        if let [before @ (b' ' | b'\n'), bytes @ ..] = self.rest.as_bytes()
+            && let Some(length @ 1..) = bytes.iter().position(|byte| !byte.is_ascii_graphic())
+            && bytes[length].is_ascii_whitespace()
+        {
+            self.line += usize::from(*before == b'\n');
+            let word;
+            (word, self.rest) = self.rest[1..].split_at(length);
+            return Ok(word);
+        }
+        self.any_word(what)
+    }
+
+    fn any_word(&mut self, what: &str) -> Result<&'a str> {
         let text = self.rest.trim_start_matches(is_blank);
         if text.is_empty() {
             return Err(self.error(format!("the input is cut off before {what}")));
@@ -37,12 +52,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next word, as a whole number.
+    #[inline]
     pub fn number(&mut self, what: &str) -> Result<usize> {
         let word = self.word(what)?;
         word.parse().map_err(|_| self.error(format!("expected {what}, a whole number, and found {}", quoted(word))))
     }
 
     /// An error that names the case, and the line of the last word.
+    #[cold]
     pub fn error(&self, cause: impl Display) -> Error {
         match self.case {
             0 => Error::at_line(self.line, cause),

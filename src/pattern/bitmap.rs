@@ -15,14 +15,6 @@ impl Bitmap {
         Bitmap { width, height, words: vec![0; width.div_ceil(64) * height] }
     }
 
-    pub fn from_fn(width: usize, height: usize, mut live: impl FnMut(usize, usize) -> bool) -> Bitmap {
-        let mut bitmap = Bitmap::new(width, height);
-        for y in 0..height {
-            (0..width).for_each(|x| bitmap.set(x, y, live(x, y)));
-        }
-        bitmap
-    }
-
     pub fn to_cells(&self) -> Cells {
         let mut cells = CellsBuilder::default();
         for y in 0..self.height {
@@ -63,4 +55,25 @@ impl Bitmap {
         let word = &mut self.row_mut(y)[x / 64];
         *word = *word & !(1 << (x % 64)) | u64::from(live) << (x % 64);
     }
+}
+
+/// Transposes a 64x64 matrix of bits, by swapping ever smaller blocks across the diagonal.
+pub(crate) fn transpose(square: &mut [u64; 64]) {
+    fn swap_blocks<const SIDE: usize>(square: &mut [u64; 64]) {
+        let mask = u64::MAX / ((1 << SIDE) + 1);
+        for lines in square.chunks_exact_mut(2 * SIDE) {
+            let (upper, lower) = lines.split_at_mut(SIDE);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let change = (*upper >> SIDE ^ *lower) & mask;
+                *upper ^= change << SIDE;
+                *lower ^= change;
+            }
+        }
+    }
+    swap_blocks::<32>(square);
+    swap_blocks::<16>(square);
+    swap_blocks::<8>(square);
+    swap_blocks::<4>(square);
+    swap_blocks::<2>(square);
+    swap_blocks::<1>(square);
 }

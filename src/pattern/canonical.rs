@@ -5,37 +5,13 @@
 
 use super::body::{Body, Pattern};
 use super::bounds::Point;
-use super::cells::{Cells, Rect};
+use super::cells::Cells;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::symmetry::Symmetry;
 
 /// Up to 16x16 cells from (0, 0), a row to a word, with bit 0 on the left.
 pub(crate) type SmallShape = [u16; 16];
-
-/// [`Cells::canonical`] without allocating, for `cells` whose `bounds` are at most 16x16.
-pub(crate) fn small_canonical(cells: &[(i64, i64)], bounds: Rect, symmetries: &[Symmetry]) -> SmallShape {
-    // The rows and then the columns, each read forwards and backwards. With a line's first cell as its highest bit,
-    // the greatest image comes first.
-    let mut lines = [[SmallShape::default(); 2]; 2];
-    let (last_x, last_y) = (bounds.width as usize - 1, bounds.height as usize - 1);
-    for &(x, y) in cells {
-        let (x, y) = ((x - bounds.x) as usize % 16, (y - bounds.y) as usize % 16);
-        lines[0][0][y] |= 0x8000 >> x;
-        lines[0][1][y] |= 0x8000 >> (last_x - x);
-        lines[1][0][x] |= 0x8000 >> y;
-        lines[1][1][x] |= 0x8000 >> (last_y - y);
-    }
-    let image = |symmetry: &Symmetry| {
-        let (backwards, upside_down) = symmetry.reorder(symmetry.negate_x, symmetry.negate_y);
-        let mut image = lines[usize::from(symmetry.transpose)][usize::from(backwards)];
-        if upside_down {
-            image[..=symmetry.reorder(last_x, last_y).1].reverse();
-        }
-        image
-    };
-    symmetries.iter().map(image).max().expect("the identity is a symmetry").map(u16::reverse_bits)
-}
 
 impl Cells {
     /// The canonical form under some symmetries, such as a rule's, which include the identity.

@@ -106,7 +106,7 @@ fn unspecified_cells_follow_three_valued_logic_and_move_along() {
 }
 
 #[test]
-fn images_share_one_canonical_form_whether_small_or_large() {
+fn images_share_one_canonical_form() {
     let mut random = Rng::with_seed(3);
     let all: Vec<Symmetry> = Symmetry::all().collect();
     for &symmetry in all.iter().cycle().take(80) {
@@ -114,12 +114,6 @@ fn images_share_one_canonical_form_whether_small_or_large() {
         let (width, height) = (random.i64(2..=longest), random.i64(2..=longest));
         let cells = reference::soup(&mut random, width, height, 0.4).translated(-70, 5);
         assert_eq!(cells.transformed(symmetry).canonical(&all), cells.canonical(&all));
-        if let Some(bounds) = cells.bounds().filter(|_| longest == 16) {
-            let some = [Symmetry::IDENTITY, symmetry];
-            let small = small_canonical(&cells.iter().collect::<Vec<_>>(), bounds, &some);
-            let rows = (0..).zip(small).flat_map(|(y, row)| set_bits(row.into()).map(move |x| (i64::from(x), y)));
-            assert_eq!(rows.collect::<Cells>(), cells.canonical(&some));
-        }
     }
 }
 

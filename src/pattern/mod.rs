@@ -24,12 +24,12 @@ mod tones;
 mod tree;
 mod tree_geometry;
 
-pub(crate) use bitmap::Bitmap;
+pub(crate) use bitmap::{Bitmap, transpose};
 pub(crate) use body::Body;
 pub use body::Pattern;
 pub use bounds::Bounds;
 pub(crate) use bounds::Point;
-pub(crate) use canonical::{SmallShape, small_canonical};
+pub(crate) use canonical::SmallShape;
 pub(crate) use cells::{Cells, CellsBuilder, Rect, set_bits};
 pub(crate) use groups::Groups;
 pub(crate) use reach::Reach;

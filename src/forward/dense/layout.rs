@@ -5,6 +5,7 @@
 //! ghost words, before and after the row, carry the neighbours of the first and last word. Positions past the
 //! width hold rubbish, which cannot spread, because the first of them is a ghost cell that is set anew each step.
 
+use crate::pattern::transpose;
 use std::ops::{Deref, DerefMut};
 
 use super::tuning::Tuning;
@@ -102,27 +103,6 @@ impl RowLayout {
 /// A word with its lowest `count` bits set.
 pub(super) fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
-}
-
-/// Transposes a 64x64 matrix of bits, by swapping ever smaller blocks across the diagonal.
-fn transpose(square: &mut [u64; 64]) {
-    fn swap_blocks<const SIDE: usize>(square: &mut [u64; 64]) {
-        let mask = u64::MAX / ((1 << SIDE) + 1);
-        for lines in square.chunks_exact_mut(2 * SIDE) {
-            let (upper, lower) = lines.split_at_mut(SIDE);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let change = (*upper >> SIDE ^ *lower) & mask;
-                *upper ^= change << SIDE;
-                *lower ^= change;
-            }
-        }
-    }
-    swap_blocks::<32>(square);
-    swap_blocks::<16>(square);
-    swap_blocks::<8>(square);
-    swap_blocks::<4>(square);
-    swap_blocks::<2>(square);
-    swap_blocks::<1>(square);
 }
 
 /// Words whose second one starts a cache line, so that each row's first vector is aligned.

@@ -7,8 +7,9 @@ use std::io;
 
 use super::leaf::LeafCells;
 use super::node::{Id, NodeParts, StoredNode, TableEntry};
-use super::store::{EntryCounts, NODE_BYTES, NodeStore, refused, too_large};
+use super::store::{EntryCounts, NODE_BYTES, NodeStore, too_large};
 use crate::Result;
+use crate::pages::refused;
 
 /// How much of the limit a collection leaves in use, if it has the choice.
 const CACHE_SHARE: f64 = 0.6;

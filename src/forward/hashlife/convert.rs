@@ -3,9 +3,10 @@
 use super::collect::Marked;
 use super::leaf::{self, LEAF_LEVEL};
 use super::node::{Id, TableEntry};
-use super::store::{EntryCounts, NodeStore, refused, too_large};
+use super::store::{EntryCounts, NodeStore, too_large};
 use super::table::Scratch;
 use crate::Result;
+use crate::pages::refused;
 use crate::pattern::{Node, NodeId, Tree, TreeBuilder};
 
 /// What a node takes while it is exported, with slack for growing vectors.

@@ -12,6 +12,7 @@ use fearless_simd::{prelude::*, u16x16, u32x4, u32x8};
 use super::node::{Id, TableEntry, mix};
 use super::region::read_at_once;
 use crate::forward::kernel::Logic;
+use crate::forward::tiles::step_alone;
 
 pub(super) type LeafCells = [u64; 4];
 
@@ -80,8 +81,6 @@ pub(super) fn to_quarters(leaf: &LeafCells) -> [u64; 4] {
 }
 
 /// The middle of the 32x32 square that four leaves make, up to 8 generations on.
-///
-/// The square's edges go wrong by a cell each generation, which is why the lanes may wrap round.
 #[inline(always)]
 pub(super) fn step<S: Simd>(
     simd: S,
@@ -90,16 +89,16 @@ pub(super) fn step<S: Simd>(
     generations: u32,
 ) -> LeafCells {
     let (north, south) = (side_by_side(simd, nw, ne), side_by_side(simd, sw, se));
-    let mut a = north[0].combine(south[0]);
-    let mut b = north[1].combine(south[1]);
-    let mut c = north[2].combine(south[2]);
-    let mut d = north[3].combine(south[3]);
+    let mut rows = [
+        north[0].combine(south[0]),
+        north[1].combine(south[1]),
+        north[2].combine(south[2]),
+        north[3].combine(south[3]),
+    ];
     for _ in 0..generations {
-        let (above, below) = (row(logic, d.rotate_elements_right::<1>()), row(logic, a.rotate_elements_left::<1>()));
-        let rows = (row(logic, a), row(logic, b), row(logic, c), row(logic, d));
-        [a, b] = logic.next([above, rows.0, rows.1, rows.2]);
-        [c, d] = logic.next([rows.1, rows.2, rows.3, below]);
+        rows = step_alone(logic, rows);
     }
+    let [a, b, c, d] = rows;
     bytemuck::cast(simd.narrow_u32x8(middle(a).combine(middle(b)), middle(c).combine(middle(d))).to_array())
 }
 
@@ -110,11 +109,6 @@ fn side_by_side<S: Simd>(simd: S, west: &LeafCells, east: &LeafCells) -> [u32x4<
     let (low, high) = west.interleave(east);
     let ((a, b), (c, d)) = (low.bitcast::<u32x8<S>>().split(), high.bitcast::<u32x8<S>>().split());
     [a, b, c, d]
-}
-
-#[inline(always)]
-fn row<S: Simd, L: Logic>(logic: &L, cells: u32x8<S>) -> L::Row<u32x8<S>> {
-    logic.unbroken_row(cells << 1, cells, cells >> 1)
 }
 
 /// The four middle rows, with their middle 16 cells in the low bits.

@@ -1,11 +1,8 @@
-//! Zeroed memory for tables that are read at random.
-//!
-//! A region is an anonymous mapping: pages cost nothing until they are touched, and go back to the
-//! system at once when it is dropped, which is what lets `--memory` bound the resident size.
+//! Like [`crate::pages`], for tables that threads share.
 
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::Pod;
@@ -60,6 +57,18 @@ impl<T: Atomics> Region<T> {
         #[cfg(target_os = "linux")]
         let _ = self.map.advise(memmap2::Advice::HugePage);
     }
+
+    /// Has the system clear the pages of these items now, and not when they are first written. It may refuse.
+    pub(super) fn populate(&self, items: Range<usize>) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(
+            memmap2::Advice::PopulateWrite,
+            items.start * size_of::<T>(),
+            items.len() * size_of::<T>(),
+        );
+        #[cfg(not(target_os = "linux"))]
+        let _ = items;
+    }
 }
 
 impl<T: Atomics> Deref for Region<T> {
@@ -73,29 +82,4 @@ impl<T: Atomics> Deref for Region<T> {
         // lives. It starts as zeros, which are valid, and is only ever reached as atomics.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len) }
     }
-}
-
-/// Starts to bring `items[index]` into the cache. Any index is harmless.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn fetch(_sse2: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-            let start = items.as_ptr().wrapping_add(index).cast::<i8>();
-            fetch(sse2, start);
-            if !size_of::<T>().is_power_of_two() {
-                // Such an item may straddle two cache lines.
-                fetch(sse2, start.wrapping_add(size_of::<T>() - 1));
-            }
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, index);
 }

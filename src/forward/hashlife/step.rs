@@ -7,11 +7,12 @@ use num_bigint::BigUint;
 
 use super::node::{Id, Quarters, short_step_twin};
 use super::scheduler::Scheduler;
-use super::store::{EntryCounts, NodeStore, refused};
+use super::store::{EntryCounts, NodeStore};
 use super::table::{RUN, Scratch};
 use super::worker::{BASE_LEVEL, Context, NODES_A_TIME_SLICE, Pause, StepOrder, StepWorker};
 use crate::Result;
 use crate::forward::kernel::Kernel;
+use crate::pages::refused;
 
 /// Enough lookups to overlap, whose cache lines still fit in the second-level cache.
 const BATCH: usize = 512;

@@ -9,6 +9,7 @@ use super::node::{Id, NodeParts, Quarters, StoredNode};
 use super::recency::Recency;
 use super::table::InternTable;
 use crate::budget::Bytes;
+use crate::pages::refused;
 use crate::{Error, Limit, Result};
 
 pub(super) const NODE_BYTES: usize = InternTable::<StoredNode>::BYTES_EACH;
@@ -142,8 +143,4 @@ impl NodeStore {
 
 pub(super) fn too_large(limit: usize) -> Error {
     Error::gave_up(Limit::Memory, format!("the pattern does not fit in the {} left for HashLife", Bytes(limit as u64)))
-}
-
-pub(super) fn refused(cause: io::Error) -> Error {
-    Error::gave_up(Limit::Memory, format!("the system refused more memory ({cause})"))
 }

@@ -3,21 +3,25 @@
 //! Small seeds merge fast: after a few generations most are a pattern that another seed has become too, perhaps
 //! moved or mirrored. So each is run that far, put in a standard position, and looked up. A miss runs on from the
 //! standard position, so that what is remembered, and by which thread, never affects a result.
+//!
+//! What does not merge runs in the arena, where seeds end in any order. So each pattern gets a place in a list of
+//! outcomes, and those that lead to it are filled in afterwards.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex};
+use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::forward::census::board;
-use crate::forward::objects::{Classifier, Objects};
-use crate::forward::tiles::{SIDE, Tiles};
-use crate::forward::trace::{Fate, Goal, Plane, Trace, TracedBoard, Tracer};
-use crate::pattern::{Bitmap, Rect, SmallShape, set_bits, small_canonical};
-use crate::{Budget, Limit, Pattern, Result, Rule, Symmetry};
+use super::arena::Arena;
+use super::follower::{Follower, SeedOutcome};
+use super::small::{Later, STAGE, SmallStepper, shape_bitmap};
+use crate::forward::trace::Goal;
+use crate::pattern::{Bitmap, SmallShape};
+use crate::{Budget, Result, Rule};
 
-/// The generations run before each look-up.
-const STAGES: [usize; 2] = [8, 24];
+/// The look-ups for one seed, at most. The 4 million kinds of 5x5 seed are 475,000 patterns at the first, 278,000 at
+/// the third, and still 224,000 at the fifth.
+const STAGES: u8 = 3;
 
 /// Larger seeds hardly ever merge.
 const MOST_MERGING_CELLS: usize = 64;
@@ -25,192 +29,141 @@ const MOST_MERGING_CELLS: usize = 64;
 /// The most patterns remembered, in about a gigabyte.
 const MOST_REMEMBERED: u64 = 7 << 20;
 
-/// What became of a seed.
-#[derive(Clone)]
-pub(super) struct SeedOutcome {
-    pub fate: Fate,
-    /// Those of each island, if the seed settled and there is a census.
-    pub objects: Option<Arc<[Objects]>>,
-}
-
-impl From<Fate> for SeedOutcome {
-    fn from(fate: Fate) -> SeedOutcome {
-        SeedOutcome { fate, objects: None }
-    }
-}
-
-impl SeedOutcome {
-    /// A seed whose objects are beyond reach is listed as unsettled, so that the census holds only what is proved.
-    pub fn with_objects(mut fate: Fate, objects: Result<Vec<Objects>>) -> Result<SeedOutcome> {
-        if objects.as_ref().is_err_and(|error| error.limit() == Some(Limit::Reach)) {
-            fate.gave_up = Some(Limit::Reach);
-            return Ok(fate.into());
-        }
-        Ok(SeedOutcome { fate, objects: Some(objects?.into()) })
-    }
-
-    fn preceded_by(&self, populations: &[u64], budget: &Budget) -> Result<SeedOutcome> {
-        Ok(SeedOutcome { fate: self.fate.preceded_by(populations, budget)?, objects: self.objects.clone() })
-    }
-}
-
-/// The outcomes of the patterns met at each stage, in parts so that threads seldom wait for each other.
-type Memory = Vec<Mutex<FxHashMap<(u8, SmallShape), SeedOutcome>>>;
+/// A pattern in its standard position, after so many stages.
+type Key = (SmallShape, u8);
 
 /// What the threads of one batch share.
 pub(crate) struct Batch {
     rule: Rule,
     goal: Goal,
     takes_census: bool,
-    symmetries: Vec<Symmetry>,
-    memory: Memory,
+    /// In parts, so that threads seldom wait for each other.
+    memory: Vec<Mutex<FxHashMap<Key, SeedOutcome>>>,
     /// A part is emptied when it holds this many.
     part_capacity: usize,
 }
 
 impl Batch {
-    pub fn new(rule: Rule, goal: Goal, budget: &Budget) -> Batch {
+    pub fn new(rule: Rule, goal: Goal, takes_census: bool, budget: &Budget) -> Batch {
         /// Far more than there are threads, so that two seldom want one lock.
         const PARTS: u64 = 256;
-        // Half of the memory, in tables that may be less than half full.
-        let entries =
-            (budget.memory() / (5 * size_of::<((u8, SmallShape), SeedOutcome)>() as u64)).min(MOST_REMEMBERED);
-        let memory = (0..PARTS).map(|_| Mutex::default()).collect();
-        Batch {
-            rule,
-            goal,
-            takes_census: false,
-            symmetries: rule.symmetries(),
-            memory,
-            part_capacity: (entries / PARTS) as usize,
-        }
+        // Half of the memory, in tables that may be less than half full. A census's entries hold objects too.
+        let entries = (budget.memory() / (5 * size_of::<(Key, SeedOutcome)>() as u64)).min(MOST_REMEMBERED);
+        let part_capacity = (entries / PARTS / (1 + u64::from(takes_census))) as usize;
+        Batch { rule, goal, takes_census, memory: (0..PARTS).map(|_| Mutex::default()).collect(), part_capacity }
     }
 
-    pub(super) fn with_census(self, takes_census: bool) -> Batch {
-        // Each entry then holds a list of objects too.
-        Batch { takes_census, part_capacity: self.part_capacity / (1 + usize::from(takes_census)), ..self }
-    }
-
-    /// One thread's tools, which keep their memory from seed to seed.
     pub fn runner(&self, budget: Budget) -> SeedRunner<'_> {
-        let plane = Plane::new(Tiles::empty(&self.rule), &self.rule);
-        let classifier = self.takes_census.then(|| Classifier::new(&self.rule));
-        SeedRunner { batch: self, plane, classifier, tracer: Tracer::default(), cells: Vec::new(), budget }
+        let follower = Follower::new(&self.rule, self.takes_census, budget);
+        SeedRunner { batch: self, stepper: SmallStepper::new(&self.rule), follower, arena: None }
     }
 
-    fn part(&self, shape: &SmallShape) -> std::sync::MutexGuard<'_, FxHashMap<(u8, SmallShape), SeedOutcome>> {
-        let part = (FxBuildHasher.hash_one(shape) >> 32) as usize % self.memory.len();
+    fn part(&self, key: &Key) -> MutexGuard<'_, FxHashMap<Key, SeedOutcome>> {
+        let part = (FxBuildHasher.hash_one(key) >> 32) as usize % self.memory.len();
         self.memory[part].lock().expect("nothing panics while holding a part")
     }
 }
 
+/// One thread's tools, which keep their memory from seed to seed.
 pub(crate) struct SeedRunner<'a> {
     batch: &'a Batch,
-    plane: Plane,
-    tracer: Tracer,
-    cells: Vec<(i64, i64)>,
-    /// There is one if there is a census.
-    pub(super) classifier: Option<Classifier>,
-    pub(super) budget: Budget,
+    pub(super) stepper: SmallStepper,
+    pub(super) follower: Follower,
+    arena: Option<Arena>,
+}
+
+/// The patterns that some seeds have led to. A number is a place in `outcomes`.
+#[derive(Default)]
+struct Pending {
+    outcomes: Vec<Option<SeedOutcome>>,
+    /// Patterns that have these populations and then become another, which comes earlier in the list if it is in it.
+    leads: Vec<(usize, [u64; STAGE], usize)>,
+    /// The patterns to be remembered.
+    new: FxHashMap<Key, usize>,
+    /// It is dropped with its seeds if anything fails.
+    arena: Option<Arena>,
+}
+
+impl Pending {
+    fn push(&mut self, outcome: Option<SeedOutcome>) -> usize {
+        self.outcomes.push(outcome);
+        self.outcomes.len() - 1
+    }
+
+    fn outcome(&self, place: usize) -> &SeedOutcome {
+        self.outcomes[place].as_ref().expect("the pattern has ended")
+    }
 }
 
 impl SeedRunner<'_> {
-    pub fn trace(&mut self, seed: &Bitmap) -> Result<Trace> {
-        Ok(self.outcome(seed)?.fate.trace())
-    }
-
-    pub(super) fn goal(&self) -> Goal {
-        self.batch.goal
-    }
-
-    /// The outcome of a seed that had these `populations`, and then these cells as `(x, y, bits)`.
-    pub(super) fn resume(
+    /// The outcomes of `count` seeds, in order. `draw` gives each from its number, in the room that it is handed.
+    pub fn outcomes(
         &mut self,
-        populations: &[u64],
-        words: impl Iterator<Item = (i64, i64, u64)>,
-    ) -> Result<SeedOutcome> {
-        self.plane.clear();
-        words.for_each(|(x, y, bits)| self.plane.tiles.flip(x, y, bits));
-        let goal = self.batch.goal.after(populations.len() as u64).expect("the goal is further on");
-        self.follow(goal)?.preceded_by(populations, &self.budget)
-    }
-
-    fn follow(&mut self, goal: Goal) -> Result<SeedOutcome> {
-        let fate = self.tracer.fate(&mut self.plane, goal, &self.budget)?;
-        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.lifespan) else { return Ok(fate.into()) };
-        let islands = self.plane.islands(&self.budget)?;
-        let objects =
-            islands.iter().map(|island| classifier.settled_objects(&island.cells, island.period, &self.budget));
-        SeedOutcome::with_objects(fate, objects.collect())
-    }
-
-    /// The outcome of a seed on a bounded grid.
-    pub(super) fn outcome_on_board(&mut self, seed: &Pattern) -> Result<SeedOutcome> {
-        let mut traced = TracedBoard::new(seed, &self.budget)?;
-        let fate = self.tracer.fate(&mut traced, self.batch.goal, &self.budget)?;
-        let (Some(classifier), Some(_)) = (&mut self.classifier, fate.lifespan) else { return Ok(fate.into()) };
-        SeedOutcome::with_objects(fate, board::objects(seed, traced.into_cycle()?, classifier, &self.budget))
-    }
-
-    pub(super) fn outcome(&mut self, seed: &Bitmap) -> Result<SeedOutcome> {
-        self.plane.clear();
-        // The middle of a tile is where a small seed wakes the fewest.
-        let (left, top) = ((SIDE - seed.width() as i64) / 2, (SIDE - seed.height() as i64) / 2);
-        for (y, row) in (top..).zip((0..seed.height()).map(|y| seed.row(y))) {
-            (left..).step_by(64).zip(row).for_each(|(x, &bits)| self.plane.tiles.flip(x, y, bits));
-        }
-        let stage = if seed.width() * seed.height() <= MOST_MERGING_CELLS { 0 } else { STAGES.len() };
-        self.staged(stage, self.batch.goal)
-    }
-
-    /// The outcome of what is on the plane.
-    fn staged(&mut self, stage: usize, goal: Goal) -> Result<SeedOutcome> {
-        let Some((lead, goal)) = STAGES.get(stage).and_then(|&lead| Some((lead, goal.after(lead as u64)?))) else {
-            return self.follow(goal);
-        };
-        let mut populations = [self.plane.tiles.population(); 1 + STAGES[STAGES.len() - 1]];
-        self.plane.tiles.advance_counting(&mut populations[1..=lead], &self.budget)?;
-        let populations = &populations[..lead];
-        let Some(shape) = self.shape() else {
-            return self.staged(stage + 1, goal)?.preceded_by(populations, &self.budget);
-        };
-        let key = (stage as u8, shape);
-        if let Some(known) = self.batch.part(&shape).get(&key) {
-            return known.preceded_by(populations, &self.budget);
-        }
-        self.plane.clear();
-        let left = (SIDE - 16 + i64::from(shape.iter().fold(0, |all, row| all | row).leading_zeros())) / 2;
-        let top = (SIDE - shape.iter().rposition(|&row| row != 0).unwrap_or(0) as i64) / 2;
-        (top..).zip(shape).for_each(|(y, row)| self.plane.tiles.flip(left, y, row.into()));
-        let later = self.staged(stage + 1, goal)?;
-        let outcome = later.preceded_by(populations, &self.budget)?;
-        let mut part = self.batch.part(&shape);
-        if part.len() >= self.batch.part_capacity {
-            part.clear();
-        }
-        part.insert(key, later);
-        Ok(outcome)
-    }
-
-    /// The canonical form of what is on the plane under the rule's symmetries, if it is small enough.
-    fn shape(&mut self) -> Option<SmallShape> {
-        self.cells.clear();
-        let (mut least, mut most) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
-        for ((left, top), rows) in self.plane.tiles.tiles().filter(|(_, rows)| !rows.is_empty()) {
-            for (y, row) in rows.occupied().map(|(y, row)| (top + y as i64, row)) {
-                for x in set_bits(row.into()).map(|bit| left + i64::from(bit)) {
-                    (least, most) = ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)));
-                    self.cells.push((x, y));
+        count: usize,
+        draw: &mut dyn FnMut(usize, &mut Bitmap) -> Result<()>,
+        seed: &mut Bitmap,
+    ) -> Result<impl Iterator<Item = SeedOutcome> + use<>> {
+        let (outcomes, mut places) = (Vec::with_capacity(count + count / 2), Vec::with_capacity(count));
+        let (mut pending, goal) =
+            (Pending { outcomes, arena: self.arena.take(), ..Pending::default() }, self.batch.goal);
+        for number in 0..count {
+            draw(number, seed)?;
+            let (width, height) = (seed.width(), seed.height());
+            places.push(match goal.after(STAGE as u64) {
+                Some(later) if width.max(height) <= 16 && (1..=MOST_MERGING_CELLS).contains(&(width * height)) => {
+                    let shape = std::array::from_fn(|y| if y < height { seed.row(y)[0] as u16 } else { 0 });
+                    self.merge(&shape, 1, later, &mut pending)?
                 }
+                _ => self.start(seed, goal, &mut pending)?,
+            });
+        }
+        if let Some(arena) = &mut pending.arena {
+            arena.finish(&mut self.follower, &mut pending.outcomes)?;
+        }
+        for (place, populations, later) in std::mem::take(&mut pending.leads) {
+            pending.outcomes[place] = Some(pending.outcome(later).preceded_by(&populations, &self.follower.budget)?);
+        }
+        for (key, &place) in &pending.new {
+            let mut part = self.batch.part(key);
+            if part.len() >= self.batch.part_capacity {
+                part.clear();
             }
+            part.insert(*key, pending.outcome(place).clone());
         }
-        if self.cells.is_empty() {
-            return Some(SmallShape::default());
+        self.arena = pending.arena.take();
+        Ok(places.into_iter().filter_map(move |place| pending.outcomes[place].take()))
+    }
+
+    /// Runs `shape` through stage number `stage`, after which `goal` is left, and gives the place of its outcome.
+    fn merge(&mut self, shape: &SmallShape, stage: u8, goal: Goal, pending: &mut Pending) -> Result<usize> {
+        let (populations, later) = self.stepper.run(shape);
+        let later = match later {
+            Later::Large(pattern) => self.start(&pattern, goal, pending)?,
+            Later::Small(shape) => {
+                let key = (shape, stage);
+                if let Some(known) = self.batch.part(&key).get(&key) {
+                    return Ok(pending.push(Some(known.preceded_by(&populations, &self.follower.budget)?)));
+                }
+                let place = match (pending.new.get(&key), goal.after(STAGE as u64).filter(|_| stage < STAGES)) {
+                    (Some(&place), _) => place,
+                    (None, Some(goal)) => self.merge(&shape, stage + 1, goal, pending)?,
+                    (None, None) => self.start(&shape_bitmap(&shape), goal, pending)?,
+                };
+                *pending.new.entry(key).or_insert(place)
+            }
+        };
+        let place = pending.push(None);
+        pending.leads.push((place, populations, later));
+        Ok(place)
+    }
+
+    /// Sets `pattern` going on the engine that suits it, and gives the place of its outcome.
+    fn start(&mut self, pattern: &Bitmap, goal: Goal, pending: &mut Pending) -> Result<usize> {
+        if !Arena::suits(pattern, goal, &self.follower.budget) {
+            return Ok(pending.push(Some(self.follower.on_plane(pattern, goal)?)));
         }
-        if most.0 - least.0 >= 16 || most.1 - least.1 >= 16 {
-            return None;
-        }
-        let bounds = Rect { x: least.0, y: least.1, width: most.0 - least.0 + 1, height: most.1 - least.1 + 1 };
-        Some(small_canonical(&self.cells, bounds, &self.batch.symmetries))
+        let place = pending.push(None);
+        let arena = pending.arena.get_or_insert_with(|| Arena::new(&self.batch.rule, self.stepper.level));
+        arena.add(place, pattern, goal, &mut self.follower, &mut pending.outcomes).map(|()| place)
     }
 }

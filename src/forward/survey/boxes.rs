@@ -6,43 +6,61 @@
 use crate::Symmetry;
 use crate::pattern::{Bitmap, set_bits};
 
-/// Six bytes of an index. A larger box would take years.
+/// A larger box would take years.
 pub(super) const MOST_CELLS: u64 = 48;
 
 pub(super) struct Boxed {
     width: u32,
     height: u32,
-    /// The cells of the leftmost column.
-    left: u64,
     /// `None` if no two seeds are alike.
-    maps: Option<Vec<Map>>,
+    images: Option<Images>,
 }
 
-/// A symmetry of the whole box, or, if it transposes, of the largest square in its top left corner.
-struct Map {
-    symmetry: Symmetry,
-    frame: (u32, u32),
-    /// The image of each byte of an index.
-    bytes: [[u64; 256]; MOST_CELLS as usize / 8],
+/// A seed's images under eight symmetries, among which a rule with fewer has repeats. They are all worked out at once,
+/// since a branch after each would mostly be mispredicted.
+struct Images {
+    /// For each byte of an index. A symmetry that transposes acts on the largest square in the box's top left corner.
+    bytes: Vec<[[u64; 8]; 256]>,
+    transposes: [bool; 8],
+    /// By a seed's height and width: the shift that takes each image to the top left corner, and all ones for each that
+    /// does not fit in the box.
+    by_size: Vec<([u32; 8], [u64; 8])>,
+}
+
+impl Images {
+    fn new(width: u32, height: u32, symmetries: &[Symmetry]) -> Images {
+        let symmetries: [Symmetry; 8] = std::array::from_fn(|at| symmetries[at % symmetries.len()]);
+        let frame = |symmetry: Symmetry| {
+            if symmetry.transpose { (width.min(height), width.min(height)) } else { (width, height) }
+        };
+        let image = |symmetry: Symmetry, bits: u64| -> u64 {
+            let (cells, (right, bottom)) = (set_bits(bits).map(|bit| (bit % width, bit / width)), frame(symmetry));
+            let cells = cells.filter(|&(x, y)| x < right && y < bottom);
+            let images = cells.map(|(x, y)| symmetry.apply_in((right.into(), bottom.into()), x.into(), y.into()));
+            images.map(|(x, y)| 1 << (y * i64::from(width) + x)).sum()
+        };
+        let byte =
+            |byte: u32| std::array::from_fn(|bits| symmetries.map(|each| image(each, (bits as u64) << (8 * byte))));
+        let by_size = |size: u32| {
+            let (columns, rows) = (size % width + 1, size / width + 1);
+            let fits = |symmetry: Symmetry| columns <= frame(symmetry).0 && rows <= frame(symmetry).1;
+            let corners = 1 | 1 << (columns - 1 + (rows - 1) * width) | 1 << (columns - 1) | 1 << ((rows - 1) * width);
+            (
+                symmetries.map(|symmetry| if fits(symmetry) { image(symmetry, corners).trailing_zeros() } else { 0 }),
+                symmetries.map(|symmetry| if fits(symmetry) { 0 } else { u64::MAX }),
+            )
+        };
+        Images {
+            bytes: (0..(width * height).div_ceil(8)).map(byte).collect(),
+            transposes: symmetries.map(|symmetry| symmetry.transpose),
+            by_size: (0..width * height).map(by_size).collect(),
+        }
+    }
 }
 
 impl Boxed {
     pub fn new(width: u32, height: u32, symmetries: Option<&[Symmetry]>) -> Boxed {
-        let map = |&symmetry: &Symmetry| {
-            let frame = if symmetry.transpose { (width.min(height), width.min(height)) } else { (width, height) };
-            let image = |(x, y): (u32, u32)| {
-                let (x, y) = symmetry.apply_in((frame.0.into(), frame.1.into()), x.into(), y.into());
-                1 << (y * i64::from(width) + x)
-            };
-            let images = |bits: u64| -> u64 {
-                let cells = set_bits(bits).map(|bit| (bit % width, bit / width));
-                cells.filter(|&(x, y)| x < frame.0 && y < frame.1).map(image).sum()
-            };
-            let bytes = std::array::from_fn(|byte| std::array::from_fn(|bits| images((bits as u64) << (8 * byte))));
-            Map { symmetry, frame, bytes }
-        };
-        let left = (0..height).map(|y| 1 << (y * width)).sum();
-        Boxed { width, height, left, maps: symmetries.map(|symmetries| symmetries.iter().map(map).collect()) }
+        Boxed { width, height, images: symmetries.map(|symmetries| Images::new(width, height, symmetries)) }
     }
 
     pub fn count(&self) -> u64 {
@@ -66,35 +84,29 @@ impl Boxed {
     }
 
     /// Calls `visit` with each index of the class, if `index` is its lowest.
+    #[inline]
     pub fn class(&self, index: u64, mut visit: impl FnMut(u64)) {
-        let Some(maps) = self.maps.as_ref().filter(|_| index != 0) else { return visit(index) };
-        if index & self.left == 0 || index.trailing_zeros() >= self.width {
+        let Some(Images { bytes, transposes, by_size }) = self.images.as_ref().filter(|_| index != 0) else {
+            return visit(index);
+        };
+        let row = (1 << self.width) - 1;
+        let columns = (0..self.height).fold(0, |all, y| all | index >> (y * self.width)) & row;
+        let (width, height) = (columns.ilog2() + 1, index.ilog2() / self.width + 1);
+        let (shifts, misfits) = &by_size[((height - 1) * self.width + width - 1) as usize];
+        let mut images = [0; 8];
+        for (table, byte) in bytes.iter().zip(index.to_le_bytes()) {
+            (0..8).for_each(|at| images[at] |= table[usize::from(byte)][at]);
+        }
+        (0..8).for_each(|at| images[at] = images[at] >> shifts[at] | misfits[at]);
+        if (columns & 1 == 0) | (index & row == 0) | (images.into_iter().fold(index, u64::min) < index) {
             return;
         }
-        let width = (1..=self.width).rfind(|x| index >> (x - 1) & self.left != 0).expect("the seed is not empty");
-        let height = index.ilog2() / self.width + 1;
-        let (mut images, mut found) = ([0; 8], 0);
-        let mut sizes = [(0, 0); 8];
-        for Map { symmetry, frame, bytes } in maps {
-            if width > frame.0 || height > frame.1 {
-                continue;
-            }
-            let (size, signs) =
-                (if symmetry.transpose { (height, width) } else { (width, height) }, symmetry.apply(1, 1));
-            let gap = |sign: i64, frame: u32, size: u32| if sign < 0 { frame - size } else { 0 };
-            let image = bytes.iter().zip(index.to_le_bytes()).fold(0, |all, (table, byte)| all | table[byte as usize]);
-            let image = image >> (gap(signs.1, frame.1, size.1) * self.width + gap(signs.0, frame.0, size.0));
-            if image < index {
-                return;
-            }
-            if !images[..found].contains(&image) {
-                (images[found], sizes[found]) = (image, size);
-                found += 1;
-            }
-        }
-        for (image, (width, height)) in images.into_iter().zip(sizes).take(found) {
-            for y in 0..=self.height - height {
-                (0..=self.width - width).for_each(|x| visit(image << (y * self.width + x)));
+        for (at, &image) in images.iter().enumerate() {
+            if image != u64::MAX && !images[..at].contains(&image) {
+                let (width, height) = if transposes[at] { (height, width) } else { (width, height) };
+                for y in 0..=self.height - height {
+                    (0..=self.width - width).for_each(|x| visit(image << (y * self.width + x)));
+                }
             }
         }
     }

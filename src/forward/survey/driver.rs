@@ -38,7 +38,7 @@ pub(super) fn run(
     }
 
     // Half of the memory is for the seeds that are remembered, and most of the rest for the lists.
-    let batch = Batch::new(seeds.rule, question.until, budget).with_census(question.census.is_some());
+    let batch = Batch::new(seeds.rule, question.until, question.census.is_some(), budget);
     let for_lists = budget.clone().with_memory(budget.memory() / 2);
     let writes_rows = checkpoint.as_ref().map_or(csv.is_some(), SavedSurvey::keeps_rows);
     let shared = SharedWork { question: &question, seeds: &seeds, batch, writes_rows, bar: Mutex::new(tally.bar()) };
@@ -102,8 +102,9 @@ fn piece_length(seeds: &SeedSet, total: u64, budget: &Budget) -> u64 {
     const WAITING_BYTES: u64 = 256 * 256;
     let cells = u64::from(seeds.size.0) * u64::from(seeds.size.1);
     let usual = match (seeds.are_soups(), seeds.rule == crate::Rule::LIFE && seeds.grid.is_plane()) {
-        (false, _) => 2048,
-        // The arena runs below its pace while the last soups of a piece end.
+        // The arena runs below its pace while the last seeds of a piece end.
+        (false, true) => 16 << 10,
+        (false, false) => 2048,
         (true, true) => ((128 << 10) / cells).min(512),
         (true, false) => ((16 << 10) / cells).min(256),
     };

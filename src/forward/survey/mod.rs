@@ -7,11 +7,13 @@ mod boxes;
 mod checkpoint;
 mod driver;
 mod finds;
+mod follower;
 mod migration;
 mod options;
 mod question;
 mod rows;
 mod seed_set;
+mod small;
 mod tally;
 mod worker;
 

@@ -97,6 +97,7 @@ impl SeedSet {
     }
 
     /// Calls `visit` with the index of each seed that seed `index` is run for: none, if another is run for it.
+    #[inline]
     pub fn class(&self, index: u64, mut visit: impl FnMut(u64)) {
         if let (SeedKind::Boxed(boxed), None) = (&self.kind, self.replay) {
             boxed.class(index, visit)

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fastrand::Rng;
 
 use super::batch::Batch;
+use super::follower::Follower;
 use super::*;
+use crate::forward::trace::Goal;
 use crate::forward::{CensusOptions, Trace, TraceOptions, census, trace};
 use crate::pattern::{Bitmap, Cells};
 use crate::{Grid, Limit, Rule, Shard, format, reference, simd};
@@ -200,7 +202,7 @@ fn a_census_is_the_sum_of_each_seeds_however_it_is_split() {
 
 #[test]
 fn the_arena_agrees_with_the_general_tracer_on_every_path() {
-    let (mut random, budget) = (Rng::with_seed(2), Budget::default());
+    let mut random = Rng::with_seed(2);
     for round in 0..14 {
         let (width, height) = [(16, 16), (70, 9), (7, 40)][round % 3];
         let mut options = SurveyOptions { max_population: Some(20_000), ..Default::default() };
@@ -215,36 +217,56 @@ fn the_arena_agrees_with_the_general_tracer_on_every_path() {
         }
         let seeds = soups([200, 40, 40, 30, 40].get(round).map_or(10, |&count| count), width, height, 0.5);
         let (goal, seeds) = (SurveyQuestion::new(&seeds, &options).unwrap().until, source(&seeds, &options));
-        let batch = Batch::new(options.rule, goal, &budget);
+        let seeds: Vec<_> = (0..seeds.count()).map(|index| draw(&seeds, index)).collect();
+        assert_agrees_with_the_general_tracer(&seeds, options.rule, goal);
+    }
+}
+
+fn assert_agrees_with_the_general_tracer(seeds: &[Bitmap], rule: Rule, goal: Goal) {
+    let budget = Budget::default().with_memory(1 << 30);
+    let mut follower = Follower::new(&rule, false, budget.clone());
+    let wanted: Vec<_> = seeds.iter().map(|seed| follower.on_plane(seed, goal).unwrap().fate.trace()).collect();
+    for level in simd::levels() {
+        let batch = Batch::new(rule, goal, false, &budget);
         let mut runner = batch.runner(budget.clone());
-        let wanted: Vec<_> = (0..seeds.count()).map(|index| runner.trace(&draw(&seeds, index)).unwrap()).collect();
-        for level in simd::levels() {
-            let (mut arena, draw) = (arena::Arena::new(&options.rule, level), |i, seed: &mut _| seeds.draw(i, seed));
-            let outcomes = arena.run(0..seeds.count(), draw, &mut seeds.blank(), &mut runner).unwrap();
-            assert_eq!(outcomes.len(), wanted.len());
-            for (index, outcome) in outcomes {
-                assert_eq!(outcome.fate.trace(), wanted[index as usize], "soup {index} of round {round}");
-            }
+        runner.stepper.level = level;
+        // The second time, small seeds are remembered.
+        for seeds in [seeds, &seeds[..seeds.len().min(4)]] {
+            let draw = &mut |number: usize, seed: &mut Bitmap| {
+                seed.clone_from(&seeds[number]);
+                Ok(())
+            };
+            let outcomes = runner.outcomes(seeds.len(), draw, &mut Bitmap::default()).unwrap();
+            let traces: Vec<_> = outcomes.map(|outcome| outcome.fate.trace()).collect();
+            assert_eq!(traces, wanted[..seeds.len()], "{rule} to {goal:?} on {level:?}");
         }
+    }
+}
+
+#[test]
+fn small_seeds_that_merge_agree_with_the_general_tracer_on_every_path() {
+    let mut random = Rng::with_seed(5);
+    for round in 0..24 {
+        let rule = if round < 4 { Rule::LIFE } else { reference::random_rule(&mut random) };
+        let (width, height) = [(3, 3), (16, 4), (4, 16), (5, 2)][round % 4];
+        let seeds = source(&soups(if round < 4 { 200 } else { 30 }, width, height, 0.5), &Default::default());
+        let seeds: Vec<_> = (0..seeds.count()).map(|index| draw(&seeds, index)).collect();
+        let last = if round < 4 { 321 } else { random.u64(..100) };
+        assert_agrees_with_the_general_tracer(&seeds, rule, Goal::Generation(last));
     }
 }
 
 #[test]
 fn a_stream_of_gliders_out_of_the_arena_stays_exact() {
     // A soup grows beside a gun, and may stop it or hit its gliders.
-    let (budget, gun) = (Budget::default(), format::load("simkin-glider-gun", &Default::default()).unwrap());
-    let batch = Batch::new(Rule::LIFE, crate::forward::trace::Goal::Generation(3000), &budget);
-    let (mut runner, cells) = (batch.runner(budget.clone()), gun.cells().unwrap());
-    let draw = |index: u64, seed: &mut Bitmap| {
-        let spark = reference::soup(&mut Rng::with_seed(index), 16, 16, 0.5).translated(60, 50);
-        *seed = Bitmap::from_fn(80, 70, |x, y| [&*cells, &spark].iter().any(|part| part.contains(x as i64, y as i64)));
+    let gun = format::load("simkin-glider-gun", &Default::default()).unwrap().live_cells().unwrap();
+    let seed = |index: u64| {
+        let (mut seed, spark) = (Bitmap::new(80, 70), reference::soup(&mut Rng::with_seed(index), 16, 16, 0.5));
+        let cells = spark.iter().map(|(x, y)| (x + 60, y + 50)).chain(gun.iter().copied());
+        cells.for_each(|(x, y)| seed.set(x as usize, y as usize, true));
+        seed
     };
-    let mut seed = Bitmap::default();
-    let outcomes = arena::Arena::new(&Rule::LIFE, simd::best()).run(0..24, draw, &mut seed, &mut runner).unwrap();
-    for (index, outcome) in outcomes {
-        draw(index, &mut seed);
-        assert_eq!(outcome.fate.trace(), runner.trace(&seed).unwrap(), "soup {index}");
-    }
+    assert_agrees_with_the_general_tracer(&Vec::from_iter((0..24).map(seed)), Rule::LIFE, Goal::Generation(3000));
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
-use super::arena::Arena;
-use super::batch::{Batch, SeedOutcome, SeedRunner};
+use super::batch::{Batch, SeedRunner};
 use super::finds::Finds;
+use super::follower::SeedOutcome;
 use super::question::SurveyQuestion;
 use super::rows;
 use super::seed_set::SeedSet;
@@ -15,7 +15,7 @@ use super::tally::Standing;
 use crate::forward::census::object::description;
 use crate::forward::trace::Trace;
 use crate::pattern::Bitmap;
-use crate::{Budget, Limit, Result, simd};
+use crate::{Budget, Limit, Result};
 
 /// What some consecutive positions of a shard came to.
 #[derive(Default)]
@@ -39,48 +39,39 @@ pub(super) struct SharedWork<'a> {
 pub(super) struct SurveyWorker<'a> {
     shared: &'a SharedWork<'a>,
     runner: SeedRunner<'a>,
-    arena: Option<Arena>,
     /// The seeds of the piece that may enter the table: the best standing that each may have, and its place in the piece.
     contenders: Vec<(Standing, usize)>,
     seed: Bitmap,
-    class: Vec<u64>,
 }
 
 impl<'a> SurveyWorker<'a> {
     pub fn new(shared: &'a SharedWork<'a>, budget: Budget) -> SurveyWorker<'a> {
-        let seeds = shared.seeds;
-        let has_arena =
-            seeds.are_soups() && seeds.grid.is_plane() && Arena::suits(seeds.size, shared.question.until, &budget);
-        let (arena, runner) = (has_arena.then(|| Arena::new(&seeds.rule, simd::best())), shared.batch.runner(budget));
-        SurveyWorker { shared, runner, arena, contenders: Vec::new(), seed: seeds.blank(), class: Vec::new() }
+        SurveyWorker { shared, runner: shared.batch.runner(budget), contenders: Vec::new(), seed: shared.seeds.blank() }
     }
 
     pub fn run(&mut self, positions: impl Iterator<Item = u64>) -> Result<PieceResult> {
         let SharedWork { seeds, question, .. } = self.shared;
-        let (mut piece, indices) = (PieceResult::default(), positions.map(|position| seeds.index(position)));
+        let (mut piece, mut classes) = (PieceResult::default(), Vec::new());
+        for index in positions.map(|position| seeds.index(position)) {
+            let mut weight = 0;
+            seeds.class(index, |_| weight += 1);
+            classes.extend((weight > 0).then_some((index, weight)));
+        }
         let bar = *self.shared.bar.lock().expect("nothing panics while holding the bar");
-        if let Some(arena) = &mut self.arena {
-            let draw = |index, seed: &mut Bitmap| seeds.draw(index, seed);
-            let mut outcomes = arena.run(indices, draw, &mut self.seed, &mut self.runner)?;
-            outcomes.sort_by_cached_key(|&(index, _)| index);
-            for (index, outcome) in outcomes {
-                self.class.clear();
-                self.class.push(index);
-                self.add(index, outcome, bar, &mut piece)?;
+        piece.traces.reserve(classes.len());
+        if seeds.grid.is_plane() {
+            let draw = &mut |number: usize, seed: &mut Bitmap| {
+                seeds.draw(classes[number].0, seed);
+                Ok(())
+            };
+            for (&class, outcome) in classes.iter().zip(self.runner.outcomes(classes.len(), draw, &mut self.seed)?) {
+                self.add(class, outcome, bar, &mut piece)?;
             }
         } else {
-            for index in indices {
-                self.class.clear();
-                seeds.class(index, |member| self.class.push(member));
-                if self.class.is_empty() {
-                    continue;
-                }
-                seeds.draw(index, &mut self.seed);
-                let outcome = match seeds.grid.is_plane() {
-                    true => self.runner.outcome(&self.seed)?,
-                    false => self.runner.outcome_on_board(&seeds.pattern(&self.seed)?)?,
-                };
-                self.add(index, outcome, bar, &mut piece)?;
+            for class in classes {
+                seeds.draw(class.0, &mut self.seed);
+                let outcome = self.runner.follower.on_board(&seeds.pattern(&self.seed)?, question.until)?;
+                self.add(class, outcome, bar, &mut piece)?;
             }
         }
 
@@ -92,7 +83,7 @@ impl<'a> SurveyWorker<'a> {
                 break;
             }
             let (index, _, trace) = &mut piece.traces[place];
-            let whole = seeds.trace(*index, question.until.relaxed(), &self.runner.budget)?;
+            let whole = seeds.trace(*index, question.until.relaxed(), &self.runner.follower.budget)?;
             (trace.settled, trace.cycle) = (whole.settled, whole.cycle);
             seeds.draw(*index, &mut self.seed);
             if seeds.likeness(&self.seed).is_none_or(|shape| shapes.insert(shape)) {
@@ -103,19 +94,22 @@ impl<'a> SurveyWorker<'a> {
         Ok(piece)
     }
 
-    /// Adds the outcome of seed `index` and its class.
+    /// Adds the outcome of seed `index` and its class of `weight` seeds.
     fn add(
         &mut self,
-        index: u64,
+        (index, weight): (u64, u64),
         SeedOutcome { fate, objects }: SeedOutcome,
         bar: Standing,
         piece: &mut PieceResult,
     ) -> Result<()> {
         let SharedWork { seeds, question, writes_rows, .. } = self.shared;
-        let (mut trace, weight) = (fate.trace(), self.class.len() as u64);
+        let mut trace = fate.trace();
         if fate.growth.is_some() {
             // The start of its growth is known only from where the general tracer took over.
-            trace = Trace { gave_up: Some(Limit::Reach), ..seeds.trace(index, question.until, &self.runner.budget)? };
+            trace = Trace {
+                gave_up: Some(Limit::Reach),
+                ..seeds.trace(index, question.until, &self.runner.follower.budget)?
+            };
         } else if fate.lifespan.is_some() && fate.gave_up.is_none() && !question.completes_table_last() {
             let at_best = Standing::of(question.rank, index, &Trace { settled: Some(fate.settled_by), ..fate.trace() });
             self.contenders.extend((at_best < bar).then_some((at_best, piece.traces.len())));
@@ -127,8 +121,9 @@ impl<'a> SurveyWorker<'a> {
             }
         }
         if *writes_rows {
-            let figures = rows::figures(&trace);
-            for &member in &self.class {
+            let (figures, mut class) = (rows::figures(&trace), Vec::new());
+            seeds.class(index, |member| class.push(member));
+            for member in class {
                 seeds.draw(member, &mut self.seed);
                 rows::write(&mut piece.rows, member, &figures, &self.seed)?;
             }

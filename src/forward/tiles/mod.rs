@@ -20,7 +20,7 @@ use fearless_simd::Level;
 
 use parts::sweep_in_parts;
 pub(crate) use reading::Texture;
-pub(crate) use rows::{SIDE, TileRows};
+pub(crate) use rows::{SIDE, TileRows, step_alone};
 use store::{Phase, TileIndex, TileStore};
 use sweep::{Previous, Share, sweep};
 

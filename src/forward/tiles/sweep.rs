@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x8};
 
 use super::halves::{self, EDITED, Reach};
-use super::rows::{TileRows, lined_up, margin};
+use super::rows::{TileRows, lined_up, margin, population};
 use super::store::{Links, TileIndex};
 use crate::forward::kernel::{Kernel, Logic, with_logic};
 
@@ -98,7 +98,7 @@ fn sweep_with<S: Simd, L: Logic, const FORWARD: bool>(
                 (any(simd, upper | lower), [any(simd, (upper | lower) & margin), edge != 0, edge & margin != 0])
             };
             if counting {
-                let population = population(simd, target);
+                let population = population(target.vectors(simd));
                 swept.growth += i64::from(population) - i64::from(populations[local]);
                 populations[local] = population;
             }
@@ -184,14 +184,4 @@ fn wake(woken: bool, tile: TileIndex) -> u64 {
 #[inline(always)]
 fn any<S: Simd>(simd: S, cells: u32x8<S>) -> bool {
     cells.simd_eq(u32x8::splat(simd, 0)).to_bitmask() != 0xff
-}
-
-#[inline(always)]
-fn population<S: Simd>(simd: S, rows: &TileRows) -> u16 {
-    let [a, b, c, d] = [load(simd, rows, 0), load(simd, rows, 1), load(simd, rows, 2), load(simd, rows, 3)];
-    let bytes = a.to_bytes().count_ones() + b.to_bytes().count_ones() + c.to_bytes().count_ones();
-    let bytes: u32x8<S> = (bytes + d.to_bytes().count_ones()).bitcast();
-    // Eight lanes of a byte can reach 256, so the bytes are paired into halves first.
-    let halves = ((bytes & 0x00ff_00ff) + ((bytes >> 8) & 0x00ff_00ff)).reduce_sum();
-    (halves + (halves >> 16)) as u16
 }

@@ -9,21 +9,23 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, SimdBase, SimdFrom, u64x8};
 
-use super::circuit::{Places, RowCircuit, SumBlock};
+use super::circuit::{Operands, Places, RowCircuit, Slot, SumBlock};
 use super::cut::{Lane, RowMap};
 use super::prune::Pairs;
-use super::relation::{Relation, members};
+use super::relation::{Fitting, Relation};
 use crate::backward::count::grading::Grading;
 use crate::backward::count::residues::Scale;
 use crate::backward::count::strip::Wanted;
+use crate::pages::{Pages, prefetch};
 use crate::simd::dispatch;
 use crate::{Budget, Result};
 
 pub(super) const WORDS: usize = 8;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct CacheLine([u64; WORDS]);
+type CacheLine = [u64; WORDS];
+
+/// Room for any slot, so that none needs a check. Only those in use are touched.
+type Slots = [CacheLine; 1 << Slot::BITS];
 
 /// How the ways are kept from overflowing.
 #[derive(Clone, Copy)]
@@ -82,9 +84,9 @@ pub(super) struct BandRow {
 
 /// One thread's memory. It has a layer of ways for each degree of the rows that have been summed over.
 pub(super) struct BatchBuffers {
-    ways: Vec<CacheLine>,
-    next: Vec<CacheLine>,
-    slots: Vec<CacheLine>,
+    ways: Pages<CacheLine>,
+    next: Pages<CacheLine>,
+    slots: Pages<CacheLine>,
 }
 
 /// What is known of the ways before any start is swept.
@@ -110,35 +112,37 @@ impl CutTorus {
     }
 
     fn most_slots(&self) -> usize {
-        self.circuits.iter().flat_map(|circuit| &circuit.blocks).map(SumBlock::slots).max().unwrap_or(0)
+        self.circuits.iter().flat_map(|circuit| &circuit.blocks).map(|block| block.slots).max().unwrap_or(0)
     }
 
     pub(super) fn workspace_bytes(&self) -> u64 {
         ((2 * self.most_lines() + self.most_slots()) * size_of::<CacheLine>()) as u64
     }
 
-    pub(super) fn workspace(&self) -> BatchBuffers {
-        let lines = |count| vec![CacheLine::default(); count];
-        BatchBuffers { ways: lines(self.most_lines()), next: lines(self.most_lines()), slots: lines(self.most_slots()) }
+    pub(super) fn workspace(&self) -> Result<BatchBuffers> {
+        let layers = || Pages::for_random_access(self.most_lines());
+        Ok(BatchBuffers { ways: layers()?, next: layers()?, slots: Pages::new(1 << Slot::BITS)? })
     }
 
     /// Sweeps from all first pairs at once, which outweighs any one start.
     pub(super) fn bound(&self, budget: &Budget) -> Result<Bound> {
         let width = self.upward.width;
         let (mut ways, mut scale, mut seen) = (vec![1u64; self.first.len], Scale::default(), 1);
-        let mut slots = Vec::new();
+        let mut slots = vec![0; self.most_slots()];
         for circuit in &self.circuits {
             budget.check()?;
             let halvings = scale.make_room(ways.iter().fold(0, |all, ways| all | ways), width);
             let mut next = Vec::with_capacity(circuit.outputs);
             for block in &circuit.blocks {
-                slots.clear();
-                slots.push(0);
-                slots.extend(block.inputs.iter().map(|&input| Scale::halve(ways[input as usize], halvings)));
-                for &[a, b] in &block.sums {
-                    slots.push(slots[usize::from(a)] + slots[usize::from(b)]);
+                for (slot, &input) in slots[1..].iter_mut().zip(&block.inputs) {
+                    *slot = Scale::halve(ways[input as usize], halvings);
                 }
-                next.extend(block.outputs.iter().map(|&slot| slots[usize::from(slot)]));
+                for [a, b, _, sum] in block.sums.iter().map(|sum| sum.slots()) {
+                    slots[sum] = slots[a] + slots[b];
+                }
+                next.extend(
+                    block.outputs.iter().map(|terms| terms.slots().map(|term| slots[term]).iter().sum::<u64>()),
+                );
             }
             ways = next;
             seen = ways.iter().fold(seen, |all, ways| all | ways);
@@ -162,18 +166,8 @@ impl CutTorus {
         budget: &Budget,
     ) -> Result<()> {
         let bits = arithmetic.field_bits();
-        let field = |index: usize| (index % WORDS, (index / WORDS) as u32 * bits);
-        space.ways[..self.first.len].fill(CacheLine::default());
-        for (index, lane) in lanes.iter().enumerate() {
-            let ((word, shift), [upper, lower]) = (field(index), lane.pair.map(usize::from));
-            self.downward.for_each(self.opening[0], lower, upper, |third| {
-                self.downward.for_each(self.opening[1], third, lower, |fourth| {
-                    if let Some(place) = self.first.get(third, fourth) {
-                        space.ways[place].0[word] |= 1 << shift;
-                    }
-                });
-            });
-        }
+        self.open(lanes, bits, &mut space.ways[..self.first.len]);
+        let slots = space.slots.first_chunk_mut().expect("there is room for every slot");
         let (mut layers, mut pairs) = (1, self.first.len);
         for circuit in &self.circuits {
             let next_layers = self.grown(layers, circuit);
@@ -187,53 +181,108 @@ impl CutTorus {
                     residue_bits: residue_bits(self.upward.width),
                 };
                 let next = &mut space.next[layer * circuit.outputs..];
-                dispatch!(self.level, simd => row.run(simd, &mut space.slots, next));
+                dispatch!(self.level, simd => row.run(simd, slots, next));
             }
             std::mem::swap(&mut space.ways, &mut space.next);
             (layers, pairs) = (next_layers, circuit.outputs);
         }
-        for (index, start) in
-            lanes.iter().enumerate().flat_map(|(index, lane)| lane.starts.iter().map(move |start| (index, start)))
-        {
-            budget.check()?;
-            let ((word, shift), [upper, lower]) = (field(index), start.pair.map(usize::from));
-            let ways = |place: usize| u128::from(space.ways[place].0[word] >> shift & u64::MAX >> (64 - bits));
-            let (map, weight) = (&self.maps[usize::from(start.map)].0, u128::from(start.weight));
-            let degree = self.grading.degree(upper, self.overlaps[0]) + self.grading.degree(lower, self.overlaps[1]);
-            self.climb(&self.band, [upper, lower], degree, &mut |farthers, nearer, degree| {
-                let place = |farther: usize| self.last.get(map[farther].into(), map[nearer].into());
-                if self.grading.is_idle() {
-                    return totals[0] += weight * members(farthers).filter_map(place).map(ways).sum::<u128>();
-                }
-                for (farther, place) in members(farthers).filter_map(|farther| Some((farther, place(farther)?))) {
-                    let first = degree + self.grading.degree(farther, self.band[self.band.len() - 1].overlap);
-                    for (layer, total) in totals.iter_mut().skip(first).take(layers).enumerate() {
-                        *total += weight * ways(layer * pairs + place);
+        let band: Vec<_> = self.band.iter().map(|row| (row, self.upward.giving(row.wanted))).collect();
+        let (ways, mut ends) = (&space.ways[..], Vec::new());
+        for (index, lane) in lanes.iter().enumerate() {
+            let (word, shift) = field(index, bits);
+            for start in &lane.starts {
+                budget.check()?;
+                let mut add = |ends: &mut Vec<PathEnd>| {
+                    for layer in 0..layers {
+                        let ways = |end: &PathEnd| {
+                            ways[layer * pairs + end.place as usize][word] >> shift & u64::MAX >> (64 - bits)
+                        };
+                        for ends in ends.chunk_by(|a, b| a.degree == b.degree) {
+                            if let Some(total) = totals.get_mut(ends[0].degree as usize + layer) {
+                                *total +=
+                                    u128::from(start.weight) * ends.iter().map(ways).map(u128::from).sum::<u128>();
+                            }
+                        }
                     }
-                }
-            });
+                    ends.clear();
+                };
+                let [upper, lower] = start.pair.map(usize::from);
+                let degree =
+                    self.grading.degree(upper, self.overlaps[0]) + self.grading.degree(lower, self.overlaps[1]);
+                let map = &self.maps[usize::from(start.map)].0;
+                Climb { torus: self, map, ways, ends: &mut ends, add: &mut add }.up(&band, [upper, lower], degree);
+                add(&mut ends);
+            }
         }
         Ok(())
     }
 
-    /// Lists the paths up through `band` from a pair. `visit` gets each set of last rows, the row below them, and the
-    /// degree up to that row.
-    fn climb(
-        &self,
-        band: &[BandRow],
-        [middle, below]: [usize; 2],
-        degree: usize,
-        visit: &mut impl FnMut(&[u64], usize, usize),
-    ) {
-        let (row, rest) = band.split_first().expect("a band has rows");
-        let aboves = self.upward.fitting_among(row.wanted, middle, below, row.pairs.uppers(middle));
-        let aboves = &aboves[..self.upward.words];
-        if rest.is_empty() {
-            return visit(aboves, middle, degree);
+    /// Gives each lane one way to each pair that two rows take it to.
+    fn open(&self, lanes: &[Lane], bits: u32, mut ways: &mut [CacheLine]) {
+        let [to_third, to_fourth] = self.opening.map(|wanted| self.downward.giving(wanted));
+        let (rows, words) = (1usize << self.upward.width, self.upward.words);
+        let (all, mut reaching) = (vec![u64::MAX >> 64usize.saturating_sub(rows); words], vec![Vec::new(); rows]);
+        for (index, Lane { pair: [upper, lower], .. }) in lanes.iter().enumerate() {
+            to_third.for_each((*lower).into(), (*upper).into(), &all, |third| reaching[third].push((index, *lower)));
         }
-        for above in members(aboves) {
-            self.climb(rest, [above, middle], degree + self.grading.degree(above, row.overlap), visit);
+        // Taking one third row at a time keeps its pairs in the cache.
+        for (third, reaching) in reaching.iter().enumerate() {
+            let (first, own) = (self.first.len - ways.len(), self.first.with_upper[third]);
+            let own = ways.split_off_mut(..own).expect("the places are in order of upper row");
+            own.fill(CacheLine::default());
+            for &(index, lower) in reaching {
+                let (word, shift) = field(index, bits);
+                to_fourth.for_each(third, lower.into(), &all, |fourth| {
+                    if let Some(place) = self.first.get(third, fourth) {
+                        own[place - first][word] |= 1 << shift;
+                    }
+                });
+            }
         }
+    }
+}
+
+/// The word and the bit at which a lane's field starts.
+fn field(lane: usize, bits: u32) -> (usize, u32) {
+    (lane % WORDS, (lane / WORDS) as u32 * bits)
+}
+
+/// Where a path through the band meets the sweep, and the degree of its rows.
+struct PathEnd {
+    place: u32,
+    degree: u32,
+}
+
+/// Lists the paths from one start. Their ways are read many at a time, so that the cache's misses overlap.
+struct Climb<'a> {
+    torus: &'a CutTorus,
+    /// Takes the start's rows to those of its lane.
+    map: &'a [u16],
+    ways: &'a [CacheLine],
+    ends: &'a mut Vec<PathEnd>,
+    /// Takes the ends off the list.
+    add: &'a mut dyn FnMut(&mut Vec<PathEnd>),
+}
+
+impl Climb<'_> {
+    fn up(&mut self, band: &[(&BandRow, Fitting)], [middle, below]: [usize; 2], degree: usize) {
+        const AT_ONCE: usize = 256;
+        let ((row, fitting), rest) = band.split_first().expect("a band has rows");
+        let (uppers, grading) = (row.pairs.uppers(middle), self.torus.grading);
+        let degree = |above| if grading.is_idle() { 0 } else { degree + grading.degree(above, row.overlap) };
+        if !rest.is_empty() {
+            return fitting.for_each(middle, below, uppers, |above| self.up(rest, [above, middle], degree(above)));
+        }
+        if self.ends.len() >= AT_ONCE {
+            (self.add)(self.ends);
+        }
+        let lower = self.map[middle].into();
+        fitting.for_each(middle, below, uppers, |above| {
+            if let Some(place) = self.torus.last.get(self.map[above].into(), lower) {
+                prefetch(self.ways, place);
+                self.ends.push(PathEnd { place: place as u32, degree: degree(above) as u32 });
+            }
+        });
     }
 }
 
@@ -249,20 +298,22 @@ struct RowStep<'a> {
 
 impl RowStep<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, slots: &mut [CacheLine], mut next: &mut [CacheLine]) {
-        for block in &self.circuit.blocks {
-            let first_sum = 1 + block.inputs.len();
-            let slots = &mut slots[..block.slots()];
-            self.gather(block, &mut slots[1..first_sum]);
-            for (slot, &[a, b]) in (first_sum..slots.len()).zip(&block.sums) {
-                let sum =
-                    u64x8::simd_from(simd, slots[usize::from(a)].0) + u64x8::simd_from(simd, slots[usize::from(b)].0);
-                sum.store_slice(&mut slots[slot].0);
-            }
+    fn run<S: Simd>(&self, simd: S, slots: &mut Slots, mut next: &mut [CacheLine]) {
+        for (number, block) in self.circuit.blocks.iter().enumerate() {
+            self.gather(block, &mut slots[1..=block.inputs.len()]);
+            let mut coming = self.circuit.blocks.get(number + 1).map_or(&[][..], |block| &block.inputs).iter();
             let outputs;
             (outputs, next) = next.split_at_mut(block.outputs.len());
-            for (output, &slot) in outputs.iter_mut().zip(&block.outputs) {
-                *output = slots[usize::from(slot)];
+            // The compiler does not unroll this loop by itself.
+            let (fours, rest) = block.sums.as_chunks::<4>();
+            for sums in fours {
+                add(simd, sums, slots);
+            }
+            add(simd, rest, slots);
+            for (output, terms) in outputs.iter_mut().zip(&block.outputs) {
+                let [a, b, c, d] = terms.slots();
+                (sum(simd, slots, a, b) + sum(simd, slots, c, d)).store_slice(output);
+                coming.next().inspect(|&&place| prefetch(self.ways, place as usize));
             }
         }
     }
@@ -284,10 +335,23 @@ impl RowStep<'_> {
             // 2^bits is `gap` modulo the prime, so the high bits fold onto the low ones.
             let (bits, gap) = (self.residue_bits, ((1 << self.residue_bits) - prime) as u32);
             for input in inputs {
-                for word in &mut input.0 {
+                for word in input {
                     *word = (*word & ((1 << bits) - 1)) + u64::from((*word >> bits) as u32) * u64::from(gap);
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, sums: &[Operands], slots: &mut Slots) {
+    for operands in sums {
+        let [a, b, _, own] = operands.slots();
+        sum(simd, slots, a, b).store_slice(&mut slots[own]);
+    }
+}
+
+#[inline(always)]
+fn sum<S: Simd>(simd: S, slots: &Slots, a: usize, b: usize) -> u64x8<S> {
+    u64x8::simd_from(simd, slots[a]) + u64x8::simd_from(simd, slots[b])
 }

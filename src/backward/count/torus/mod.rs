@@ -64,7 +64,7 @@ impl TorusPlan {
     pub(super) fn new(strips: Vec<TargetRows>, job: &CountJob) -> Result<Option<Self>> {
         let mut plans = Vec::new();
         for strip in strips {
-            job.budget.afford(prune::bytes(&strip), "the table of this torus's rows")?;
+            job.budget.afford(prune::bytes(&strip) + Relation::bytes(&strip), "the table of this torus's rows")?;
             let upward = Relation::upward(&strip);
             let Some(pruned) = prune::prune(&strip, &upward, job.budget)? else { return Ok(None) };
             let cut = Cut::choose(&strip, &pruned);
@@ -157,6 +157,7 @@ impl TorusPlan {
         let overlap = |y: usize| self.strip.parents[y % height].overlap;
         // Both kinds of pairs, and three tables of places.
         let mut held = prune::bytes(&self.strip) * (1 + u64::from(self.loose.is_some())) / 5 + (12 << (2 * width));
+        held += Relation::bytes(&self.strip);
         let (mut compiled, mut circuits) = (FxHashMap::default(), Vec::new());
         for y in self.swept_rows() {
             job.budget.check()?;
@@ -171,7 +172,6 @@ impl TorusPlan {
             let too_intricate = || Error::gave_up(Limit::Reach, "this rule's rows are too intricate to sweep");
             circuits.push(circuit.clone().ok_or_else(too_intricate)?);
         }
-        let places = |y: usize| Places::new(&swept.pairs[y % height], width);
         let band_row = |y: usize| BandRow {
             wanted: self.strip.rows[y % height],
             pairs: self.pruned.pairs[y % height].clone(),
@@ -182,8 +182,8 @@ impl TorusPlan {
             opening: [cut, cut + 1].map(|y| self.strip.rows[y % height]),
             band: (1..=self.cut.band).map(|back| band_row(cut + height - back)).collect(),
             overlaps: [cut + height - 1, cut].map(overlap),
-            first: places(self.swept_rows().start),
-            last: places(self.swept_rows().end),
+            first: Places::by_upper(&swept.pairs[self.swept_rows().start % height], width),
+            last: Places::by_lower(&swept.pairs[self.swept_rows().end % height], width),
             circuits,
             grading: job.grading,
             maps: self.cut.maps,
@@ -211,12 +211,16 @@ impl Batches<'_> {
         let mut progress = job.checkpoint.load(state)?.unwrap_or_else(fresh);
         let first = progress.batches_done;
         let start = |budget: Budget| {
-            let mut space = self.torus.workspace();
+            let mut space = None;
             move |piece: u64| {
                 let number = first + piece as usize;
                 let (pass, lanes) = (number / self.batches.len(), self.batches[number % self.batches.len()]);
                 let mut tally = vec![0; job.grading.degrees()];
-                self.torus.sweep(lanes, self.arithmetics[pass], &mut space, &mut tally, &budget)?;
+                let space = match &mut space {
+                    Some(space) => space,
+                    none => none.insert(self.torus.workspace()?),
+                };
+                self.torus.sweep(lanes, self.arithmetics[pass], space, &mut tally, &budget)?;
                 Ok((pass, tally))
             }
         };

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::relation::{Relation, RowSet, members};
+use super::relation::{CHUNK, Relation, RowSet, members};
 use crate::backward::count::strip::{ParentRow, TargetRows, Wanted};
+use crate::pattern::{set_bits, transpose};
+use crate::simd::{self, dispatch};
 use crate::{Budget, Result};
 
 /// Further rounds drop too little to pay for themselves.
@@ -34,12 +36,21 @@ impl Pairs {
         Self { words, bits: rows.flat_map(|row| if lower.allows(row) { &uppers } else { &none }).copied().collect() }
     }
 
+    #[inline]
     pub(super) fn uppers(&self, lower: usize) -> &[u64] {
         &self.bits[lower * self.words..][..self.words]
     }
 
-    pub(super) fn contains(&self, upper: usize, lower: usize) -> bool {
-        self.uppers(lower)[upper / 64] >> (upper % 64) & 1 == 1
+    /// The same pairs, with the upper and the lower row exchanged.
+    pub(super) fn exchanged(&self) -> Pairs {
+        let (mut bits, words) = (vec![0; self.bits.len()], self.words);
+        for (upper, lower) in (0..words * words).map(|square| (square / words, square % words)) {
+            let at = |row: usize, down: usize, across: usize| (64 * down + row) * words + across;
+            let mut square = std::array::from_fn(|row| self.bits.get(at(row, lower, upper)).copied().unwrap_or(0));
+            transpose(&mut square);
+            bits[at(0, upper, lower)..].iter_mut().step_by(words).zip(square).for_each(|(word, row)| *word = row);
+        }
+        Pairs { words, bits: bits.into() }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -119,40 +130,35 @@ pub(super) fn prune(strip: &TargetRows, upward: &Relation, budget: &Budget) -> R
 
 /// Keeps the pairs on each side that some pair on the other side continues, and counts the triples.
 fn tighten(link: &Transfer, upward: &Relation) -> (Transfer, u64) {
-    let (rows, words) = (1 << upward.width, upward.words);
+    let (rows, words, fitting) = (1 << upward.width, upward.words, upward.giving(link.wanted));
+    let lowers = link.after.exchanged();
     let tighten_middle = |middle| {
         let (mut aboves, mut belows, mut triples) = (RowSet::default(), RowSet::default(), 0);
-        for_each_below(link, upward, middle, |below, fitting| {
-            belows[below / 64] |= 1 << (below % 64);
-            for (kept, word) in aboves.iter_mut().zip(fitting) {
-                *kept |= word;
-                triples += u64::from(word.count_ones());
-            }
-        });
+        let uppers = link.before.uppers(middle);
+        for (chunk, _) in uppers.chunks(CHUNK).enumerate().filter(|(_, words)| words.iter().any(|&word| word != 0)) {
+            // Counting bits is one instruction only on the wider instruction sets.
+            dispatch!(simd::best(), _ => {
+                let (fits, mut kept) = (fitting.chunk(chunk, middle, uppers), [0; CHUNK]);
+                for (word, (&lowers, belows)) in lowers.uppers(middle).iter().zip(&mut belows).enumerate() {
+                    for bit in set_bits(lowers) {
+                        let rows = fits(64 * word + bit as usize);
+                        (0..CHUNK).for_each(|word| kept[word] |= rows[word]);
+                        let count: u32 = rows.iter().map(|word| word.count_ones()).sum();
+                        (triples, *belows) = (triples + u64::from(count), *belows | u64::from(count > 0) << bit);
+                    }
+                }
+                aboves[CHUNK * chunk..][..CHUNK].copy_from_slice(&kept);
+            });
+        }
         (aboves, belows, triples)
     };
     let middles: Vec<_> = (0..rows).into_par_iter().with_min_len(ROWS_PER_TASK).map(tighten_middle).collect();
-    let (mut before, mut after, mut total) = (Vec::new(), vec![0; rows * words], 0);
-    for (middle, (aboves, belows, triples)) in middles.iter().enumerate() {
+    let (mut before, mut after, mut total) = (Vec::new(), Vec::new(), 0);
+    for (aboves, belows, triples) in &middles {
         before.extend(&aboves[..words]);
-        members(&belows[..words]).for_each(|below| after[below * words + middle / 64] |= 1 << (middle % 64));
+        after.extend(&belows[..words]);
         total += triples;
     }
     let pairs = |bits: Vec<u64>| Pairs { words, bits: bits.into() };
-    (Transfer { wanted: link.wanted, before: pairs(before), after: pairs(after) }, total)
-}
-
-/// Calls `visit` with each row that can follow `middle`, and the rows that can then precede it.
-pub(super) fn for_each_below(link: &Transfer, upward: &Relation, middle: usize, mut visit: impl FnMut(usize, &[u64])) {
-    let mut aboves = RowSet::default();
-    aboves[..upward.words].copy_from_slice(link.before.uppers(middle));
-    if aboves == RowSet::default() {
-        return;
-    }
-    for below in (0..1 << upward.width).filter(|&below| link.after.contains(middle, below)) {
-        let mut fitting = aboves;
-        if upward.keep_fitting(link.wanted, middle, below, &mut fitting) {
-            visit(below, &fitting[..upward.words]);
-        }
-    }
+    (Transfer { wanted: link.wanted, before: pairs(before), after: pairs(after).exchanged() }, total)
 }

@@ -1,6 +1,9 @@
 //! Which three rows of a torus give a wanted row, as sets of rows.
 
+use std::sync::OnceLock;
+
 use crate::backward::count::strip::{TargetRows, Wanted};
+use crate::pattern::set_bits;
 
 /// The widest ring. Its 4^10 pairs of rows take 64 MB a batch.
 pub(crate) const MAX_WIDTH: usize = 10;
@@ -9,16 +12,18 @@ pub(crate) const MAX_WIDTH: usize = 10;
 pub(super) type RowSet = [u64; (1 << MAX_WIDTH) / 64];
 
 /// The part of a set that is narrowed at once.
-type Chunk = [u64; CHUNK];
-const CHUNK: usize = 4;
+pub(super) type Chunk = [u64; CHUNK];
+pub(super) const CHUNK: usize = 4;
+
+/// The columns that one look-up checks. They depend on two more cells of each row, and a larger table would leave the
+/// cache.
+const GROUP: usize = 3;
+const GROUPS: usize = MAX_WIDTH.div_ceil(GROUP);
+const WINDOWS: usize = 1 << (GROUP + 2);
 
 /// The members of a set of numbers stored as bits, in increasing order.
 pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(index, &word)| {
-        let nonzero = |word: u64| (word != 0).then_some(word);
-        std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1)))
-            .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-    })
+    set.iter().enumerate().flat_map(|(index, &word)| set_bits(word).map(move |bit| 64 * index + bit as usize))
 }
 
 /// Given a middle row and the row on one side of it, finds every row that fits on the other side.
@@ -26,80 +31,108 @@ pub(super) struct Relation {
     pub(super) width: usize,
     /// The words in use in a set of rows.
     pub(super) words: usize,
-    /// For each chunk and column, and each wanted state (dead, live, either) with three cells of each known row.
-    fitting: Vec<[Chunk; 3 * 64]>,
+    /// For each column, the rows that give a live cell with three cells of each known row.
+    living: Vec<[RowSet; 64]>,
+    /// For each group of columns and what is wanted there, the rows that fit each window on the two known rows.
+    tables: Vec<OnceLock<Vec<Table>>>,
+}
+
+/// One chunk of a set for each window on the middle row and on the other known one.
+type Table = [[Chunk; WINDOWS]; WINDOWS];
+
+/// A [`Relation`] for one wanted row.
+pub(super) struct Fitting<'a> {
+    width: usize,
+    tables: [&'a [Table]; GROUPS],
 }
 
 impl Relation {
     /// Finds the rows above.
     pub(super) fn upward(strip: &TargetRows) -> Self {
-        Self::new(strip.width, |free, middle, known| strip.next(free, middle, known))
+        Self::new(strip.width, &|free, middle, known| strip.next(free, middle, known))
     }
 
     /// Finds the rows below.
     pub(super) fn downward(strip: &TargetRows) -> Self {
-        Self::new(strip.width, |free, middle, known| strip.next(known, middle, free))
+        Self::new(strip.width, &|free, middle, known| strip.next(known, middle, free))
     }
 
-    fn new(width: usize, next: impl Fn(usize, usize, usize) -> bool) -> Self {
-        let words = (1usize << width).div_ceil(64);
-        let blank = std::array::from_fn(|case| [if case < 2 * 64 { 0 } else { u64::MAX }; CHUNK]);
-        let mut fitting = vec![blank; words.div_ceil(CHUNK) * width];
-        for (x, row) in (0..width).flat_map(|x| (0..1 << width).map(move |row| (x, row))) {
-            for cells in 0..64 {
-                let live = next(wrapped(row, width) >> x & 7, cells >> 3, cells & 7);
-                let chunk = &mut fitting[row / 64 / CHUNK * width + x][usize::from(live) * 64 + cells];
-                chunk[row / 64 % CHUNK] |= 1 << (row % 64);
+    fn new(width: usize, next: &dyn Fn(usize, usize, usize) -> bool) -> Self {
+        let column = |x: usize| {
+            let mut by_cells = [RowSet::default(); 8];
+            (0..1 << width).for_each(|row| by_cells[wrapped(row, width) >> x & 7][row / 64] |= 1 << (row % 64));
+            std::array::from_fn(|known| {
+                let living = (0..8).filter(|&free| next(free, known >> 3, known & 7));
+                living.fold(RowSet::default(), |all, free| std::array::from_fn(|word| all[word] | by_cells[free][word]))
+            })
+        };
+        let (words, tables) = ((1usize << width).div_ceil(64), vec![OnceLock::new(); GROUPS << (2 * GROUP)]);
+        Self { width, words, living: (0..width).map(column).collect(), tables }
+    }
+
+    /// The most memory that the tables for `strip` take.
+    pub(super) fn bytes(strip: &TargetRows) -> u64 {
+        let tables = GROUPS * strip.rows.len().min(3usize.pow(GROUP as u32));
+        (tables * size_of::<Table>() * (1usize << strip.width).div_ceil(64 * CHUNK)) as u64
+    }
+
+    pub(super) fn giving(&self, wanted: Wanted) -> Fitting<'_> {
+        let table = |group: usize| {
+            let [care, live] = [wanted.care, wanted.live].map(|bits| (bits as usize >> (GROUP * group)) % (1 << GROUP));
+            &self.tables[(group << GROUP | care) << GROUP | live].get_or_init(|| self.table(group, care, live))[..]
+        };
+        Fitting { width: self.width, tables: std::array::from_fn(table) }
+    }
+
+    fn table(&self, group: usize, care: usize, live: usize) -> Vec<Table> {
+        let mut tables = vec![[[[u64::MAX; CHUNK]; WINDOWS]; WINDOWS]; self.words.div_ceil(CHUNK)];
+        for x in (0..GROUP).filter(|x| care >> x & 1 == 1) {
+            let (living, dead) = (&self.living[GROUP * group + x], if live >> x & 1 == 1 { 0 } else { u64::MAX });
+            for (at, rows) in tables.as_flattened_mut().as_flattened_mut().iter_mut().enumerate() {
+                let (chunk, middle, known) = (at / WINDOWS / WINDOWS, at / WINDOWS % WINDOWS, at % WINDOWS);
+                let living = &living[(middle >> x & 7) << 3 | known >> x & 7][CHUNK * chunk..][..CHUNK];
+                rows.iter_mut().zip(living).for_each(|(rows, living)| *rows &= living ^ dead);
             }
         }
-        Self { width, words, fitting }
+        tables
     }
+}
 
-    fn every_row(&self) -> RowSet {
-        let mut rows = RowSet::default();
-        rows[..self.words].fill(u64::MAX >> 64usize.saturating_sub(1 << self.width));
-        rows
-    }
-
-    /// Drops from `rows` those that do not give `wanted`, and says whether any is left.
-    #[inline]
-    pub(super) fn keep_fitting(&self, wanted: Wanted, middle: usize, known: usize, rows: &mut RowSet) -> bool {
-        let (middle, known) = (wrapped(middle, self.width), wrapped(known, self.width));
-        let mut cases = [0; MAX_WIDTH];
-        for (x, case) in cases.iter_mut().enumerate() {
-            let state = (wanted.live >> x & 1 | (!wanted.care >> x & 1) << 1) as usize;
-            *case = state * 64 + (middle >> x & 7) * 8 + (known >> x & 7);
+impl Fitting<'_> {
+    /// Given the other known row, one chunk of the set of rows that fit, of those in `among`.
+    #[inline(always)]
+    pub(super) fn chunk(&self, number: usize, middle: usize, among: &[u64]) -> impl Fn(usize) -> Chunk {
+        let (width, window) = (self.width, |row: usize, group: usize| (row >> (GROUP * group)) % WINDOWS);
+        let table = |group: usize| &self.tables[group][number][window(wrapped(middle, width), group)];
+        let tables = [table(0), table(1), table(2), table(3)];
+        let among: Chunk = std::array::from_fn(|word| among.get(CHUNK * number + word).copied().unwrap_or(0));
+        #[inline(always)]
+        move |known| {
+            let mut rows = among;
+            for (group, table) in tables.iter().enumerate() {
+                let fitting = &table[window(wrapped(known, width), group)];
+                (0..CHUNK).for_each(|word| rows[word] &= fitting[word]);
+            }
+            rows
         }
-        let mut any = false;
-        for (chunk, columns) in rows.as_chunks_mut::<CHUNK>().0.iter_mut().zip(self.fitting.chunks_exact(self.width)) {
-            if *chunk != [0; CHUNK] {
-                let narrow = |left: Chunk, fits: &Chunk| std::array::from_fn(|word| left[word] & fits[word]);
-                *chunk = columns.iter().zip(cases).map(|(column, case)| &column[case]).fold(*chunk, narrow);
-                any |= *chunk != [0; CHUNK];
+    }
+
+    /// Calls `visit` with each row that fits, of those in `among`.
+    #[inline(always)]
+    pub(super) fn for_each(&self, middle: usize, known: usize, among: &[u64], mut visit: impl FnMut(usize)) {
+        for chunk in 0..among.len().div_ceil(CHUNK) {
+            for (word, mut rows) in (CHUNK * chunk..).zip(self.chunk(chunk, middle, among)(known)) {
+                while rows != 0 {
+                    visit(64 * word + rows.trailing_zeros() as usize);
+                    rows &= rows - 1;
+                }
             }
         }
-        any
-    }
-
-    /// Calls `visit` with each row that fits.
-    #[inline]
-    pub(super) fn for_each(&self, wanted: Wanted, middle: usize, known: usize, visit: impl FnMut(usize)) {
-        let mut rows = self.every_row();
-        self.keep_fitting(wanted, middle, known, &mut rows);
-        members(&rows[..self.words]).for_each(visit);
-    }
-
-    /// The rows that fit, of those in `among`.
-    #[inline]
-    pub(super) fn fitting_among(&self, wanted: Wanted, middle: usize, known: usize, among: &[u64]) -> RowSet {
-        let mut rows = RowSet::default();
-        rows[..self.words].copy_from_slice(among);
-        self.keep_fitting(wanted, middle, known, &mut rows);
-        rows
     }
 }
 
 /// The row between copies of its last and first cells, so that bits `x..x + 3` surround column `x`.
+#[inline(always)]
 fn wrapped(row: usize, width: usize) -> usize {
     row >> (width - 1) | row << 1 | (row & 1) << (width + 1)
 }

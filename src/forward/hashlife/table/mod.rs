@@ -22,14 +22,14 @@ use fearless_simd::{Level, prelude::*};
 
 use self::bucket::{Bucket, home, occupy, read_first, slots, slots_with};
 use super::node::{Id, TableEntry};
-use super::region::{Region, prefetch};
+use super::region::Region;
+use crate::pages::{HUGE_PAGES_FROM, prefetch};
 use crate::simd::dispatch;
 
 /// Entries a bucket at full capacity. At five, one bucket in fifteen spills.
 const LOAD: usize = 5;
-/// Below this size, zeroing huge pages costs more than they save.
-const HUGE_PAGES_FROM: usize = 1 << 20;
 const PAGE_BYTES: usize = 4096;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// The numbers that a thread takes at a time.
 pub(super) const RUN: usize = 1024;
 
@@ -38,6 +38,8 @@ pub(super) struct InternTable<E> {
     len: AtomicUsize,
     /// The greatest `len` that these pages have held, and so what they take of the memory.
     touched: usize,
+    /// The entries up to here have had their pages cleared ahead of time.
+    populated: AtomicUsize,
     capacity: usize,
     index: Region<Bucket>,
     /// The bits of a slot that hold the entry's number.
@@ -69,7 +71,8 @@ impl<E: TableEntry> InternTable<E> {
     /// A table of only entry 0, that can grow to `most` entries.
     pub(super) fn new(capacity: usize, most: usize, simd: Level) -> io::Result<Self> {
         let (entries, index) = (Region::new(most)?, Region::new(1)?);
-        let mut table = Self { entries, len: 1.into(), touched: 1, capacity: 0, index, number_mask: 0, simd };
+        let mut table =
+            Self { entries, len: 1.into(), touched: 1, populated: 0.into(), capacity: 0, index, number_mask: 0, simd };
         table.reindex(capacity, 1)?;
         Ok(table)
     }
@@ -79,7 +82,7 @@ impl<E: TableEntry> InternTable<E> {
     }
 
     pub(super) fn touched(&self) -> usize {
-        self.touched.max(self.len())
+        self.touched.max(self.len()).max(self.populated.load(Relaxed))
     }
 
     pub(super) fn resident_bytes(&self) -> usize {
@@ -182,6 +185,15 @@ impl<E: TableEntry> InternTable<E> {
         spare.start
     }
 
+    /// Prepares the next huge page of a large table. Otherwise every thread stops while the system clears it.
+    pub(super) fn prepare_room(&self) {
+        let (len, page) = (self.len(), HUGE_PAGE_BYTES / size_of::<E>());
+        let end = (len / page + 2) * page;
+        if len > page && end <= self.capacity && self.populated.load(Relaxed) < end {
+            self.entries.populate(self.populated.fetch_max(end, Relaxed).clamp(len, end)..end);
+        }
+    }
+
     /// Ends the sharing of scratch space, and blanks the numbers that it did not use.
     pub(super) fn unshare(&self, scratch: &mut Scratch) {
         scratch.spare.take().into_iter().flatten().for_each(|number| self.entries[number].fill(E::Key::default()));
@@ -199,10 +211,17 @@ impl<E: TableEntry> InternTable<E> {
             self.index.use_huge_pages();
             self.entries.use_huge_pages();
         }
-        // A page that is read before it is written faults twice, and the second time interrupts every other thread.
-        self.index.iter().step_by(PAGE_BYTES / size_of::<Bucket>()).for_each(|bucket| bucket[0].store(0, Relaxed));
         let (next, threads) = (AtomicUsize::new(0), threads.min(self.len() / ENTRIES_A_THREAD));
-        let fill = || dispatch!(self.simd, simd => self.fill_index(simd, &next, threads > 1));
+        let (pages, cleared) = (self.index.chunks(HUGE_PAGE_BYTES / size_of::<Bucket>()), AtomicUsize::new(0));
+        let fill = || {
+            // A page that is read before it is written faults twice, and the second time interrupts every other thread.
+            while let Some(page) = pages.clone().nth(cleared.fetch_add(1, Relaxed)) {
+                page.iter()
+                    .step_by(PAGE_BYTES / size_of::<Bucket>())
+                    .for_each(|bucket| _ = bucket[0].compare_exchange(0, 0, Relaxed, Relaxed));
+            }
+            dispatch!(self.simd, simd => self.fill_index(simd, &next, threads > 1))
+        };
         std::thread::scope(|scope| {
             // The others do the share of a thread that the system refuses.
             (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, fill)));
@@ -264,7 +283,7 @@ impl<E: TableEntry> InternTable<E> {
         }
         fresh.iter().zip(&self.entries[..self.len()]).for_each(|(fresh, entry)| fresh.copy(entry));
         self.entries = fresh;
-        self.touched = self.len();
+        (self.touched, self.populated) = (self.len(), 0.into());
         Ok(())
     }
 }

@@ -197,6 +197,8 @@ impl StepWorker {
         if is_ready() {
             return true;
         }
+        store.nodes.prepare_room();
+        store.leaves.prepare_room();
         let Some(Handoff { depth, short, nodes }) = scheduler.wait(mailbox, self.depth + 1, &mut is_ready) else {
             return is_ready();
         };

@@ -11,9 +11,9 @@
 use super::{BASE_LEVEL, Context, Round, StepWorker};
 use crate::forward::hashlife::leaf::{self, LeafCells};
 use crate::forward::hashlife::node::{Id, NodeParts, TableEntry, short_step_twin};
-use crate::forward::hashlife::region::prefetch;
 use crate::forward::hashlife::store::NodeStore;
 use crate::forward::kernel::with_logic;
+use crate::pages::prefetch;
 
 impl StepWorker {
     pub(super) fn start_first_round(&mut self, context: Context) {

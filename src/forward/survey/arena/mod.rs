@@ -15,16 +15,15 @@ use self::ash::Ash;
 use self::field::{AREA, ArenaField, RUN, TILE, has_room};
 use self::ships::{OffField, Search};
 use self::sweep::{Parity, SLOTS};
-use super::batch::{SeedOutcome, SeedRunner};
+use super::follower::{Follower, SeedOutcome};
 use crate::forward::recurrence::CycleFinder;
 use crate::forward::ships::Catalogue;
 use crate::forward::trace::{Fate, Goal};
 use crate::pattern::{Bitmap, Rect};
 use crate::{Budget, Result, Rule};
 
-/// Smaller seeds gain more from being remembered, and larger ones would soon reach the edge.
-const LEAST_CELLS: u32 = 37;
-const LONGEST_SIDE: u32 = 256;
+/// A larger soup would soon reach the edge.
+const LONGEST_SIDE: usize = 256;
 
 /// A soup is handed over at this generation, which bounds the populations kept. Few in a million get so far.
 const LAST_GENERATION: u64 = 1 << 15;
@@ -46,8 +45,8 @@ pub(super) struct Arena {
 }
 
 struct Soup {
-    /// `None` if the slot is free.
-    index: Option<u64>,
+    /// Its place in the list of outcomes, and how far it goes. `None` if the slot is free.
+    task: Option<(usize, Goal)>,
     /// From generation 0 to now.
     populations: Vec<u64>,
     /// Holds each tile that was due between two runs. No cell has lived further than a run from it.
@@ -60,18 +59,15 @@ struct Soup {
 }
 
 impl Arena {
-    /// Whether it suits soups of this size that go so far, and one thread's `budget`.
-    pub fn suits((width, height): (u32, u32), goal: Goal, budget: &Budget) -> bool {
+    /// Whether it suits a soup that goes so far, and one thread's `budget`.
+    pub fn suits(seed: &Bitmap, goal: Goal, budget: &Budget) -> bool {
         let is_far = goal.last_generation() >= 4 * RUN as u64;
-        is_far
-            && width.max(height) <= LONGEST_SIDE
-            && width * height >= LEAST_CELLS
-            && budget.memory() >= 2 * ArenaField::BYTES
+        is_far && seed.width().max(seed.height()) <= LONGEST_SIDE && budget.memory() >= 2 * ArenaField::BYTES
     }
 
     pub fn new(rule: &Rule, level: Level) -> Arena {
         let soup = |_| Soup {
-            index: None,
+            task: None,
             populations: Vec::new(),
             seen: Rect::default(),
             searched: Rect::default(),
@@ -82,45 +78,54 @@ impl Arena {
         Arena { field, soups: std::array::from_fn(soup), catalogue, ash: Ash::default() }
     }
 
-    /// The outcome of each soup of `indices`, which `draw` puts into `seed`, in the order in which they end.
-    pub fn run(
+    /// Starts `seed`, once a slot is free. Its outcome will be put at `place` in the `outcomes`.
+    pub fn add(
         &mut self,
-        mut indices: impl Iterator<Item = u64>,
-        draw: impl Fn(u64, &mut Bitmap),
-        seed: &mut Bitmap,
-        runner: &mut SeedRunner,
-    ) -> Result<Vec<(u64, SeedOutcome)>> {
-        let mut outcomes = Vec::new();
+        place: usize,
+        seed: &Bitmap,
+        goal: Goal,
+        follower: &mut Follower,
+        outcomes: &mut [Option<SeedOutcome>],
+    ) -> Result<()> {
         loop {
-            for slot in 0..SLOTS {
-                if self.soups[slot].index.is_none()
-                    && let Some(index) = indices.next()
-                {
-                    draw(index, seed);
-                    self.start(slot, index, seed);
-                }
+            if let Some(slot) = self.soups.iter().position(|soup| soup.task.is_none()) {
+                self.soups[slot].task = Some((place, goal));
+                self.start(slot, seed);
+                return Ok(());
             }
-            if self.soups.iter().all(|soup| soup.index.is_none()) {
-                return Ok(outcomes);
-            }
-            runner.budget.check()?;
-            for (slot, populations) in self.field.run().iter().enumerate() {
-                if let Some(index) = self.soups[slot].index
-                    && let Some(outcome) = self.review(slot, populations, runner)?
-                {
-                    outcomes.push((index, outcome));
-                    self.field.clear(slot, self.soups[slot].seen.grown(RUN as i64));
-                    self.soups[slot].index = None;
-                }
-            }
+            self.run(follower, outcomes)?;
         }
     }
 
-    fn start(&mut self, slot: usize, index: u64, seed: &Bitmap) {
+    /// Runs until every soup has ended.
+    pub fn finish(&mut self, follower: &mut Follower, outcomes: &mut [Option<SeedOutcome>]) -> Result<()> {
+        while self.soups.iter().any(|soup| soup.task.is_some()) {
+            self.run(follower, outcomes)?;
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, follower: &mut Follower, outcomes: &mut [Option<SeedOutcome>]) -> Result<()> {
+        follower.budget.check()?;
+        for (slot, populations) in self.field.run().iter().enumerate() {
+            if let Some((place, goal)) = self.soups[slot].task
+                && let Some(outcome) = self.review(slot, populations, goal, follower)?
+            {
+                outcomes[place] = Some(outcome);
+                self.field.clear(slot, self.soups[slot].seen.grown(RUN as i64));
+                self.soups[slot].task = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, slot: usize, seed: &Bitmap) {
         // Slots start at different heights, or their busy rows would all compete for the same sets of the cache.
         let lift = TILE.1 * (3 * slot as i64 / 2 - 5);
         let (width, height) = (seed.width() as i64, seed.height() as i64);
-        let area = Rect { x: (AREA.width - width) / 2, y: (AREA.height - height) / 2 + lift, width, height };
+        // The middle of a tile is where a small seed wakes the fewest.
+        let (x, y) = ((AREA.width + TILE.0 - width) / 2, (AREA.height + TILE.1 - height) / 2 + lift);
+        let area = Rect { x, y, width, height };
         let mut population = 0;
         for (y, row) in (area.y..).zip((0..seed.height()).map(|y| seed.row(y))) {
             for (x, &bits) in (area.x..).step_by(64).zip(row) {
@@ -136,16 +141,22 @@ impl Arena {
         soup.populations.push(population);
         soup.escaped.clear();
         soup.searched = Rect::default();
-        (soup.index, soup.seen, soup.steady) = (Some(index), area.grown(2), CycleFinder::new(2 * STEADY));
+        (soup.seen, soup.steady) = (area.grown(2), CycleFinder::new(2 * STEADY));
     }
 
     /// Takes in a run's populations, and gives the soup's outcome if the arena is done with it.
-    fn review(&mut self, slot: usize, latest: &[u32; RUN], runner: &mut SeedRunner) -> Result<Option<SeedOutcome>> {
+    fn review(
+        &mut self,
+        slot: usize,
+        latest: &[u32; RUN],
+        goal: Goal,
+        follower: &mut Follower,
+    ) -> Result<Option<SeedOutcome>> {
         let Arena { field, soups, catalogue, ash } = self;
         let Soup { populations, seen, searched, escaped, steady, .. } = &mut soups[slot];
         populations.extend(latest.iter().zip(escaped.populations()).map(|(&cells, ships)| u64::from(cells + ships)));
         let now = populations.len() as u64 - 1;
-        let (last, most) = match runner.goal() {
+        let (last, most) = match goal {
             Goal::Generation(end) if end <= now => return Ok(Some(Fate::ending(&populations[..=end as usize]).into())),
             Goal::Generation(_) => (LAST_GENERATION, u64::MAX),
             // The general tracer is left the time to make its own proof.
@@ -160,10 +171,10 @@ impl Arena {
         if is_asleep && is_undisturbed && is_within_limits && escaped.miss_all(field, slot, *seen) {
             // The populations of the coming run, which repeat for ever.
             let coming = (0..RUN).map(|at| u64::from(latest[RUN - 2 + at % 2] + escaped.populations()[at]));
-            let fate = Fate::repeating(populations, coming.collect(), runner.goal(), &runner.budget)?;
-            let Some(classifier) = &mut runner.classifier else { return Ok(Some(fate.into())) };
+            let fate = Fate::repeating(populations, coming.collect(), goal, &follower.budget)?;
+            let Some(classifier) = &mut follower.classifier else { return Ok(Some(fate.into())) };
             let objects =
-                ash.objects(field, slot, seen.grown(RUN as i64), escaped.shapes(), classifier, &runner.budget);
+                ash.objects(field, slot, seen.grown(RUN as i64), escaped.shapes(), classifier, &follower.budget);
             return SeedOutcome::with_objects(fate, objects).map(Some);
         }
 
@@ -172,13 +183,14 @@ impl Arena {
             !is_asleep && now.is_multiple_of(LOOK_INTERVAL) && steady.look(now, is_back, || (*latest, now)).is_some();
         if is_steady || now >= last || !is_within_limits {
             let words = field.words(slot, seen.grown(RUN as i64)).chain(escaped.words());
-            return runner.resume(&populations[..now as usize], words).map(Some);
+            let later = follower.follow(words, goal.after(now).expect("the goal is further on"))?;
+            return later.preceded_by(&populations[..now as usize], &follower.budget).map(Some);
         }
         // Ships that a quick search misses keep on widening what is seen.
         if now.is_multiple_of(THOROUGH_SEARCH_INTERVAL) && std::mem::replace(searched, *seen) != *seen {
-            escaped.search(Search::Thorough, field, slot, seen, catalogue, &runner.budget)?;
+            escaped.search(Search::Thorough, field, slot, seen, catalogue, &follower.budget)?;
         } else if now.is_multiple_of(LOOK_INTERVAL) {
-            escaped.search(Search::Quick, field, slot, seen, catalogue, &runner.budget)?;
+            escaped.search(Search::Quick, field, slot, seen, catalogue, &follower.budget)?;
         }
         Ok(None)
     }
