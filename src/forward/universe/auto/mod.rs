@@ -15,6 +15,9 @@ const WASTE: f64 = 0.45;
 /// The share of what may still be wasted that one trial gets. HashLife often fails on a spell of chaos that tiles
 /// cross cheaply, and something must be left for a trial after it.
 const TRIAL_SHARE: f64 = 0.85;
+/// If this share of what may be wasted is a long time, HashLife first gets it on all threads. A race would cost it one.
+const HEAD_START: f64 = 1.0 / 8.0;
+const LEAST_HEAD_START: f64 = 0.05;
 /// After a failed trial, tiles run for at least this share of what it wasted.
 const BACKOFF: f64 = 0.35;
 /// A soup is thinning if it loses this share of its cells while its generations double.
@@ -198,6 +201,8 @@ impl Policy {
             // Measuring that costs a few generations.
             self.backoff_until = 3.0 * now;
             FromTiles::Stay
+        } else if can_race && self.wasted == 0.0 && HEAD_START * allowance > LEAST_HEAD_START {
+            FromTiles::Try(TrialLimits::new(now, HEAD_START * allowance, tiles.pace))
         } else if can_race {
             FromTiles::Race(RaceLimits::new(now, allowance, tiles))
         } else {
