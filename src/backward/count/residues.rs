@@ -7,14 +7,13 @@ use std::io::{self, Read};
 
 use num_bigint::BigUint;
 use num_modular::{ModularCoreOps, ModularPow};
-use num_prime::nt_funcs::is_prime64;
 use num_traits::{One, ToPrimitive, Zero};
 
 use crate::{Budget, Result};
 
 /// The odd primes below `2^bits`, largest first.
 pub(super) fn primes_below(bits: u32) -> impl Iterator<Item = u64> {
-    (1..1u64 << (bits - 1)).rev().map(|half| 2 * half + 1).filter(|&n| is_prime64(n))
+    (1..1u64 << (bits - 1)).rev().map(|half| 2 * half + 1).filter(|&n| primal_check::miller_rabin(n))
 }
 
 /// The fewest of `primes` whose product is surely at least `2^bits`, if they are enough.

@@ -121,7 +121,7 @@ impl Session {
 
     /// The columns and rows to draw in.
     pub fn screen(&self) -> (u16, u16) {
-        let terminal = self.is_watched().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
+        let terminal = self.is_watched().then(crossterm::terminal::size).and_then(Result::ok);
         terminal.filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or(PIPED_SIZE)
     }
 

@@ -7,19 +7,30 @@
 use std::cmp::Reverse;
 
 use num_integer::Integer;
-use num_prime::nt_funcs::factorize64;
 
 use crate::{Budget, Error, Limit, Result};
 
 /// The most residues, and the most times, that are tried for one series: a fraction of a second's work.
 const MOST_TRIED: usize = 1 << 24;
 
+/// In order, with repeats. Trial division is quick enough for a period that has been run, or for a grid's side.
+pub(super) fn prime_factors(mut number: u64) -> impl Iterator<Item = u64> {
+    let mut factor = 2;
+    std::iter::from_fn(move || {
+        factor = (factor..=number.isqrt()).find(|&factor| number.is_multiple_of(factor)).unwrap_or(number);
+        (number > 1).then(|| {
+            number /= factor;
+            factor
+        })
+    })
+}
+
 /// The greatest sum of `series`, each of which repeats for ever, and the first time at which it comes unless that is
 /// too far off to be found.
 pub(super) fn of_sum(series: &[Vec<u64>], budget: &Budget) -> Result<(u64, Option<u64>)> {
     // A large prime is shared by few periods, and is forgotten once they have been added.
     let mut series: Vec<&[u64]> = series.iter().map(Vec::as_slice).collect();
-    series.sort_by_cached_key(|values| Reverse(factorize64(values.len() as u64).into_keys().max()));
+    series.sort_by_cached_key(|values| Reverse(prime_factors(values.len() as u64).last()));
     // `best` is the greatest sum so far for each residue that still matters. `times` are those that attain it, in
     // order, and they repeat after `period`. That is `None` once the list is only the start of a period.
     let (mut best, mut times, mut period) = (vec![0], vec![0u64], Some(1u64));

@@ -7,11 +7,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use num_integer::Integer;
-use num_prime::nt_funcs::factorize64;
 use num_traits::ToPrimitive;
 
 use super::answer::{Cycle, Trace};
 use super::envelope::Island;
+use super::peak::prime_factors;
 use crate::forward::dense::Dense;
 use crate::forward::ships::Velocity;
 use crate::forward::tiles::Tiles;
@@ -92,7 +92,7 @@ impl Recurrence {
             // Along a finite side, a part is back only once it has gone round.
             let laps = |shift: i64, side: Option<u64>| side.map_or(1, |side| side / side.gcd(&shift.unsigned_abs()));
             let factors = [part.period, laps(part.shift.0, grid.width()), laps(part.shift.1, grid.height())];
-            primes.extend(factors.into_iter().filter(|&factor| factor > 1).flat_map(|n| factorize64(n).into_keys()));
+            primes.extend(factors.into_iter().flat_map(prime_factors));
             let own = u128::from(factors[0]) * u128::from(factors[1]).lcm(&factors[2].into());
             if own.max(period) > u64::MAX.into() {
                 return Ok(None);

@@ -12,10 +12,10 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc;
 use std::{panic, thread};
 
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use crossterm::terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
 use efil::{Error, Limit, Result};
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
-use ratatui::crossterm::terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute};
 
 use crate::input::PatternInput;
 use crate::session::{Outcome, Session};
@@ -73,7 +73,7 @@ fn run(mut viewer: Viewer<'_>, session: &Session) -> Result<Outcome> {
         }
         for event in events.recv_timeout(viewer.idle_time()).into_iter().chain(events.try_iter()) {
             let event = event?;
-            if event.is_resize() {
+            if matches!(event, event::Event::Resize(..)) {
                 shown.clear();
             }
             is_stale |= keys::handle(&mut viewer, event);

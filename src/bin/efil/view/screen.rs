@@ -1,6 +1,6 @@
 //! Drawing the viewer: a status line, the cells, the population graph, and a line for messages.
 
-use ratatui::crossterm::style::{Color, ContentStyle, Stylize};
+use crossterm::style::{Color, ContentStyle, Stylize};
 
 use super::keys::{self, HELP};
 use super::viewer::{Mode, Place, Viewer};

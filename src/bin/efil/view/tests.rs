@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crossterm::event::{Event, KeyCode};
 use efil::{Budget, format};
-use ratatui::crossterm::event::{Event, KeyCode};
 
 use super::viewer::Viewer;
 use super::{keys, screen};
