@@ -13,6 +13,9 @@ use tempfile::TempPath;
 
 use crate::error::Result;
 
+/// The path by which [`is_same`] knows standard input, even on a system that has no such path.
+pub const STANDARD_INPUT: &str = "/dev/stdin";
+
 /// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -119,11 +122,12 @@ fn standard_stream(path: &Path) -> Option<File> {
     stream.as_file().try_clone().ok()
 }
 
-/// Where `path` leads, whether or not a file is there yet. `None` if it names an open descriptor, as `/dev/fd/3` does.
+/// Where `path` leads, whether or not a file is there yet. `None` if it names an open descriptor, as `/dev/fd/3` does,
+/// or a device that is in no folder, as `NUL` does on Windows.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
-        let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
+        let Some(folder) = path.parent().map(fs::canonicalize).transpose()? else { return Ok(None) };
         if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
             return Ok(None);
         }
@@ -138,12 +142,40 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
 /// Whether writing to one path would replace the file that the other names, now or once it is written.
 pub fn is_same(one: &Path, other: &Path) -> bool {
     let place = |path: &Path| {
-        let path = follow_links(path).ok()??;
-        Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+        let path = follow_links(path).ok()?.filter(|path| !path.exists())?;
+        let name = path.file_name()?;
+        // The usual file systems of Windows and macOS ignore the case of letters.
+        let is_folded = cfg!(any(windows, target_os = "macos"));
+        let name = if is_folded { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() };
+        Some(fs::canonicalize(path.parent()?).ok()?.join(name))
     };
-    match (fs::metadata(one), fs::metadata(other)) {
-        // Opening a pipe to compare it would wait for its other end.
-        (Ok(a), Ok(b)) => a.is_file() && b.is_file() && same_file::is_same_file(one, other).unwrap_or(false),
-        _ => place(one).is_some_and(|one| Some(one) == place(other)),
+    match (regular_file(one), regular_file(other)) {
+        (None, None) => place(one).is_some_and(|one| Some(one) == place(other)),
+        (one, other) => one == other,
+    }
+}
+
+fn regular_file(path: &Path) -> Option<Handle> {
+    if path == Path::new(STANDARD_INPUT) {
+        return Handle::stdin().ok().filter(|input| input.as_file().metadata().is_ok_and(|file| file.is_file()));
+    }
+    // Opening a pipe to compare it would wait for its other end.
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_the_same_before_a_file_is_written_just_as_after() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("sub")).unwrap();
+        let [file, roundabout, capitals, other] =
+            ["a.csv", "sub/../a.csv", "A.CSV", "b.csv"].map(|name| folder.path().join(name));
+        let sameness = || [&roundabout, &capitals, &other].map(|path| is_same(&file, path));
+        let before = sameness();
+        fs::write(&file, "").unwrap();
+        assert_eq!([before, sameness()], [[true, capitals.exists(), false]; 2]);
     }
 }

@@ -43,9 +43,8 @@ pub fn open(input: Input<'_>, options: &ReadOptions, budget: &Budget) -> Result<
     let fetched = |bytes: Result<Vec<u8>>, file: &Path| interpret(bytes?.into(), Some(file), options, meter);
     match input {
         // Standard input may be redirected from a file.
-        Input::Argument("-") => {
-            fetched(fetch::standard_input(meter), "/dev/stdin".as_ref()).map_err(|error| error.in_file(STANDARD_INPUT))
-        }
+        Input::Argument("-") => fetched(fetch::standard_input(meter), crate::file::STANDARD_INPUT.as_ref())
+            .map_err(|error| error.in_file(STANDARD_INPUT)),
         Input::Argument(text) => {
             let path = Path::new(text);
             let is_denied = || path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);

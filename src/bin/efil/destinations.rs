@@ -39,8 +39,11 @@ pub fn keep_apart(arguments: &ArgMatches, is_json: bool) -> Result<()> {
         [(one, _)] if is_json && *one != "--output" => return Err(shared_output(one, "--json")),
         _ => {}
     }
-    let read = |(role, path): (_, PathBuf)| (role, if is_standard(&path) { "/dev/stdin".into() } else { path });
-    let inputs: Vec<_> = INPUTS.iter().filter_map(given).map(read).filter(|(_, path)| path.is_file()).collect();
+    let read = |(role, path): (_, PathBuf)| match is_standard(&path) {
+        true => Some((role, file::STANDARD_INPUT.into())),
+        false => path.is_file().then_some((role, path)),
+    };
+    let inputs: Vec<_> = INPUTS.iter().filter_map(given).filter_map(read).collect();
     let is_whole = !PARTIAL.iter().any(|flag| matches!(arguments.try_get_one(flag), Ok(Some(true))));
     for (at, (role, path)) in outputs.iter().enumerate() {
         let updates =
