@@ -1,12 +1,13 @@
 //! Going backward: counting and finding ancestors, and proving that there are none.
 //!
-//! Each module here imports only from those before it: `problem`, `solve`, `search`, `count`, `back`, and the rest.
+//! Each module here imports only from those before it: `parallel`, `problem`, `solve`, `search`, `count`, `back`, and the rest.
 
 mod back;
 mod boards;
 mod count;
 mod eden;
 mod find;
+mod parallel;
 mod problem;
 mod search;
 mod solve;

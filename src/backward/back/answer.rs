@@ -1,12 +1,11 @@
 //! What a search for ancestors returns.
 
-use serde::ser::{Error as _, SerializeStruct};
+use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
 use super::forced::Forced;
 use crate::backward::count::Uniformity;
 use crate::backward::problem::{CellSet, Question, Region, Target};
-use crate::backward::solve::Candidate;
 use crate::format::Format;
 use crate::{Error, Limit, Pattern};
 
@@ -27,10 +26,11 @@ pub enum Status {
 
 /// A pattern that turns into the target, or nearly. It is serialized with `rle` for its pattern,
 /// which is null for a giant tree.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Ancestor {
     /// The ancestor, in place, with the target's rule and grid.
+    #[serde(rename = "rle", serialize_with = "rle")]
     pub pattern: Pattern,
     /// Its number of live cells.
     pub population: u64,
@@ -39,21 +39,15 @@ pub struct Ancestor {
 }
 
 impl Ancestor {
-    pub(super) fn of(target: &Target, candidate: &Candidate, generations: usize) -> Self {
-        let (mismatches, population) = candidate.cost();
-        Self { pattern: target.earlier(&candidate.cells, generations), population, mismatches }
+    pub(super) fn of(target: &Target, cells: &CellSet, generations: usize, mismatches: u64) -> Self {
+        Self { pattern: target.earlier(cells, generations), population: cells.population(), mismatches }
     }
 
     /// An ancestor so many generations back, which is first run forward, apart from whatever found it.
     pub(super) fn verified(target: &Target, question: &Question, cells: &CellSet, generations: usize) -> Self {
         assert_eq!(question.mismatches(cells, generations), 0, "an ancestor does not turn into the target");
-        Self { pattern: target.earlier(cells, generations), population: cells.population(), mismatches: 0 }
-    }
-
-    /// The same for the question's own depth, where the constraints bind too.
-    pub(super) fn exact(target: &Target, question: &Question, cells: &CellSet) -> Self {
-        assert!(question.conformed(cells).as_ref() == Some(cells), "an ancestor breaks a constraint");
-        Self::verified(target, question, cells, question.generations)
+        assert!(generations < question.generations || question.admits(cells), "an ancestor breaks a constraint");
+        Self::of(target, cells, generations, 0)
     }
 }
 
@@ -62,14 +56,8 @@ pub(crate) fn rle_of(pattern: &Pattern) -> crate::Result<Option<String>> {
     (Format::suited_to(pattern) == Format::Rle).then(|| pattern.to_rle()).transpose()
 }
 
-impl Serialize for Ancestor {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Ancestor", 3)?;
-        object.serialize_field("rle", &rle_of(&self.pattern).map_err(S::Error::custom)?)?;
-        object.serialize_field("population", &self.population)?;
-        object.serialize_field("mismatches", &self.mismatches)?;
-        object.end()
-    }
+fn rle<S: Serializer>(pattern: &Pattern, serializer: S) -> Result<S::Ok, S::Error> {
+    rle_of(pattern).map_err(S::Error::custom)?.serialize(serializer)
 }
 
 /// As far back as a search got. It is serialized as its ancestor is, with `generations` added.
@@ -125,7 +113,7 @@ impl Ancestry {
         Self {
             status: Status::Unknown,
             ancestors: Vec::new(),
-            margin: if let Region::Margin(margin) = region { Some(margin) } else { None },
+            margin: region.margin(),
             region,
             optimal: None,
             deepest: None,
@@ -137,23 +125,10 @@ impl Ancestry {
         }
     }
 
-    pub(super) fn refute(&mut self) -> crate::Result<()> {
-        self.status = Status::None;
-        Ok(())
-    }
-
-    /// Keeps the deepest ancestor on the way to one that is `asked` generations back, and fails.
-    pub(super) fn give_up(&mut self, error: Error, deepest: Option<Deepest>, asked: usize) -> crate::Result<()> {
+    /// Keeps the deepest ancestor on the way to one that is `asked` generations back, and says so in the error.
+    pub(super) fn give_up(&mut self, error: Error, deepest: Option<Deepest>, asked: usize) -> Error {
         self.deepest = deepest;
-        let Some(Deepest { generations, .. }) = self.deepest else { return Err(error) };
-        Err(error.knowing(format_args!("the deepest ancestor found is {generations} of {asked} generations back")))
-    }
-
-    /// Records why the search gave up. Any other error is passed on.
-    pub(super) fn cut_short(self, error: Error) -> crate::Result<Self> {
-        match error {
-            Error::GaveUp { limit, known } => Ok(Self { gave_up: Some(limit), known: Some(known), ..self }),
-            other => Err(other),
-        }
+        let Some(Deepest { generations, .. }) = self.deepest else { return error };
+        error.knowing(format_args!("the deepest ancestor found is {generations} of {asked} generations back"))
     }
 }

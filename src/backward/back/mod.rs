@@ -1,14 +1,13 @@
 //! Ancestors as users ask for them.
 //!
 //! The search finds one. From that one, `list` finds the others, `forced` what they share, and `clues` a puzzle.
-//! `random` draws ancestors instead, and `tree` serves quadtrees that are too large to expand.
+//! `tree` serves quadtrees that are too large to expand.
 
 mod answer;
 mod clues;
 mod forced;
 mod list;
 mod options;
-mod random;
 pub(super) mod tree;
 
 use std::time::Duration;
@@ -18,9 +17,12 @@ pub use answer::{Ancestor, Ancestry, Deepest, Status};
 pub use forced::{Certainty, Forced};
 pub use options::{BackOptions, Goal};
 
+use super::count::draw_each;
 use super::problem::{CellSet, Constraints, Problem, Question, Region, Scope, Target, check_generations, dated_back};
 use super::search::{Aim, Finding, search};
+use super::solve::Candidate;
 use super::solve::halftone::{self, Halftone};
+use super::solve::stepwise::TreeFailure;
 use crate::pattern::Body;
 use crate::{Budget, Error, Limit, Pattern, Result};
 
@@ -65,7 +67,8 @@ pub fn back_each(
     let mut ancestry = Ancestry::unknown(region(pattern.grid(), options.scope));
     match answer(pattern, options, budget, &mut ancestry, &mut found) {
         Ok(()) => Ok(ancestry),
-        Err(error) => ancestry.cut_short(error),
+        Err(Error::GaveUp { limit, known }) => Ok(Ancestry { gave_up: Some(limit), known: Some(known), ..ancestry }),
+        Err(error) => Err(error),
     }
 }
 
@@ -80,6 +83,10 @@ fn answer(
     let BackOptions { generations, goal, fewest, seed, ref constraints, .. } = *options;
     if let Goal::Several(0) | Goal::Random(0) = goal {
         return Err(Error::invalid("the limit must be at least 1"));
+    } else if fewest && matches!(goal, Goal::Random(_)) {
+        return Err(Error::invalid(
+            "random ancestors cannot also be the fewest; a bound on the population narrows them",
+        ));
     }
     if let (Some(tones), Goal::One | Goal::Closest) = (&pattern.tones, goal)
         && (options.scope == Scope::Auto && constraints.is_empty() && !fewest)
@@ -92,84 +99,107 @@ fn answer(
         return found(Ancestor { pattern, population, mismatches });
     }
     if ancestry.region == Region::Anywhere && constraints.is_empty() && tree::is_giant(pattern) {
-        match tree::find(pattern, generations, budget) {
-            tree::TreeFinding::Found(ancestor) => {
+        let mut deepest = None;
+        match tree::find(pattern, generations, &mut deepest, budget) {
+            Ok(ancestor) => {
                 (ancestry.status, ancestry.margin) = (Status::Found, tree::overhang(pattern, &ancestor.pattern));
                 return found(ancestor);
             }
             // A near miss needs the cells.
             _ if goal == Goal::Closest => {}
-            tree::TreeFinding::Orphan(_) => return ancestry.refute(),
-            tree::TreeFinding::GaveUp(error, deepest) => return ancestry.give_up(error, deepest, generations),
+            Err(TreeFailure::Orphan(_)) => {
+                ancestry.status = Status::None;
+                return Ok(());
+            }
+            Err(TreeFailure::GaveUp(error)) => return Err(ancestry.give_up(error, deepest, generations)),
         }
     }
     let target = Target::new(pattern, generations)?;
-    if let Goal::Random(count) = goal {
-        return random::draw(&target, options, count, budget, ancestry, found);
-    }
     let question = target.question(ancestry.margin.map_or(options.scope, Scope::Margin), constraints, budget)?;
-    if !matches!(goal, Goal::One | Goal::Closest) {
-        // What follows the search needs a board, so one that is too large is refused first.
-        let problem = Problem::new(question.clone(), budget)?;
-        if !fewest && list::by_counting(&target, &problem, goal, budget, ancestry, found)? {
-            return Ok(());
-        }
+    if let Goal::One | Goal::Closest = goal {
+        let best = find_one(&target, &question, options, budget, ancestry)?;
+        return best.map_or(Ok(()), |best| found(Ancestor::of(&target, &best.cells, generations, best.mismatches)));
     }
-    let aim = if goal == Goal::Closest { Aim::Closest } else { Aim::Ancestor };
-    let (best, optimal) = match search(&question, aim, fewest, seed, budget)? {
-        Finding::Answer(best, optimal) => (best, optimal),
-        Finding::Refuted(_) => return ancestry.refute(),
-        Finding::GaveUp(error, deepest) => {
-            let verified = |(depth, cells)| Deepest {
-                generations: depth,
-                ancestor: Ancestor::verified(&target, &question, &cells, depth),
-            };
-            return ancestry.give_up(error, deepest.map(verified), generations);
+    let problem = Problem::new(question.clone(), budget)?;
+    let verified = |cells: &CellSet| Ancestor::verified(&target, &question, cells, generations);
+    // A draw or a quick list needs no search, and proves that there is no ancestor if it gives none.
+    let (mut given, mut uniform) = (0u64, None);
+    let is_answered = match goal {
+        Goal::Random(count) => {
+            let drawn = draw_each(&problem, count, seed, budget, &mut |live, uniformity| {
+                (given, uniform) = (given + 1, Some(uniformity));
+                found(verified(&problem.cells_of(live)))
+            });
+            drawn.map(|()| true).map_err(|error| match error.limit() {
+                Some(Limit::Time | Limit::Interrupted) => error.knowing(format_args!("{given} ancestor(s) drawn")),
+                _ => error,
+            })
         }
+        Goal::Several(_) | Goal::All if !fewest => list::list(&target, &problem, None, goal, budget, &mut |ancestor| {
+            given += 1;
+            found(ancestor)
+        }),
+        _ => Ok(false),
     };
-    (ancestry.status, ancestry.optimal) = (if best.mismatches == 0 { Status::Found } else { Status::Closest }, optimal);
-    if question.is_any_size() {
-        ancestry.margin = Some(question.overhang(&best.cells));
+    if given > 0 || matches!(is_answered, Ok(true)) {
+        (ancestry.status, ancestry.uniform) = (if given > 0 { Status::Found } else { Status::None }, uniform);
     }
-    match goal {
-        Goal::One | Goal::Closest => found(Ancestor::of(&target, &best, generations)),
-        _ => compare(&target, question, best.cells, options, budget, ancestry, found),
+    if is_answered? {
+        return Ok(());
     }
-}
-
-/// Answers a goal that is about all the ancestors, given one of them.
-fn compare(
-    target: &Target,
-    mut question: Question,
-    known: CellSet,
-    options: &BackOptions,
-    budget: &Budget,
-    ancestry: &mut Ancestry,
-    found: &mut dyn FnMut(Ancestor) -> Result<()>,
-) -> Result<()> {
-    if options.goal == Goal::Clues {
-        let bare = Constraints { given: None, ..options.constraints.clone() }.pose(target, options.scope, budget)?;
-        let puzzle = clues::puzzle(target, &question, &bare, known, options, budget)?;
+    let Some(Candidate { cells: known, .. }) = find_one(&target, &question, options, budget, ancestry)? else {
+        return Ok(());
+    };
+    if goal == Goal::Clues {
+        let bare = Constraints { given: None, ..constraints.clone() }.pose(&target, options.scope, budget)?;
+        let puzzle = clues::puzzle(&target, &question, &bare, known, options, budget)?;
         ancestry.clues = Some(puzzle.clues);
-        found(Ancestor::exact(target, &question, &puzzle.solution))?;
+        found(verified(&puzzle.solution))?;
         return puzzle.stop.map_or(Ok(()), Err);
     }
-    found(Ancestor::exact(target, &question, &known))?;
+    found(verified(&known))?;
     if ancestry.optimal == Some(false) {
         let limit = budget.check().err().and_then(|error| error.limit()).unwrap_or(Limit::Reach);
         let known = format!("one ancestor has {} live cell(s), but that is not proved the fewest", known.population());
         return Err(Error::gave_up(limit, known));
-    } else if options.fewest {
-        question.max_population = Some(known.population());
     }
-    let problem = Problem::new(question, budget)?;
-    if options.goal == Goal::Forced {
-        let (map, stop) = forced::forced(target, &problem, &known, budget);
+    let problem = if fewest { problem.with_max_population(known.population()) } else { problem };
+    if goal == Goal::Forced {
+        let (map, stop) = forced::forced(&target, &problem, &known, budget);
         ancestry.forced = Some(map);
         return stop.map_or(Ok(()), Err);
     }
-    let limit = if let Goal::Several(limit) = options.goal { Some(limit) } else { None };
-    list::list(&problem, &known, limit, budget, |cells| found(Ancestor::exact(target, problem.question(), &cells)))
+    list::list(&target, &problem, Some(&known), goal, budget, found).map(drop)
+}
+
+/// Searches for one ancestor, or the nearest miss, and notes how that ended. `None` if there is none.
+fn find_one(
+    target: &Target,
+    question: &Question,
+    options: &BackOptions,
+    budget: &Budget,
+    ancestry: &mut Ancestry,
+) -> Result<Option<Candidate>> {
+    let aim = if options.goal == Goal::Closest { Aim::Closest } else { Aim::Ancestor };
+    match search(question, aim, options.fewest, options.seed, budget)? {
+        Finding::Answer(best, optimal) => {
+            ancestry.status = if best.mismatches == 0 { Status::Found } else { Status::Closest };
+            ancestry.optimal = optimal;
+            ancestry.margin = question.is_any_size().then(|| question.overhang(&best.cells)).or(ancestry.margin);
+            Ok(Some(best))
+        }
+        Finding::Refuted(_) => {
+            ancestry.status = Status::None;
+            Ok(None)
+        }
+        Finding::GaveUp(error, deepest) => {
+            let verified = |(generations, cells)| Deepest {
+                generations,
+                ancestor: Ancestor::verified(target, question, &cells, generations),
+            };
+            Err(ancestry.give_up(error, deepest.map(verified), question.generations))
+        }
+    }
 }
 
 /// The board that comes nearest to `pattern` after so many generations, as far as can be found in `time`.
@@ -190,7 +220,7 @@ pub fn nearest(pattern: &Pattern, generations: usize, time: Duration, budget: &B
     let scope = if target.is_bounded() { Scope::Auto } else { Scope::Margin(generations as u32) };
     let question = target.question(scope, &Constraints::default(), budget)?;
     match search(&question, Aim::Guess, false, 0, &budget.clone().with_timeout(time))? {
-        Finding::Answer(best, _) => Ok(Ancestor::of(&target, &best, generations)),
+        Finding::Answer(best, _) => Ok(Ancestor::of(&target, &best.cells, generations, best.mismatches)),
         _ => unreachable!("a guess under no constraints always has an answer"),
     }
 }

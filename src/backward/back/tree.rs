@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::answer::{Ancestor, Deepest};
 use crate::backward::problem::{check_generations, dated_back};
-use crate::backward::solve::stepwise::{Pass, TILE, Task, improve_tiles};
+use crate::backward::solve::stepwise::{TILE, Task, TreeFailure, improve_tiles};
 use crate::forward::{self, Engine, RunOptions, Universe};
 use crate::pattern::Body;
 use crate::{BigInt, Bounds, Budget, Error, Limit, Pattern, Result};
@@ -20,42 +20,37 @@ const LONGEST_PERIOD: u64 = 64;
 const OFFSETS: [(i64, i64); 4] = [(0, 0), (TILE / 2, TILE / 2), (TILE / 2, 0), (0, TILE / 2)];
 const MOST_ROUNDS: [u32; 4] = [2, 4, 7, 10];
 
-pub(crate) enum TreeFinding {
-    Found(Ancestor),
-    /// A part of the target that has no parent.
-    Orphan(Box<Pattern>),
-    GaveUp(Error, Option<Deepest>),
-}
-
 pub(crate) fn is_giant(pattern: &Pattern) -> bool {
     let Body::Tree(tree) = pattern.body() else { return false };
     pattern.size().is_err()
         || pattern.population() > LEAST_POPULATION.max(CELLS_PER_NODE * tree.nodes().len() as u64).into()
 }
 
-/// Finds an ancestor of any size.
-pub(crate) fn find(target: &Pattern, generations: usize, budget: &Budget) -> TreeFinding {
-    let mut deepest: Option<Deepest> = None;
-    let outcome = budget.install(|| -> Result<TreeFinding> {
-        check_generations(generations)?;
+/// Finds an ancestor of any size. If it fails, `deepest` is as far back as it came.
+pub(crate) fn find(
+    target: &Pattern,
+    generations: usize,
+    deepest: &mut Option<Deepest>,
+    budget: &Budget,
+) -> Result<Ancestor, TreeFailure> {
+    check_generations(generations)?;
+    budget.install(|| {
         let period = main_period(target, budget)?;
         for depth in 1..=generations {
             let child = deepest.as_ref().map_or(target, |deepest| &deepest.ancestor.pattern);
-            let parent = match parent(child, period, depth == generations, budget)? {
-                Ok(parent) => parent,
-                Err(orphan) if depth == 1 => return Ok(TreeFinding::Orphan(orphan)),
-                Err(_) => return Err(Error::gave_up(Limit::Reach, "a dead end")),
+            let parent = match parent(child, period, depth == generations, budget) {
+                Err(TreeFailure::Orphan(_)) if depth > 1 => Err(Error::gave_up(Limit::Reach, "a dead end"))?,
+                parent => parent?,
             };
             let population = parent.population().to_u64();
             let population =
                 population.ok_or_else(|| Error::gave_up(Limit::Reach, "a parent has over 2^64 live cells"))?;
             let pattern = dated_back(target.with_tree(parent.tree().into_owned()), depth);
-            deepest = Some(Deepest { generations: depth, ancestor: Ancestor { pattern, population, mismatches: 0 } });
+            *deepest = Some(Deepest { generations: depth, ancestor: Ancestor { pattern, population, mismatches: 0 } });
             budget.progress_in_depth(depth, generations);
         }
-        Ok(TreeFinding::Found(deepest.take().expect("there is at least one generation").ancestor))
-    });
-    outcome.unwrap_or_else(|error| TreeFinding::GaveUp(error, deepest))
+        Ok(deepest.take().expect("there is at least one generation").ancestor)
+    })
 }
 
 /// By how much a pattern's box must grow to hold another's.
@@ -89,14 +84,14 @@ fn main_period(pattern: &Pattern, budget: &Budget) -> Result<u64> {
     Ok(best.1)
 }
 
-/// A parent that has been run forward, or an orphan.
-fn parent(child: &Pattern, period: u64, is_last: bool, budget: &Budget) -> Result<Result<Pattern, Box<Pattern>>> {
-    let pass = |draft: &Pattern, (dx, dy): (i64, i64), task| -> Result<Result<Pattern, Box<Pattern>>> {
+/// A parent that has been run forward.
+fn parent(child: &Pattern, period: u64, is_last: bool, budget: &Budget) -> Result<Pattern, TreeFailure> {
+    let pass = |draft: &Pattern, (dx, dy): (i64, i64), task| {
         let (target, draft) = (child.translated(dx, dy)?, draft.translated(dx, dy)?);
-        Ok(match improve_tiles(child.rule(), &target.tree(), &draft.tree(), task, budget)? {
-            Pass::Draft(tree) => Ok(child.with_tree(tree).translated(-dx, -dy)?),
-            Pass::Orphan(orphan) => Err(orphan.translated(-dx, -dy)?.into()),
-        })
+        match improve_tiles(child.rule(), &target.tree(), &draft.tree(), task, budget) {
+            Err(TreeFailure::Orphan(orphan)) => Err(TreeFailure::Orphan(orphan.translated(-dx, -dy)?.into())),
+            tree => Ok(child.with_tree(tree?).translated(-dx, -dy)?),
+        }
     };
     let is_exact = |draft: &Pattern| run(draft, 1, budget).map(|next| next.same_cells(child));
     let mut draft = run(child, period - 1, budget)?;
@@ -104,18 +99,15 @@ fn parent(child: &Pattern, period: u64, is_last: bool, budget: &Budget) -> Resul
     while !is_exact(&draft)? {
         let stuck = || Error::gave_up(Limit::Reach, "some tiles of the tree have neither a parent nor a proof");
         let (offset, task) = passes.next().ok_or_else(stuck)?;
-        draft = match pass(&draft, offset, task)? {
-            Ok(draft) => draft,
-            orphan => return Ok(orphan),
-        };
+        draft = pass(&draft, offset, task)?;
     }
     for offset in OFFSETS.into_iter().take(if is_last { 2 } else { 0 }) {
         // A dense parent is better than none, if the budget runs out now.
-        if let Ok(Ok(sparser)) = pass(&draft, offset, Task::Thin)
+        if let Ok(sparser) = pass(&draft, offset, Task::Thin)
             && is_exact(&sparser).unwrap_or(false)
         {
             draft = sparser;
         }
     }
-    Ok(Ok(draft))
+    Ok(draft)
 }

@@ -9,12 +9,12 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use self::table::RowTable;
-use super::back::{BackOptions, back};
-use super::count::{CountOptions, count, list_within};
-use super::problem::{Constraints, Scope, Target, check_generations};
+use super::count::{list_within, total};
+use super::problem::{CellSet, Problem, Question, Site, check_generations};
+use super::search::{Aim, Finding, search};
 use crate::job::in_order;
-use crate::pattern::{Point, Rect};
-use crate::{Budget, Error, Grid, Pattern, Result, Rule};
+use crate::pattern::Rect;
+use crate::{Budget, Error, Grid, Result, Rule};
 
 /// The table's steps for one generation, in which time a sweep would have been planned and made.
 const TABLE_STEPS: u64 = 2_000_000;
@@ -60,9 +60,7 @@ pub fn count_boards(boards: &[u8], grid: Grid, options: &BoardsOptions, budget: 
         let steps = &mut stack.table_steps();
         match stack.table.as_ref().and_then(|table| table.count(table.pack(cells), generations, steps)) {
             Some(count) => Ok(count.into()),
-            None => {
-                Ok(count(&stack.pattern(cells)?, &CountOptions { generations, ..Default::default() }, budget)?.count)
-            }
+            None => total(&stack.problem(cells, budget)?, budget),
         }
     })
 }
@@ -140,30 +138,22 @@ impl<'a> BoardStack<'a> {
         if self.options.generations == 1 { TABLE_STEPS } else { stepping.clamp(TABLE_STEPS / 16, MOST_TABLE_STEPS) }
     }
 
-    fn pattern(&self, cells: &[u8]) -> Result<Pattern> {
-        let (live, (left, top)) = (self.frame.cells().zip(cells).filter(|(_, cell)| **cell == 1), self.grid.corner());
-        let origin: Point = (left.into(), top.into());
-        Pattern::new(live.map(|(at, _)| at).collect(), &origin, self.frame)
-            .with_rule(self.options.rule)
-            .placed_on(self.grid)
+    fn problem(&self, cells: &[u8], budget: &Budget) -> Result<Problem> {
+        let live: CellSet = self.frame.cells().zip(cells).filter_map(|(at, &cell)| (cell == 1).then_some(at)).collect();
+        Problem::new(Question::new(self.options.rule, self.grid, live.into(), self.options.generations), budget)
     }
 
     fn search(&self, cells: &[u8], budget: &Budget) -> Result<Option<Vec<u8>>> {
-        let (pattern, generations, mut found) = (self.pattern(cells)?, self.options.generations, None);
-        let mut keep = |live: &mut dyn Iterator<Item = usize>| {
-            let board = found.insert(vec![0; cells.len()]);
-            live.for_each(|cell| board[cell] = 1);
-            Ok(())
+        let (problem, mut found) = (self.problem(cells, budget)?, None);
+        let mut keep = |live: &[Site]| {
+            found = Some(problem.sites().map(|site| live.binary_search(&site).is_ok().into()).collect());
+            Ok(false)
         };
-        let problem = Constraints::default().pose(&Target::new(&pattern, generations)?, Scope::Auto, budget)?;
-        let seconds = LISTING_SECONDS[usize::from(generations > 1)];
-        if !list_within(&problem, Some(1), seconds, budget, &mut |live| {
-            keep(&mut live.iter().map(|&site| site as usize))
-        })? {
-            let ancestry = back(&pattern, &BackOptions { generations, ..Default::default() }, budget)?;
-            crate::Partial::finished(&ancestry)?;
-            for ancestor in ancestry.ancestors {
-                keep(&mut ancestor.pattern.cells_on_board()?.iter().map(|(x, y)| (y * self.frame.width + x) as usize))?;
+        if !list_within(&problem, LISTING_SECONDS[usize::from(problem.generations() > 1)], budget, &mut keep)? {
+            match search(problem.question(), Aim::Ancestor, false, 0, budget)? {
+                Finding::Answer(ancestor, _) => _ = keep(&problem.sites_of(&ancestor.cells))?,
+                Finding::Refuted(_) => {}
+                Finding::GaveUp(error, _) => return Err(error),
             }
         }
         Ok(found)

@@ -41,9 +41,8 @@ fn stacks_agree_with_single_counts_and_their_ancestors_step_forward() {
         );
         let stack = BoardStack::new(&flat, grid, &options, &budget).unwrap();
         for ((board, counted), found) in boards.iter().zip(counts).zip(found) {
-            let alone =
-                count(&stack.pattern(board).unwrap(), &CountOptions { generations, ..Default::default() }, &budget);
-            assert_eq!(counted, alone.unwrap().count, "{rule}:{grid} {generations} {board:?}");
+            let alone = total(&stack.problem(board, &budget).unwrap(), &budget);
+            assert_eq!(counted, alone.unwrap(), "{rule}:{grid} {generations} {board:?}");
             assert_eq!(found.is_none(), counted == BigUint::ZERO, "{rule}:{grid} {generations} {board:?}");
             nones += usize::from(found.is_none());
             assert!(found.is_none_or(|ancestor| stepped(&ancestor, rule, grid, generations) == *board));

@@ -1,12 +1,10 @@
 //! Counts parents by having the SAT solver list them, which serves any board that has few.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 
 use super::job::{CountJob, Counts, is_too_large, ticks};
 use super::variations;
-use crate::backward::problem::Site;
+use crate::backward::problem::{Problem, Site};
 use crate::backward::search::{Aim, Finding, search};
 use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Error, Result};
@@ -46,18 +44,18 @@ impl SolverCount {
         }
         let (mut tally, mut listed) = (vec![0u64; job.entries()], 0u64);
         job.budget.progress(task, 0, None);
-        let outcome = for_each_ancestor(job.problem, None, &limited(job, seconds), |live| {
+        let outcome = for_each_ancestor(job.problem, None, &limited(job, seconds), &mut |live| {
             tally[if job.by_population { live.len() } else { 0 }] += 1;
             listed += 1;
             job.budget.progress(task, listed, None);
             if listed > self.listed && VARIED.contains(&listed) {
                 self.vary(job, live);
             }
-            if is_hopeless(self.bits) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            Ok(!is_hopeless(self.bits))
         });
         self.listed = self.listed.max(listed);
         match outcome {
-            Ok(flow) => Ok(flow.is_continue().then(|| tally.into_iter().map(BigUint::from).collect())),
+            Ok(is_whole) => Ok(is_whole.then(|| tally.into_iter().map(BigUint::from).collect())),
             Err(error) => self.survive(error, job).map(|()| None),
         }
     }
@@ -100,6 +98,22 @@ impl SolverCount {
             (listed, _) => format!("the count is at least {listed}"),
         }
     }
+}
+
+/// The live cells of every ancestor, unless there are more than `most`.
+pub(super) fn ancestors_up_to(problem: &Problem, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Site>>>> {
+    let (mut ancestors, mut bytes, most_bits) = (Vec::new(), 0, ((most + 1) as f64).log2());
+    let is_whole = for_each_ancestor(problem, None, budget, &mut |live| {
+        ancestors.push(live.to_vec());
+        // Callers keep each a second time, as a set.
+        bytes += 256 + 8 * live.len() as u64;
+        budget.afford(2 * bytes, "the list of parents")?;
+        // A short list is finished sooner than its first ancestor's variations are counted.
+        let is_hopeless = VARIED[1..].contains(&(ancestors.len() as u64))
+            && variations::bits(problem, live, most_bits, &budget.quiet().with_work(ticks(VARYING))) > most_bits;
+        Ok(ancestors.len() <= most && !is_hopeless)
+    })?;
+    Ok(is_whole.then_some(ancestors))
 }
 
 fn limited(job: &CountJob, seconds: f64) -> Budget {

@@ -42,7 +42,7 @@ use self::job::{CountJob, Fingerprint, is_torus};
 pub(crate) use self::periodic::count_periodic;
 pub use self::sample::Uniformity;
 pub(crate) use self::sample::draw_each;
-pub(crate) use self::select::{list_each, list_within};
+pub(crate) use self::select::{list_each, list_within, total};
 use super::problem::{Constraints, Scope, Target};
 use crate::{Budget, Error, Pattern, Result, Shard};
 

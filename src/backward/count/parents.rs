@@ -1,14 +1,12 @@
 //! Counts the ancestors of a pattern that has few parents, as the sum of each parent's ancestors.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 
 use super::answer::SavedCounts;
 use super::choice::{self, count_if_quick};
 use super::job::{CountJob, Counts, Probe, is_too_large, ticks};
+use super::listing::ancestors_up_to;
 use crate::backward::problem::{CellSet, Problem};
-use crate::backward::solve::sat::for_each_ancestor;
 use crate::job::in_order;
 use crate::{Budget, Error, Result, Shard};
 
@@ -43,19 +41,7 @@ impl<'a> ParentSum<'a> {
         if count_if_quick(&last_step, COUNTING_SECONDS, &budget)?.is_some_and(|count| count > most.into()) {
             return Ok(None);
         }
-        let (mut parents, mut bytes) = (Vec::new(), 0);
-        let flow = for_each_ancestor(&last_step, None, &budget, |live| {
-            parents.push(live.to_vec());
-            // Once as a list, and once as a set.
-            bytes += 256 + 8 * live.len() as u64;
-            match budget.afford(2 * bytes, "the list of parents") {
-                Ok(()) if parents.len() <= most => ControlFlow::Continue(()),
-                ended => ControlFlow::Break(ended),
-            }
-        })?;
-        if let ControlFlow::Break(ended) = flow {
-            return ended.map(|()| None);
-        }
+        let Some(mut parents) = ancestors_up_to(&last_step, most, &budget)? else { return Ok(None) };
         let hash =
             |sites: &[u32]| crc32fast::hash(&sites.iter().flat_map(|site| site.to_le_bytes()).collect::<Vec<_>>());
         parents.sort_by_cached_key(|sites| (hash(sites), sites.clone()));

@@ -16,6 +16,7 @@ use num_bigint::BigUint;
 use num_traits::{CheckedAdd, One, Zero};
 use rayon::prelude::*;
 
+use crate::backward::parallel;
 use crate::backward::problem::fates_of;
 use crate::job::Checkpoint;
 use crate::pattern::set_bits;
@@ -75,15 +76,12 @@ pub(crate) fn count_periodic(
     if width > widest.into() {
         return Err(Error::gave_up(Limit::Reach, format!("a count with this period needs a side of at most {widest}")));
     }
-    let size = (width as u32, height);
-    budget.install(|| match period {
-        1 => Sweep::<1, 2>::new(rule, size, is_walled, budget).count(checkpoint),
-        _ => Sweep::<2, 4>::new(rule, size, is_walled, budget).count(checkpoint),
-    })
+    budget.install(|| Sweep::new(rule, (width as u32, height), period, is_walled, budget).count(checkpoint))
 }
 
-/// A cell has `P` bits, and so `Q` values.
-struct Sweep<'a, const P: u32, const Q: usize> {
+struct Sweep<'a> {
+    /// The bits in a cell.
+    period: u32,
     width: u32,
     height: u64,
     is_walled: bool,
@@ -100,31 +98,34 @@ fn ones(bits: u32) -> u64 {
     (1 << bits) - 1
 }
 
-impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
-    fn new(rule: Rule, (width, height): (u32, u64), is_walled: bool, budget: &'a Budget) -> Self {
-        let fates = fates_of(rule);
+impl<'a> Sweep<'a> {
+    fn new(rule: Rule, (width, height): (u32, u64), period: u32, is_walled: bool, budget: &'a Budget) -> Self {
+        let (fates, values) = (fates_of(rule), 1usize << period);
         let holds = |cells: u64, t: u32| {
-            let block = (0..9).fold(0, |block, place| 2 * block + (cells >> (P * place + t) & 1));
-            fates[block as usize] == (cells >> (4 * P + (t + 1) % P) & 1 == 1)
+            let block = (0..9).fold(0, |block, place| 2 * block + (cells >> (period * place + t) & 1));
+            fates[block as usize] == (cells >> (4 * period + (t + 1) % period) & 1 == 1)
         };
         let below = |rows: u64| {
-            (0..1 << (3 * P)).map(|row| u64::from((0..P).all(|t| holds(rows << (3 * P) | row, t))) << row).sum()
+            (0..1 << (3 * period))
+                .map(|row| u64::from((0..period).all(|t| holds(rows << (3 * period) | row, t))) << row)
+                .sum()
         };
-        let extended = |pairs: u64| (0..Q * Q).map(|pair| (pairs >> pair & 1) << (Q * pair)).sum();
+        let extended = |pairs: u64| (0..values * values).map(|pair| (pairs >> pair & 1) << (values * pair)).sum();
         Self {
+            period,
             width,
             height,
             is_walled,
             has_mirror: rule.transformed(Symmetry::FLIP_X) == rule,
             meets_halfway: height >= 4 && rule.transformed(Symmetry::FLIP_Y) == rule,
-            below: (0..1 << (6 * P)).map(below).collect(),
-            extended: (0..1 << (Q * Q)).map(extended).collect(),
+            below: (0..1 << (6 * period)).map(below).collect(),
+            extended: (0..1 << (values * values)).map(extended).collect(),
             budget,
         }
     }
 
     fn count(&self, checkpoint: &Checkpoint) -> Result<BigUint> {
-        let (name, mut row) = (format!("{STATE}{P}"), 0);
+        let (name, mut row) = (format!("{STATE}{}", self.period), 0);
         let outcome = match self.count_in::<u64>(checkpoint, &name, &mut row) {
             Err(Stop::Overflow) => self.count_in::<BigUint>(checkpoint, &name, &mut row),
             outcome => outcome,
@@ -164,8 +165,8 @@ impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
     #[inline]
     fn images(&self, pair: u64) -> [u64; 4] {
         const EVEN: u64 = 0x5555_5555_5555_5555;
-        let later = |pair: u64| if P == 1 { pair } else { (pair & EVEN) << 1 | pair >> 1 & EVEN };
-        let mirrored = pair.reverse_bits().rotate_left(ROW_BITS) >> (ROW_BITS - P * self.width);
+        let later = |pair: u64| if self.period == 1 { pair } else { (pair & EVEN) << 1 | pair >> 1 & EVEN };
+        let mirrored = pair.reverse_bits().rotate_left(ROW_BITS) >> (ROW_BITS - self.period * self.width);
         let mirrored = if self.has_mirror { mirrored } else { pair };
         [pair, later(pair), mirrored, later(mirrored)]
     }
@@ -183,16 +184,17 @@ impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
             Some(ways.clone().into() * lower[at].1.clone().into() * repeats)
         };
         let sum = |chunk: &[(u64, W)]| self.budget.check().map(|()| chunk.iter().filter_map(product).sum::<BigUint>());
-        Ok(upper.par_chunks(1 << 12).map(sum).sum::<Result<BigUint>>()? / 4u32)
+        Ok(parallel::try_map(upper.chunks(1 << 12), sum)?.into_iter().sum::<BigUint>() / 4u32)
     }
 
     fn add_row<W: Ways>(&self, pairs: &List<W>, y: u64) -> Result<List<W>, Stop> {
         self.budget.progress("sweeping rows", y, Some(self.rows() + 1));
+        let extend = if self.period == 1 { Self::extend::<1, 2, W> } else { Self::extend::<2, 4, W> };
         let used = AtomicU64::new(bytes(pairs));
         let add = |(mut made, mut registers): (List<W>, [List<W>; 2]), alike: &[(u64, W)]| {
             self.budget.check()?;
             let start = made.len();
-            self.extend(alike, y, &mut registers, &mut made).ok_or(Stop::Overflow)?;
+            extend(self, alike, y, &mut registers, &mut made).ok_or(Stop::Overflow)?;
             // A list that grows may need its room twice over.
             let gained = 2 * bytes(&made[start..]);
             self.budget.afford(used.fetch_add(gained, Relaxed) + gained, "this count")?;
@@ -216,9 +218,9 @@ impl<'a, const P: u32, const Q: usize> Sweep<'a, P, Q> {
 
     /// Adds row `y` below pairs that have the same lower row, and pushes the new pairs on `made`. `None` on overflow.
     ///
-    /// A register holds the upper row between dead cells, with its oldest cell highest. That cell is not stored: it is
+    /// A cell has `P` bits, and so `Q` values. A register holds the upper row between dead cells, with its oldest cell highest. That cell is not stored: it is
     /// told by which of `Q` parts of the list the register is in.
-    fn extend<W: Ways>(
+    fn extend<const P: u32, const Q: usize, W: Ways>(
         &self,
         alike: &[(u64, W)],
         y: u64,

@@ -3,8 +3,6 @@
 //! A count that is made of parts also numbers the ancestors: those of the first part come first, and so on within each
 //! part. A uniform draw is then the ancestor with a random number, its rank.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -16,6 +14,7 @@ use super::job::{CountJob, unless_too_large};
 use super::parents::{ParentSum, SECONDS_PER_PARENT};
 use super::stepping::Stepping;
 use crate::backward::problem::{Problem, Site};
+use crate::backward::solve::sat::Visit;
 use crate::{Budget, Result, Shard};
 
 /// About what the solver takes to list an ancestor, for each generation.
@@ -29,13 +28,8 @@ const LONGEST_STEPPING: f64 = 1000.0;
 /// The most ancestors that are drawn in one pass over the count.
 const BATCH: u64 = 1 << 16;
 
-/// Visits the live cells of up to `limit` ancestors, if that seems quicker than the solver. Returns whether it was.
-pub(crate) fn list_each(
-    problem: &Problem,
-    limit: Option<u64>,
-    budget: &Budget,
-    visit: &mut dyn FnMut(&[Site]) -> Result<()>,
-) -> Result<bool> {
+/// Visits the ancestors, of which up to `limit` are wanted, if that seems quicker than the solver. Returns whether it was.
+pub(crate) fn list_each(problem: &Problem, limit: Option<u64>, budget: &Budget, visit: Visit) -> Result<bool> {
     let reckon = |ancestors: u64| (ancestors as f64 * problem.generations() as f64 * SOLVER_SECONDS).min(LONGEST_WAIT);
     let mut seconds = reckon(limit.unwrap_or(u64::MAX));
     if problem.generations() == 1
@@ -43,39 +37,29 @@ pub(crate) fn list_each(
     {
         seconds = seconds.min(reckon(count.to_u64().unwrap_or(u64::MAX)));
     }
-    list_within(problem, limit, seconds, budget, visit)
+    list_within(problem, seconds, budget, visit)
 }
 
 /// Like [`list_each`], if all the ancestors can be found in so many seconds of one core.
-pub(crate) fn list_within(
-    problem: &Problem,
-    limit: Option<u64>,
-    seconds: f64,
-    budget: &Budget,
-    visit: &mut dyn FnMut(&[Site]) -> Result<()>,
-) -> Result<bool> {
+pub(crate) fn list_within(problem: &Problem, seconds: f64, budget: &Budget, visit: Visit) -> Result<bool> {
     // Planning either method takes about as long as planning a count.
     if seconds < SECONDS_PER_PARENT {
         return Ok(false);
     }
-    let (quiet, mut left, mut outcome) = (budget.quiet(), limit.unwrap_or(u64::MAX), Ok(()));
+    let quiet = budget.quiet();
     let job = CountJob::new(problem, false, Shard::WHOLE, None, &quiet)?;
-    let mut visit = |live: &[Site]| {
-        (left, outcome) = (left - 1, budget.check().and_then(|()| visit(live)));
-        if left == 0 || outcome.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
     let stepping = unless_too_large(Stepping::new(&job, usize::MAX), budget)?.filter(|plan| plan.seconds() <= seconds);
     let trial = stepping.as_ref().map_or(seconds, Stepping::seconds) * TRIAL_SHARE;
     let frontier = if trial > QUICK * TRIAL_SHARE { Frontier::new(&job)? } else { None };
     if let Some(diagram) = frontier.map(|frontier| frontier.diagram(trial)).transpose()?.flatten() {
-        let ranks = 0..diagram.count().to_u64().unwrap_or(u64::MAX);
-        let _ = ranks.into_iter().try_for_each(|rank| visit(&diagram.ancestor(rank.into())));
-    } else if let Some(stepping) = stepping {
-        stepping.list(&mut visit)?;
-    } else {
-        return Ok(false);
+        for rank in 0..diagram.count().to_u64().unwrap_or(u64::MAX) {
+            if !visit(&diagram.ancestor(rank.into()))? {
+                break;
+            }
+        }
+        return Ok(true);
     }
-    outcome.map(|()| true)
+    stepping.map_or(Ok(false), |stepping| stepping.list(visit).map(|()| true))
 }
 
 /// Visits `count` independent, exactly uniform ancestors, or none if there is none. Gives up where a count would.
@@ -103,7 +87,7 @@ pub(super) fn draw_each(
     Ok(())
 }
 
-fn total(problem: &Problem, budget: &Budget) -> Result<BigUint> {
+pub(crate) fn total(problem: &Problem, budget: &Budget) -> Result<BigUint> {
     let job = CountJob::new(problem, false, Shard::WHOLE, None, budget)?;
     Ok(budget.install(|| choice::count(&job))?.swap_remove(0))
 }

@@ -12,6 +12,7 @@ use super::back::{rle_of, tree};
 use super::problem::cell_set::{area, bounds};
 use super::problem::{CellSet, Constraints, Question, Scope, Space, Target};
 use super::search::{Aim, Finding, search};
+use super::solve::stepwise::TreeFailure;
 use crate::{Budget, Error, Grid, Limit, Pattern, Result};
 
 /// On a bounded grid larger than this, an orphan is shown and proved apart from the grid.
@@ -113,13 +114,13 @@ fn investigate(pattern: &Pattern, options: &EdenOptions, budget: &Budget, eden: 
     options.proof.as_deref().map(proof::check_folder).transpose()?;
     let mut part_of_tree = None;
     if !options.window && tree::is_giant(pattern) {
-        match tree::find(pattern, 1, budget) {
-            tree::TreeFinding::Found(parent) => {
+        match tree::find(pattern, 1, &mut None, budget) {
+            Ok(parent) => {
                 (eden.verdict, eden.parent) = (Verdict::HasParent, Some(parent.pattern));
                 return Ok(());
             }
-            tree::TreeFinding::GaveUp(error, _) => return Err(error),
-            tree::TreeFinding::Orphan(part) => part_of_tree = Some(part),
+            Err(TreeFailure::GaveUp(error)) => return Err(error),
+            Err(TreeFailure::Orphan(part)) => part_of_tree = Some(part),
         }
     }
     let target = Target::new(part_of_tree.as_deref().unwrap_or(pattern), 1)?;

@@ -86,6 +86,11 @@ impl Problem {
         Ok(problem)
     }
 
+    pub(crate) fn with_max_population(mut self, most: u64) -> Self {
+        self.question.max_population = Some(most);
+        self
+    }
+
     pub(crate) fn question(&self) -> &Question {
         &self.question
     }
@@ -182,6 +187,11 @@ impl Problem {
     #[inline]
     pub(crate) fn given(&self, site: Site) -> Option<bool> {
         self.given.get(site as usize).filter(|&&want| want != Want::Any).map(|&want| want == Want::Live)
+    }
+
+    /// The cells that are given live, in order.
+    pub(crate) fn given_live(&self) -> Vec<Site> {
+        self.sites_of(self.question.given(true))
     }
 
     /// Gives a free cell, and so its orbit, a state. It replaces any that it had.

@@ -169,15 +169,34 @@ impl CellSet {
         self.cells().map(|(x, y)| (x + dx, y + dy)).collect()
     }
 
-    /// Removes the cells in a rectangle, and shows them to `taken`.
-    pub(crate) fn take(&mut self, rect: Rect, mut taken: impl FnMut(Position)) {
+    /// Moves the cells in a rectangle to the end of `taken`.
+    pub(crate) fn take(&mut self, rect: Rect, taken: &mut Vec<Position>) {
         for leaf in leaves_in(rect) {
             let bits = self.leaf(leaf) & part_in(leaf, rect);
             if bits != 0 {
                 self.change(leaf, |old| old ^ bits);
-                cells_of(leaf, bits).for_each(&mut taken);
+                taken.extend(cells_of(leaf, bits));
             }
         }
+    }
+
+    /// The connected groups that hold the `seeds`. `take_near` [takes](Self::take) the cells that are joined to one.
+    pub(crate) fn groups(
+        mut self,
+        seeds: impl Iterator<Item = Position>,
+        take_near: impl Fn(&mut CellSet, Position, &mut Vec<Position>),
+    ) -> Vec<Vec<Position>> {
+        let mut groups = Vec::new();
+        for seed in seeds {
+            let (mut group, mut done) = (Vec::new(), 0);
+            self.take(square(seed, 0), &mut group);
+            while let Some(&cell) = group.get(done) {
+                take_near(&mut self, cell, &mut group);
+                done += 1;
+            }
+            groups.extend((done > 0).then_some(group));
+        }
+        groups
     }
 
     /// The given leaves, and no others.
@@ -187,11 +206,14 @@ impl CellSet {
 
     pub(crate) fn of_leaves(leaves: impl IntoIterator<Item = (Position, u64)>) -> CellSet {
         let mut set = CellSet::default();
-        leaves
-            .into_iter()
-            .filter(|&(_, bits)| bits != 0)
-            .for_each(|(leaf, bits)| *set.0.entry(leaf).or_default() |= bits);
+        leaves.into_iter().filter(|&(_, bits)| bits != 0).for_each(|(leaf, bits)| set.add(leaf, bits));
         set
+    }
+
+    /// Not inlined, or each of the many iterators that make sets would compile a copy of the table's code.
+    #[inline(never)]
+    fn add(&mut self, leaf: Position, bits: u64) {
+        *self.0.entry(leaf).or_default() |= bits;
     }
 }
 

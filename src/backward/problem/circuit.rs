@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell_set::{CellSet, Position, area};
 use super::question::Question;
+use super::stepper::decided_fate;
 use crate::{Budget, Result};
 
 /// What a cell takes here, with its transition.
@@ -189,7 +190,7 @@ impl<'a> CircuitBuilder<'a> {
             _ if generation == 0 => self.variable(generation, at),
             _ => {
                 let block = self.block(generation - 1, at);
-                self.fate(&block).map(Cell::constant).unwrap_or_else(|| {
+                decided_fate(self.question.fates(), block.map(Cell::known)).map(Cell::constant).unwrap_or_else(|| {
                     let child = self.variable(generation, at);
                     self.link(block, child);
                     child
@@ -212,7 +213,10 @@ impl<'a> CircuitBuilder<'a> {
         let leader = self.question.leader(self.first + generation, at);
         if self.question.orbits.is_none() || self.written.insert((generation, leader, child)) {
             let block = self.block(generation - 1, at);
-            if child.known().is_none_or(|live| self.fate(&block) != Some(live)) {
+            if child
+                .known()
+                .is_none_or(|live| decided_fate(self.question.fates(), block.map(Cell::known)) != Some(live))
+            {
                 self.link(block, child);
             }
         }
@@ -220,14 +224,5 @@ impl<'a> CircuitBuilder<'a> {
 
     fn link(&mut self, block: [Cell; 9], child: Cell) {
         self.circuit.transitions.push(Transition { block, child, wanted: None });
-    }
-
-    /// A block's fate, if its constants decide it.
-    fn fate(&self, block: &[Cell; 9]) -> Option<bool> {
-        let mask =
-            |state: Option<bool>| block.iter().rfold(0, |bits, cell| 2 * bits + usize::from(cell.known() == state));
-        let (open, live, fates) = (mask(None), mask(Some(true)), self.question.fates());
-        let mut subsets = std::iter::successors(Some(open), |&subset| Some(subset.checked_sub(1)? & open));
-        subsets.all(|subset| fates[live | subset] == fates[live]).then_some(fates[live])
     }
 }

@@ -29,11 +29,10 @@ pub(crate) use cell_set::{CellSet, Position};
 pub(crate) use circuit::{Cell, Circuit, CircuitBuilder, Transition};
 pub use constraints::Constraints;
 pub(crate) use question::Question;
-pub use region::Region;
+pub use region::{Region, Scope};
 pub(crate) use space::Space;
-pub(crate) use stepper::{Fates, Stepper, fates_of};
+pub(crate) use stepper::{Fates, Stepper, decided_fate, fates_of, subsets};
 pub use symmetry_group::SymmetryGroup;
-pub use target::Scope;
 pub(crate) use target::{Target, check_generations, dated_back};
 
 #[cfg(test)]

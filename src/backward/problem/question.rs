@@ -238,6 +238,11 @@ impl Question {
         self.max_overlap.is_some_and(|most| cells.within(&self.live).population() > most)
     }
 
+    /// Whether an earliest generation meets the constraints.
+    pub(crate) fn admits(&self, cells: &CellSet) -> bool {
+        self.conformed(cells).as_ref() == Some(cells)
+    }
+
     /// A pattern that is like this one and meets the constraints, or `None` if no pattern does.
     /// Each orbit follows its leader, and where there are too many live cells the last are dropped.
     pub(crate) fn conformed(&self, cells: &CellSet) -> Option<CellSet> {

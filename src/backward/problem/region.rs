@@ -2,8 +2,22 @@
 
 use std::fmt::{self, Display};
 
-use super::target::Scope;
 use crate::Grid;
+
+/// How far from the target's box an ancestor may lie, where the grid is infinite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// The whole board on a bounded grid. Otherwise a margin of 1 when ancestors are counted,
+    /// listed or compared, and any size when one is enough.
+    #[default]
+    Auto,
+    /// Inside the box grown by this many cells, and giving the target and nothing else.
+    Margin(u32),
+    /// A patch one cell larger on each side for each generation, which gives the target inside the
+    /// box, whatever happens outside.
+    Window,
+}
 
 /// Where the ancestors in an answer were allowed to lie. It is displayed as a sentence to show beside the answer,
 /// which on an infinite grid means little without it.
@@ -41,6 +55,10 @@ impl Region {
     /// The region in which a single ancestor is sought.
     pub fn of_one(grid: Grid, scope: Scope) -> Region {
         if scope == Scope::Auto && grid.size().is_none() { Region::Anywhere } else { Region::of(grid, scope) }
+    }
+
+    pub(crate) fn margin(self) -> Option<u32> {
+        if let Region::Margin(margin) = self { Some(margin) } else { None }
     }
 }
 

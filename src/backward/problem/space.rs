@@ -112,19 +112,21 @@ impl Space {
     pub(crate) fn affected(&self, cells: impl IntoIterator<Item = (Position, u64)>) -> FxHashSet<Position> {
         let cells = cells.into_iter();
         let mut leaves = FxHashSet::with_capacity_and_hasher(2 * cells.size_hint().0, Default::default());
-        for ((x, y), bits) in cells {
-            let (bits, inner) = match self.is_inner((x, y)) {
-                true => (bits, !0),
-                false if self.fold.is_some() => (bits & self.inside((x, y)), 0),
-                false => (bits & self.inside((x, y)), part_in((x, y), self.board.grown(-1))),
-            };
-            let touched = BLOCK.iter().zip(TOUCHING).filter(|(_, touching)| bits & inner & touching != 0);
-            leaves.extend(touched.map(|((dx, dy), _)| (x + dx, y + dy)));
-            for cell in cells_of((x, y), bits & !inner) {
-                leaves.extend(self.block(cell).into_iter().flatten().map(|near| leaf_of(near).0));
-            }
-        }
+        cells.for_each(|(leaf, bits)| self.add_affected(leaf, bits, &mut leaves));
         leaves
+    }
+
+    fn add_affected(&self, (x, y): Position, bits: u64, leaves: &mut FxHashSet<Position>) {
+        let (bits, inner) = match self.is_inner((x, y)) {
+            true => (bits, !0),
+            false if self.fold.is_some() => (bits & self.inside((x, y)), 0),
+            false => (bits & self.inside((x, y)), part_in((x, y), self.board.grown(-1))),
+        };
+        let touched = BLOCK.iter().zip(TOUCHING).filter(|(_, touching)| bits & inner & touching != 0);
+        leaves.extend(touched.map(|((dx, dy), _)| (x + dx, y + dy)));
+        for cell in cells_of((x, y), bits & !inner) {
+            leaves.extend(self.block(cell).into_iter().flatten().map(|near| leaf_of(near).0));
+        }
     }
 
     /// The given leaves and those around them.
@@ -172,8 +174,8 @@ impl Space {
         })
     }
 
-    /// Removes the cells that are at most so many steps from a cell, and shows them to `taken`.
-    pub(crate) fn take_near(&self, cells: &mut CellSet, cell: Position, steps: i64, taken: &mut impl FnMut(Position)) {
+    /// Removes the cells that are at most so many steps from a cell, and adds them to `taken`.
+    pub(crate) fn take_near(&self, cells: &mut CellSet, cell: Position, steps: i64, taken: &mut Vec<Position>) {
         if steps == 0 || self.holds(square(cell, steps)) {
             return cells.take(square(cell, steps), taken);
         }
@@ -182,16 +184,6 @@ impl Space {
 
     /// The cells in groups, no two of which have a block in common.
     pub(crate) fn groups(&self, cells: &CellSet) -> Vec<Vec<Position>> {
-        let (mut left, mut groups) = (cells.clone(), Vec::new());
-        for first in cells.cells() {
-            let (mut group, mut done) = (Vec::new(), 0);
-            left.take(square(first, 0), |cell| group.push(cell));
-            while let Some(&cell) = group.get(done) {
-                self.take_near(&mut left, cell, 2, &mut |near| group.push(near));
-                done += 1;
-            }
-            groups.extend((done > 0).then_some(group));
-        }
-        groups
+        cells.clone().groups(cells.cells(), |left, cell, group| self.take_near(left, cell, 2, group))
     }
 }

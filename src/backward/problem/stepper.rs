@@ -12,6 +12,18 @@ pub(crate) fn fates_of(rule: Rule) -> Fates {
     std::array::from_fn(|block| rule.next(usize::from((block as u16).reverse_bits() >> 7)))
 }
 
+/// Each state of some cells of a block, in increasing order.
+pub(crate) fn subsets(cells: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(0), move |&state: &usize| (state != cells).then(|| state.wrapping_sub(cells) & cells))
+}
+
+/// A block's fate, if the cells whose states are known decide it.
+pub(crate) fn decided_fate(fates: &Fates, block: [Option<bool>; 9]) -> Option<bool> {
+    let mask = |state| block.iter().rfold(0, |bits, &cell| 2 * bits + usize::from(cell == state));
+    let (open, live) = (mask(None), mask(Some(true)));
+    subsets(open).all(|subset| fates[live | (open ^ subset)] == fates[live]).then_some(fates[live])
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Stepper {
     pub fates: Fates,

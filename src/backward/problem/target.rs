@@ -6,27 +6,13 @@ use super::board::Problem;
 use super::cell_set::CellSet;
 use super::constraints::Constraints;
 use super::question::Question;
+use super::region::{Region, Scope};
 use crate::pattern::{Cells, Point, Rect};
 use crate::{Budget, Error, Grid, Limit, Pattern, Result};
 
 const MOST_GENERATIONS: usize = 1000;
 /// What a search takes at once for each live cell.
 const CELL_BYTES: u64 = 64;
-
-/// How far from the target's box an ancestor may lie, where the grid is infinite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scope {
-    /// The whole board on a bounded grid. Otherwise a margin of 1 when ancestors are counted,
-    /// listed or compared, and any size when one is enough.
-    #[default]
-    Auto,
-    /// Inside the box grown by this many cells, and giving the target and nothing else.
-    Margin(u32),
-    /// A patch one cell larger on each side for each generation, which gives the target inside the
-    /// box, whatever happens outside.
-    Window,
-}
 
 pub(crate) fn check_generations(generations: usize) -> Result<()> {
     match generations {
@@ -77,11 +63,7 @@ impl<'a> Target<'a> {
 
     /// The margin that a scope stands for when ancestors are counted, listed or compared, if any.
     pub(crate) fn margin(&self, scope: Scope) -> Option<u32> {
-        match scope {
-            Scope::Auto if !self.is_bounded() => Some(1),
-            Scope::Margin(margin) => Some(margin),
-            Scope::Auto | Scope::Window => None,
-        }
+        Region::of(self.pattern.grid(), scope).margin()
     }
 
     /// Here [`Scope::Auto`] means any size.

@@ -1,7 +1,5 @@
 //! Small random questions, and their answers by brute force over the reference step.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
 
 use super::{CellSet, Constraints, Question, Scope, Space, SymmetryGroup, Target};
@@ -116,12 +114,12 @@ fn the_ancestors_listed_are_those_that_brute_force_finds() {
         let case = Case::random(&mut random);
         let problem = Target::new(&case.pattern, case.generations).unwrap().problem(case.scope, &budget).unwrap();
         let mut listed: Vec<Vec<(i64, i64)>> = Vec::new();
-        let flow = for_each_ancestor::<()>(&problem, None, &budget, |live| {
+        let is_whole = for_each_ancestor(&problem, None, &budget, &mut |live| {
             assert_eq!(problem.mismatches(live), 0);
             listed.push(live.iter().map(|&site| problem.position(site)).collect());
-            ControlFlow::Continue(())
+            Ok(true)
         });
-        assert!(flow.unwrap().is_continue());
+        assert!(is_whole.unwrap());
         let exact = case.candidates().filter(|cells| case.mismatches(cells) == 0);
         let mut expected: Vec<Vec<_>> = exact.map(|cells| cells.iter().collect()).collect();
         listed.sort();

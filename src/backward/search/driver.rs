@@ -233,8 +233,7 @@ impl<'a> Search<'a> {
         let tries =
             (0..VARIATIONS).take_while(|_| self.seed != 0 && self.shape.aim != Aim::Guess && !self.budget.is_spent());
         let mut others = tries.map(|_| vary(self.folded, &self.best.cells, &mut random, self.budget));
-        let cells =
-            others.find(|cells| *cells != self.best.cells && self.question.conformed(cells).as_ref() == Some(cells))?;
+        let cells = others.find(|cells| *cells != self.best.cells && self.question.admits(cells))?;
         checked(self.question, cells, self.budget).ok().filter(|other| other.mismatches == 0)
     }
 

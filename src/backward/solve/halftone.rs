@@ -7,8 +7,10 @@
 
 use fastrand::Rng;
 
-use crate::pattern::{Cells, Reach, Rect, Tones};
-use crate::{Budget, Pattern, Result, Rule};
+use super::draft::{Draft, Readers};
+use crate::backward::problem::{Problem, Question, Site};
+use crate::pattern::{Cells, Rect, Tones};
+use crate::{Budget, Grid, Pattern, Result};
 
 /// The density that stands for black. Life can hardly reach more after a few generations, and less looks washed out.
 const BLACK: f32 = 0.65;
@@ -38,112 +40,42 @@ pub(crate) fn search(
     budget: &Budget,
 ) -> Result<Halftone> {
     let picture = Rect { width: tones.width as i64, height: tones.height() as i64, ..pattern.frame_on_board()? };
-    let reach = Reach::of(picture, generations, pattern.grid());
-    budget.afford(reach.cells().saturating_mul(160 + 3 * generations as u64), "the board for a photograph")?;
-    let mut history = History::new(&reach, pattern.rule(), generations);
-    let mut error = BlurredError::new(reach.area);
+    let on = |grid| Question::new(pattern.rule(), grid, Default::default(), generations);
+    // A vast grid's cells are not laid out unless the picture can reach an edge.
+    let is_apart = on(pattern.grid()).space.holds(picture.grown(generations as i64));
+    let problem = Problem::new(on(if is_apart { Grid::PLANE } else { pattern.grid() }).within(picture), budget)?;
+    let readers = Readers::new(&problem, &budget.overtime(u64::MAX).with_threads(1))?;
+    let (mut draft, mut error) = (Draft::of(&problem, &readers, &[]), BlurredError::new(problem.board()));
     // A picture may be larger than its grid, if it is white beyond it.
     let mut free = Vec::new();
     for ((x, y), darkness) in picture.cells().zip(&tones.darkness) {
-        if let Some(cell) = reach.number(x, y) {
-            free.push(cell as u32);
-            error.add(cell as u32, -BLACK * darkness);
+        if let Some(cell) = problem.site(x, y).filter(|_| problem.board().contains(x, y)) {
+            free.push(cell);
+            error.add(cell, -BLACK * darkness);
         }
     }
     let (all_flips, mut random) = ((FLIPS_A_CELL * free.len() as u64).min(MOST_FLIPS), Rng::with_seed(seed));
+    let mut flips = 0;
     for cells in free.chunks(1 << 8).cycle() {
-        if history.flips >= all_flips || budget.is_spent() {
+        if flips >= all_flips || budget.is_spent() {
             break;
         }
-        budget.progress("matching the greys", history.flips, Some(all_flips));
+        budget.progress("matching the greys", flips, Some(all_flips));
         let (hot, cold) = TEMPERATURES;
-        let temperature = hot * (cold / hot).powf(history.flips as f32 / all_flips as f32);
+        let temperature = hot * (cold / hot).powf(flips as f32 / all_flips as f32);
         for &cell in cells {
-            history.flip(cell);
-            let (changed, last) = (&history.changed[generations], &history.states[generations]);
-            if error.change(changed, last) <= -temperature * random.f32().ln() {
-                changed.iter().for_each(|&cell| error.add(cell, sign(last[cell as usize])));
+            draft.flip(&[cell]);
+            flips += draft.changed()[..generations].iter().map(Vec::len).sum::<usize>() as u64;
+            let sign = |cell| if draft.is_live(generations, cell) { 1.0 } else { -1.0 };
+            let changed = &draft.changed()[generations];
+            if error.change(changed, sign) <= -temperature * random.f32().ln() {
+                changed.iter().for_each(|&cell| error.add(cell, sign(cell)));
             } else {
-                history.undo();
+                draft.undo();
             }
         }
     }
-    let cells = reach.area.cells().zip(&history.states[0]).filter(|(_, live)| **live).map(|(at, _)| at).collect();
-    Ok(Halftone { cells, mismatches: error.in_cells().max(1) })
-}
-
-fn sign(is_live: bool) -> f32 {
-    if is_live { 1.0 } else { -1.0 }
-}
-
-/// Every generation of a board, kept up to date as cells of the first are flipped.
-struct History {
-    rule: Rule,
-    /// For each cell, the cells that have it as a neighbour, each with the bit that it is there.
-    readers: Vec<Box<[(u32, u16)]>>,
-    states: Vec<Vec<bool>>,
-    /// Of each generation but the last.
-    neighbourhoods: Vec<Vec<u16>>,
-    /// The cells of each generation that the last flip changed.
-    changed: Vec<Vec<u32>>,
-    flips: u64,
-}
-
-impl History {
-    fn new(reach: &Reach, rule: Rule, generations: usize) -> History {
-        let cells = reach.cells() as usize;
-        let mut readers = Vec::from_iter((0..cells).map(|_| Vec::with_capacity(9)));
-        for (reader, (x, y)) in (0..).zip(reach.area.cells()) {
-            for (bit, neighbour) in reach.neighbours(x, y).into_iter().enumerate() {
-                neighbour.into_iter().for_each(|cell| readers[cell].push((reader, 1 << bit)));
-            }
-        }
-        History {
-            rule,
-            readers: readers.into_iter().map(Vec::into_boxed_slice).collect(),
-            states: vec![vec![false; cells]; generations + 1],
-            neighbourhoods: vec![vec![0; cells]; generations],
-            changed: vec![Vec::new(); generations + 1],
-            flips: 0,
-        }
-    }
-
-    fn flip(&mut self, cell: u32) {
-        self.changed.iter_mut().for_each(Vec::clear);
-        self.changed[0].push(cell);
-        self.states[0][cell as usize] ^= true;
-        for generation in 0..self.neighbourhoods.len() {
-            self.tell_readers(generation);
-            let [changed, next_changed] = &mut self.changed[generation..=generation + 1] else { unreachable!() };
-            let (neighbourhoods, next) = (&self.neighbourhoods[generation][..], &mut self.states[generation + 1][..]);
-            for &cell in &*changed {
-                for &(reader, _) in &self.readers[cell as usize] {
-                    if self.rule.next(neighbourhoods[reader as usize].into()) != next[reader as usize] {
-                        next[reader as usize] ^= true;
-                        next_changed.push(reader);
-                    }
-                }
-            }
-            self.flips += changed.len() as u64;
-        }
-    }
-
-    fn undo(&mut self) {
-        (0..self.neighbourhoods.len()).for_each(|generation| self.tell_readers(generation));
-        for (changed, states) in self.changed.iter().zip(&mut self.states) {
-            changed.iter().for_each(|&cell| states[cell as usize] ^= true);
-        }
-    }
-
-    /// Flips the bits of the changed cells in the neighbourhoods that they belong to.
-    fn tell_readers(&mut self, generation: usize) {
-        let neighbourhoods = &mut self.neighbourhoods[generation][..];
-        for &cell in &self.changed[generation] {
-            for &(reader, bit) in &self.readers[cell as usize] {
-                neighbourhoods[reader as usize] ^= bit;
-            }
-        }
-    }
+    Ok(Halftone { cells: problem.cells_of(&draft.live_sites()).to_cells(), mismatches: error.in_cells().max(1) })
 }
 
 /// The last generation less the wanted densities, blurred twice. That is half the gradient of the squared error.
@@ -169,7 +101,7 @@ impl BlurredError {
         y as usize * (self.width as usize + 2 * RADIUS as usize) + x as usize
     }
 
-    fn add(&mut self, cell: u32, amount: f32) {
+    fn add(&mut self, cell: Site, amount: f32) {
         let (x, y) = (cell % self.width, cell / self.width);
         for (row, down) in (y..).zip(self.weights) {
             let start = self.index(x, row);
@@ -180,14 +112,14 @@ impl BlurredError {
         }
     }
 
-    /// By how much the squared error would grow if the `changed` cells took their `states`.
-    fn change(&mut self, changed: &[u32], states: &[bool]) -> f32 {
+    /// By how much the squared error would grow if the `changed` cells came alive or died, as their `sign` says.
+    fn change(&mut self, changed: &[Site], sign: impl Fn(Site) -> f32) -> f32 {
         let (mut total, radius) = (0.0, RADIUS as u32);
         let weights = self.weights;
         let weight = |a: u32, b: u32| weights.get((radius + a.abs_diff(b)) as usize).copied().unwrap_or(0.0);
         self.places.clear();
         for &cell in changed {
-            let (x, y, sign) = (cell % self.width, cell / self.width, sign(states[cell as usize]));
+            let (x, y, sign) = (cell % self.width, cell / self.width, sign(cell));
             let mut there = self.values[self.index(x + radius, y + radius)];
             for &(other_x, other_y, other_sign) in &self.places {
                 there += other_sign * weight(x, other_x) * weight(y, other_y);
@@ -212,32 +144,6 @@ mod tests {
     use crate::reference;
 
     #[test]
-    fn every_generation_stays_true_through_flips_and_undoing() {
-        let mut random = Rng::with_seed(1);
-        for grid in ["plane", "P5,4", "T5,4", "T5+2,4", "K5*,4", "C5,4", "S5", "T0,4", "T40,40"] {
-            for rule in ["B3/S23", "B2/S34H"] {
-                let start =
-                    Pattern::from_fn(4, 3, |_, _| Some(false)).unwrap().with_overrides(Some(rule), Some(grid)).unwrap();
-                let frame = start.frame_on_board().unwrap();
-                let reach = Reach::of(frame, 3, start.grid());
-                let mut history = History::new(&reach, start.rule(), 3);
-                for (x, y) in frame.cells().cycle().take(40) {
-                    history.flip(reach.number(x, y).unwrap() as u32);
-                    if random.bool() {
-                        history.undo();
-                    }
-                }
-                let pattern = |states: &[bool]| {
-                    let live = reach.area.cells().zip(states).filter(|(_, live)| **live).map(|(at, _)| at);
-                    start.with_cells(live.collect(), &start.board_origin())
-                };
-                let last = reference::run(&pattern(&history.states[0]), 3);
-                assert!(last.same_cells(&pattern(&history.states[3])), "{rule} on {grid}");
-            }
-        }
-    }
-
-    #[test]
     fn the_last_generation_is_dense_where_the_photograph_is_dark() {
         let ramp = Vec::from_iter((0..32).flat_map(|_| (0..48u8).map(|x| 5 * x)));
         let photo = format::parse(&[b"P5 48 32 255\n", &ramp[..]].concat(), &ReadOptions::default()).unwrap();
@@ -249,6 +155,12 @@ mod tests {
             let live = last.cropped(16 * third, 0, 16, 32).unwrap().live_cells().unwrap().len();
             assert!((live as f32 / 512.0 - BLACK * wanted).abs() < 0.07, "third {third} has {live} cells");
         }
+        let vast = back(
+            &photo.clone().with_grid(Grid::torus(1 << 20, 1 << 20).unwrap()).unwrap(),
+            &options,
+            &Budget::default(),
+        );
+        assert_eq!(vast.unwrap().ancestors[0].population, found.ancestors[0].population);
         let spent = Budget::default().with_timeout(std::time::Duration::ZERO);
         assert_eq!(back(&photo, &options, &spent).unwrap().ancestors.len(), 1);
     }

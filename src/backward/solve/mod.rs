@@ -18,6 +18,7 @@
 pub(crate) mod backtrack;
 pub(crate) mod belief;
 pub(crate) mod direct;
+pub(crate) mod draft;
 mod exact;
 mod guess;
 pub(crate) mod halftone;

@@ -10,8 +10,8 @@ mod nearby;
 use std::sync::Mutex;
 
 pub use map::{Certainty, Forced};
-use rayon::prelude::*;
 
+use crate::backward::parallel;
 use crate::backward::problem::{CellSet, Problem, Site, Target};
 use crate::backward::solve::Answer;
 use crate::backward::solve::sat::{Formula, Lit, Solver};
@@ -101,20 +101,21 @@ impl Backbone<'_> {
 
     fn try_nearby(&self) -> Result<()> {
         let share = &self.budget.clone().with_memory(self.budget.memory() / self.budget.threads() as u64);
-        nearby::tiles(self.problem.free()).into_par_iter().try_for_each(|tile| {
+        parallel::try_map(nearby::tiles(self.problem.free()), |tile| {
             // A window that does not fit in memory is only a short cut lost.
             self.record_changes(
                 &nearby::changes(self.problem.question(), self.ancestor, tile, share).unwrap_or_default(),
             );
             self.budget.check()
         })
+        .map(drop)
     }
 
     fn try_whole(&self) -> Result<()> {
         let bytes = (self.problem.area() * self.problem.generations()) as u64 * CELL_BYTES;
         let workers = (self.budget.memory() / bytes.max(1)).clamp(1, self.budget.threads() as u64) as usize;
         let share = self.budget.with_work(u64::MAX).with_memory(self.budget.memory() / workers as u64);
-        (0..workers).into_par_iter().try_for_each(|worker| self.work(worker * self.unknowns.len() / workers, &share))
+        parallel::try_map(0..workers, |worker| self.work(worker * self.unknowns.len() / workers, &share)).map(drop)
     }
 
     /// Goes round the cells from the `first`, until all are decided.

@@ -36,8 +36,7 @@ pub(super) fn changes(question: &Question, ancestor: &CellSet, tile: Rect, budge
         let differs = formula.start(at).is(!ancestor.contains(at));
         if !changed.contains(at) && formula.solver.solve(&[differs], &budget.with_work(TICKS)) == Answer::Satisfiable {
             let flips = formula.ancestor().differences(&open.within(ancestor)).within(&open);
-            let is_allowed = |other: CellSet| question.conformed(&other) == Some(other);
-            if !question.has_bounds() || is_allowed(ancestor.differences(&flips)) {
+            if !question.has_bounds() || question.admits(&ancestor.differences(&flips)) {
                 changed = changed.union(&flips);
             }
         }

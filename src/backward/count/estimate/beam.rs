@@ -14,9 +14,9 @@
 //! is reported, so a parent counts once, whichever guide kept it alive.
 
 use fastrand::Rng;
-use fearless_simd::{Level, Simd, f32x4, f32x8, f64x4, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, f64x4, prelude::*};
 
-use super::factors::Gains;
+use super::factors::{GainTables, Gains};
 use super::history::{PathEdge, Paths};
 use super::order::{BeamKey, Placement};
 use crate::backward::count::grow;
@@ -50,7 +50,7 @@ struct Particle {
 #[derive(Clone, Copy)]
 pub(super) struct BeamSweep<'a> {
     pub(super) steps: &'a [Placement],
-    pub(super) gains: &'a [Gains],
+    pub(super) tables: &'a GainTables<'a>,
     /// The most particles.
     pub(super) width: usize,
     /// The second guide's share of them.
@@ -58,7 +58,6 @@ pub(super) struct BeamSweep<'a> {
     pub(super) is_tempered: bool,
     /// The total is noted after each of these numbers of steps, which are in order, and at the end.
     pub(super) marks: &'a [usize],
-    pub(super) level: Level,
 }
 
 /// How a sweep ended.
@@ -84,11 +83,12 @@ struct Beam {
 
 impl<'a> BeamSweep<'a> {
     /// With one guide and no marks, and not tempered.
-    pub(super) fn new(steps: &'a [Placement], gains: &'a [Gains], width: usize, level: Level) -> Self {
-        Self { steps, gains, width, share: 0.0, is_tempered: false, marks: &[], level }
+    pub(super) fn new(steps: &'a [Placement], tables: &'a GainTables<'a>, width: usize) -> Self {
+        Self { steps, tables, width, share: 0.0, is_tempered: false, marks: &[] }
     }
 
     pub(super) fn run(self, random: &mut Rng, mut history: Option<&mut Paths>, budget: &Budget) -> Result<SweepTotals> {
+        let level = self.tables.guides[0].level();
         let mut beam = Beam { particles: vec![Particle { key: 0, weights: [1.0; 2] }], length: 1, ..Beam::default() };
         let (mut outcome, mut bits) =
             (SweepTotals { bits: vec![f64::NEG_INFINITY; self.marks.len() + 1], is_exact: true }, 0.0);
@@ -97,26 +97,25 @@ impl<'a> BeamSweep<'a> {
             if let Ok(mark) = self.marks.binary_search(&index) {
                 outcome.bits[mark] = bits;
             }
-            let totals = dispatch!(self.level, simd => beam.branch(simd, step, self.gains));
+            let totals = dispatch!(level, simd => beam.branch(simd, step, &self.tables.gains));
             bits += totals[0].log2();
             if totals[0] == 0.0 {
                 return Ok(outcome);
             }
             let scales = totals.map(|total| if total > 0.0 { total.recip() } else { 0.0 });
             let shares = [(1.0 - self.share) * scales[0], self.share * scales[1]];
-            outcome.is_exact &=
-                dispatch!(self.level, simd => beam.set_chances(simd, shares, self.width, self.is_tempered));
+            outcome.is_exact &= dispatch!(level, simd => beam.set_chances(simd, shares, self.width, self.is_tempered));
             beam.select(scales, random);
             let survivors = history.is_some().then(|| beam.particles[..beam.length].to_vec());
             step.leaving.iter().for_each(|&bit| beam.merge(bit));
             if let (Some(history), Some(survivors)) = (&mut history, survivors) {
-                history.push(beam.edges(step, &survivors), beam.length);
+                history.steps.push((beam.edges(step, &survivors), beam.length));
             }
         }
         let weights = beam.particles[..beam.length].iter().map(|particle| particle.weights[0]);
         outcome.bits[self.marks.len()] = bits + weights.clone().sum::<f64>().log2();
         if let Some(history) = history {
-            history.finish(weights.collect());
+            history.weights = weights.collect();
         }
         Ok(outcome)
     }

@@ -5,7 +5,6 @@
 //! Where there is none, the drawn cells around the tile are opened again, and as a last resort the solver fills them.
 
 use fastrand::Rng;
-use fearless_simd::Level;
 
 use super::beam::{BeamSweep, traced_bytes};
 use super::factors::GainTables;
@@ -68,29 +67,26 @@ pub(crate) struct Drawer<'a> {
     whole: Option<WholeSweeps<'a>>,
     /// How many draws fit in memory.
     pub(crate) at_once: usize,
-    level: Level,
 }
 
 impl<'a> Drawer<'a> {
-    pub(crate) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(phases: &'a Phases<'a>, budget: &Budget) -> Result<Self> {
         let (graph, bytes) = (phases.graph(), bytes(phases.graph().problem.area()));
-        let whole = if graph.open_sites().count() <= SEGMENT { WholeSweeps::new(phases, level, budget)? } else { None };
+        let whole = if graph.open_sites().count() <= SEGMENT { WholeSweeps::new(phases, budget)? } else { None };
         budget.afford(phases.bytes() + bytes, "drawing a parent of this board")?;
         let at_once = ((budget.memory() - phases.bytes()) / bytes) as usize;
         let at_once = whole.as_ref().map_or(at_once, |whole| at_once.min(whole.traces_at_once(WHOLE_WIDTHS[2])));
-        Ok(Self { phases, whole, at_once, level })
+        Ok(Self { phases, whole, at_once })
     }
 
     pub(crate) fn draw(&self, random: &mut Rng, budget: &Budget) -> Result<Draw> {
         let problem = self.phases.graph().problem;
         for (whole, width) in self.whole.iter().cycle().zip(WHOLE_WIDTHS) {
             if let Some(live) = whole.draw(width, random, budget)? {
-                let given = problem.sites().filter(|&site| problem.given(site) == Some(true));
-                return Ok(Draw::Parent(in_order(given.chain(live))));
+                return Ok(Draw::Parent(in_order(problem.given_live().into_iter().chain(live))));
             }
         }
-        self.phases
-            .with_random_guide(&mut random.fork(), |guide| draw_by_tiles(guide, TILE_WIDTH, self.level, random, budget))
+        self.phases.with_random_guide(&mut random.fork(), |guide| draw_by_tiles(guide, TILE_WIDTH, random, budget))
     }
 }
 
@@ -99,20 +95,13 @@ struct PartialParent<'a> {
     tiling: TileGrid<'a>,
     tables: GainTables<'a>,
     cells: Vec<Option<bool>>,
-    level: Level,
 }
 
 /// `width` is that of the first beam at each tile, up to 1024.
-pub(super) fn draw_by_tiles(
-    guide: Guide,
-    width: usize,
-    level: Level,
-    random: &mut Rng,
-    budget: &Budget,
-) -> Result<Draw> {
+pub(super) fn draw_by_tiles(guide: Guide, width: usize, random: &mut Rng, budget: &Budget) -> Result<Draw> {
     let graph = guide.graph();
     let cells = graph.problem.sites().map(|site| graph.known(site)).collect();
-    let mut work = PartialParent { tiling: TileGrid::new(graph), tables: GainTables::new(vec![guide]), cells, level };
+    let mut work = PartialParent { tiling: TileGrid::new(graph), tables: GainTables::new(vec![guide]), cells };
     'tiles: for tile in 0..work.tiling.len() {
         for way in ATTEMPTS {
             if work.fill(tile, TileAttempt { width: way.width.map(|least| least.max(width)), ..way }, random, budget)? {
@@ -142,7 +131,7 @@ impl PartialParent<'_> {
             None => self.solve(&order, random, budget)?,
         };
         let Some(states) = states else { return Ok(false) };
-        let drawn = order.sites().zip(states).filter(|&(site, _)| self.tiling.tile_of(site) <= tile);
+        let drawn = order.sites.iter().copied().zip(states).filter(|&(site, _)| self.tiling.tile_of(site) <= tile);
         drawn.for_each(|(site, live)| self.cells[site as usize] = Some(live));
         Ok(true)
     }
@@ -162,15 +151,14 @@ impl PartialParent<'_> {
         }
         let (steps, mut history) =
             (order.plan(&mut self.tables, |site| self.cells[site as usize], budget)?, Paths::default());
-        let outcome =
-            BeamSweep::new(&steps, &self.tables.gains, width, self.level).run(random, Some(&mut history), budget)?;
+        let outcome = BeamSweep::new(&steps, &self.tables, width).run(random, Some(&mut history), budget)?;
         Ok(outcome.bits[0].is_finite().then(|| history.draw(random)))
     }
 
     fn solve(&self, order: &CellOrder, random: &mut Rng, budget: &Budget) -> Result<Option<Vec<bool>>> {
-        let (guide, sites) = (self.tables.guides[0], order.sites().collect::<Vec<_>>());
+        let (guide, sites) = (self.tables.guides[0], &order.sites);
         let hint = |site| random.f32() < guide.belief(site).0.centre();
-        match fit(guide.graph(), &sites, |site| self.cells[site as usize], hint, budget)? {
+        match fit(guide.graph(), sites, |site| self.cells[site as usize], hint, budget)? {
             Fit::Found(states) => Ok(Some(states)),
             Fit::Impossible | Fit::Undecided => Ok(None),
         }

@@ -6,11 +6,10 @@
 //! board is exactly 1 / 2^entropy for every parent. So poor beliefs can cost precision, and cannot cause bias.
 
 use std::array::from_fn;
-use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use crate::backward::problem::Site;
+use crate::backward::problem::{Site, subsets};
 use crate::backward::solve::belief::states::{CORNERS_OF, CORNERS_ON, OVERLAPS, overlaps};
 use crate::backward::solve::belief::{Belief, Guide, GuideKey, Phases};
 
@@ -85,11 +84,6 @@ fn tabulate(guide: Guide, site: Site, choices: &[BlockChoice], gains: &mut [Gain
         }
         before = after;
     }
-}
-
-/// Each state of some cells, in increasing order.
-fn subsets(cells: usize) -> impl Iterator<Item = usize> {
-    successors(Some(0), move |&state: &usize| (state != cells).then(|| state.wrapping_sub(cells) & cells))
 }
 
 /// Sums over the cells that are not `kept`. The sums are at the states in which those are dead.

@@ -14,20 +14,12 @@ pub(super) struct PathEdge {
 #[derive(Default)]
 pub(super) struct Paths {
     /// For each step, its edges and the number of particles that they make.
-    steps: Vec<(Vec<PathEdge>, usize)>,
+    pub(super) steps: Vec<(Vec<PathEdge>, usize)>,
     /// The last particles' weights.
-    weights: Vec<f64>,
+    pub(super) weights: Vec<f64>,
 }
 
 impl Paths {
-    pub(super) fn push(&mut self, edges: Vec<PathEdge>, particles: usize) {
-        self.steps.push((edges, particles));
-    }
-
-    pub(super) fn finish(&mut self, weights: Vec<f64>) {
-        self.weights = weights;
-    }
-
     /// The state of each step's cell along one path, drawn by weight. The sweep must have survived.
     pub(super) fn draw(&self, random: &mut Rng) -> Vec<bool> {
         let mut particle = pick(self.weights.iter().copied().zip(0..), random);

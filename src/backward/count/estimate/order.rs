@@ -41,13 +41,14 @@ pub(super) struct Placement {
 
 /// Cells to choose, and how long each stays on the frontier.
 pub(super) struct CellOrder {
-    sites: Vec<Site>,
+    pub(super) sites: Vec<Site>,
     /// For each step, the last that needs its cell.
     needed_until: Vec<u32>,
-    blocks: Vec<OrderedBlock>,
+    /// Those that hold any of the cells.
+    pub(super) blocks: Vec<OrderedBlock>,
 }
 
-struct OrderedBlock {
+pub(super) struct OrderedBlock {
     centre: Site,
     cells: [Option<Site>; 9],
     /// The step that chooses each cell.
@@ -73,22 +74,9 @@ impl CellOrder {
         CellOrder { blocks: blocks.collect(), sites, needed_until }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.sites.len()
-    }
-
-    pub(super) fn sites(&self) -> impl Iterator<Item = Site> {
-        self.sites.iter().copied()
-    }
-
     /// How many cells this order starts with that the other does too.
     pub(super) fn common_prefix(&self, other: &CellOrder) -> usize {
         self.sites.iter().zip(&other.sites).take_while(|(mine, theirs)| mine == theirs).count()
-    }
-
-    /// How many blocks hold any of the cells.
-    pub(super) fn blocks(&self) -> usize {
-        self.blocks.len()
     }
 
     /// The most cells on the frontier at once.
@@ -108,7 +96,7 @@ impl CellOrder {
         budget: &Budget,
     ) -> Result<Vec<Placement>> {
         let graph = tables.guides[0].graph();
-        let mut readings: Vec<Vec<Sight>> = vec![Vec::new(); self.len()];
+        let mut readings: Vec<Vec<Sight>> = vec![Vec::new(); self.sites.len()];
         for OrderedBlock { centre, cells, steps } in &self.blocks {
             budget.check()?;
             let (mut old, mut live, mut open) = (0u16, 0u16, 0u16);
@@ -138,7 +126,7 @@ impl CellOrder {
             }
         }
 
-        let (mut frontier, mut bit_of) = (Vec::new(), vec![0; self.len()]);
+        let (mut frontier, mut bit_of) = (Vec::new(), vec![0; self.sites.len()]);
         let steps = readings.into_iter().enumerate().map(|(now, readings)| {
             let mut step =
                 Placement { site: self.sites[now], lookups: Vec::new(), fields: Vec::new(), leaving: Vec::new() };

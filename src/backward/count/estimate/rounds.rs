@@ -3,8 +3,6 @@
 //! Work comes in rounds of growing effort, each of which replaces the interval before it. Effort is counted in steps
 //! of a particle, so the rounds are the same on every machine, and a deadline only decides how many are finished.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
 
 use super::EstimateOptions;
@@ -104,12 +102,12 @@ impl<'a> Estimator<'a> {
 
     fn correct_beliefs(&mut self, phases: &Phases) -> Result<()> {
         let (graph, budget) = (phases.graph(), self.budget);
-        let whole = WholeSweeps::new(phases, simd::best(), budget)?;
+        let whole = WholeSweeps::new(phases, budget)?;
         if let Some(whole) = &whole {
             self.sweep_whole(whole, graph)?;
         }
         if matches!(self.known, Known::Nothing) && (whole.is_none() || TileGrid::new(graph).len() >= FEWEST_TILES) {
-            let tiled = TileSweeps::new(phases, simd::best(), budget)?;
+            let tiled = TileSweeps::new(phases, budget)?;
             if self.sweep_tiles(&tiled, phases)? {
                 return self.refine(&|effort, random| tiled.read(effort, random, budget));
             }
@@ -155,7 +153,7 @@ impl<'a> Estimator<'a> {
         let read: Method = &|effort, random| tiled.read(effort, random, budget);
         // Tiles that each have parents need not have one together, so no figure is given until one has been drawn.
         let mut random = self.random.fork();
-        let witness = || draw_by_tiles(phases.guides()[0], WITNESS_WIDTH, simd::best(), &mut random, budget);
+        let witness = || draw_by_tiles(phases.guides()[0], WITNESS_WIDTH, &mut random, budget);
         let (drawn, interval) = rayon::join(witness, || self.round(first, read));
         let pending = std::mem::replace(&mut self.known, Known::Nothing);
         match drawn? {
@@ -175,10 +173,10 @@ impl<'a> Estimator<'a> {
     /// Has the solver list every parent, if there are so few that it can.
     fn list(&mut self, problem: &Problem) -> Result<()> {
         let (mut parents, mut live_in) = (0u32, vec![0u32; problem.area()]);
-        let listed = for_each_ancestor::<()>(problem, None, &self.budget.with_work(LISTING), |live| {
+        let listed = for_each_ancestor(problem, None, &self.budget.with_work(LISTING), &mut |live| {
             parents += 1;
             live.iter().for_each(|&site| live_in[site as usize] += 1);
-            ControlFlow::Continue(())
+            Ok(true)
         });
         if listed.is_err() {
             return self.budget.check();

@@ -5,9 +5,9 @@ use std::f64::consts::{LOG2_E, LOG10_2};
 use fastrand::Rng;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use crate::Result;
+use crate::backward::parallel;
 
 /// An estimate of a logarithm, in bits.
 #[derive(Clone, Copy, Debug)]
@@ -103,8 +103,8 @@ pub(crate) fn each<T: Send>(
 ) -> Result<Vec<T>> {
     let generators: Vec<(usize, Rng)> = (0..count).map(|index| (index, random.fork())).collect();
     let length = if at_once >= rayon::current_num_threads() { 1 } else { count.div_ceil(at_once.max(1)).max(1) };
-    let parts = generators
-        .par_chunks(length)
-        .map(|part| part.iter().map(|(index, random)| work(*index, &mut random.clone())).collect());
-    Ok(parts.collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
+    let parts = parallel::try_map(generators.chunks(length), |part| {
+        part.iter().map(|(index, random)| work(*index, &mut random.clone())).collect::<Result<Vec<T>>>()
+    });
+    Ok(parts?.into_iter().flatten().collect())
 }

@@ -40,7 +40,7 @@ fn with_phases<T>(pattern: &Pattern, scope: Scope, work: impl FnOnce(&Phases, &B
 
 fn swept_whole(pattern: &Pattern, scope: Scope, effort: f64, random: &mut Rng) -> Option<Interval> {
     with_phases(pattern, scope, |phases, budget| {
-        WholeSweeps::new(phases, simd::best(), budget).unwrap().unwrap().read(effort, random, budget).unwrap()
+        WholeSweeps::new(phases, budget).unwrap().unwrap().read(effort, random, budget).unwrap()
     })
 }
 
@@ -121,7 +121,7 @@ fn tiles_agree_with_the_count_of_a_long_board() {
     for grid in ["P6,60", "P50,6", "P8,40"] {
         let pattern = aged(&mut random, Rule::LIFE, grid.parse().unwrap(), 4);
         let interval = with_phases(&pattern, Scope::Auto, |phases, budget| {
-            TileSweeps::new(phases, simd::best(), budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
+            TileSweeps::new(phases, budget).unwrap().read(8e6, &mut random, budget).unwrap().unwrap()
         });
         let exact = counted(&pattern);
         assert!(holds(interval, exact) && interval.width() < 2.0, "{grid}: {interval:?} for {}", exact / LOG10_2);
@@ -136,8 +136,7 @@ fn tiles_agree_with_whole_sweeps_across_twisted_edges() {
         let pattern = board(live, 16, 16, grid.parse().unwrap());
         let whole = swept_whole(&pattern, Scope::Auto, 6e6, &mut random).unwrap();
         with_phases(&pattern, Scope::Auto, |phases, budget| {
-            let tiled =
-                TileSweeps::new(phases, simd::best(), budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
+            let tiled = TileSweeps::new(phases, budget).unwrap().read(2e6, &mut random, budget).unwrap().unwrap();
             assert!((tiled.bits - whole.bits).abs() < 2.0 * tiled.above, "{grid}: {tiled:?}, {whole:?}");
             assert!((phases.kikuchi() - whole.bits).abs() < 3.0, "{grid}: beliefs do not cross the edges");
         });
@@ -150,8 +149,7 @@ fn tiles_that_are_drawn_make_a_parent() {
     for _ in 0..6 {
         let grid = reference::random_grid(&mut random, 26, 18);
         with_phases(&aged(&mut random, Rule::LIFE, grid, 30), Scope::Auto, |phases, budget| {
-            let Draw::Parent(live) = draw_by_tiles(phases.guides()[0], 8, simd::best(), &mut random, budget).unwrap()
-            else {
+            let Draw::Parent(live) = draw_by_tiles(phases.guides()[0], 8, &mut random, budget).unwrap() else {
                 panic!("no parent was drawn on {grid}");
             };
             assert_eq!(phases.graph().problem.mismatches(&live), 0);
@@ -177,7 +175,7 @@ fn every_instruction_set_gives_the_count() {
     for level in simd::levels() {
         let phases = Phases::new(&graph, level, &budget).unwrap();
         assert!((phases.kikuchi() * LOG10_2 - exact).abs() < 0.3);
-        let whole = WholeSweeps::new(&phases, level, &budget).unwrap().unwrap();
+        let whole = WholeSweeps::new(&phases, &budget).unwrap().unwrap();
         for (effort, tolerance) in [(1e5, 0.1), (2e7, 1e-5)] {
             let interval = whole.read(effort, &mut Rng::with_seed(0), &budget).unwrap().unwrap();
             assert!((interval.bits * LOG10_2 - exact).abs() < tolerance, "{interval:?} for {exact}");
@@ -213,6 +211,13 @@ fn a_spent_budget_gives_no_figure() {
 }
 
 #[test]
+fn a_narrow_tube_that_is_too_long_for_the_memory_says_so() {
+    let tube = aged(&mut Rng::with_seed(10), Rule::LIFE, "K4*,1500".parse().unwrap(), 2);
+    let found = estimate(&tube, &EstimateOptions::default(), &Budget::default().with_memory(50 << 20)).unwrap();
+    assert_eq!((found.status, found.gave_up), (EstimateStatus::Unknown, Some(Limit::Memory)));
+}
+
+#[test]
 fn long_boards_are_swept_whole_in_segments() {
     let mut random = Rng::with_seed(8);
     for grid in ["P4,850", "P5,330", "T3,600"] {
@@ -229,7 +234,7 @@ fn tiles_give_no_figure_where_distant_cells_decide_each_other() {
     for (rule, width, height) in [("B1357/S02468", 42, 42), ("B13/S13V", 38, 38), ("B3/S23", 5, 100)] {
         let empty = board(Cells::default(), width, height, Grid::torus(width as u64, height as u64).unwrap());
         with_phases(&empty.with_rule(rule.parse().unwrap()), Scope::Auto, |phases, budget| {
-            let tiled = TileSweeps::new(phases, simd::best(), budget).unwrap();
+            let tiled = TileSweeps::new(phases, budget).unwrap();
             assert!(tiled.read(1e6, &mut Rng::with_seed(0), budget).unwrap().is_none(), "{rule}");
         });
     }

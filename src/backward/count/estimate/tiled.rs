@@ -17,7 +17,6 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use fearless_simd::Level;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::beam::{BYTES_PER_PARTICLE, BeamSweep};
@@ -54,24 +53,17 @@ pub(super) struct TileSweeps<'a> {
     kinds: Vec<(usize, f64)>,
     base: f64,
     at_once: usize,
-    level: Level,
 }
 
 impl<'a> TileSweeps<'a> {
-    pub(super) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(phases: &'a Phases<'a>, budget: &Budget) -> Result<Self> {
         let each_tile = (WINDOW * (BYTES_PER_BLOCK + BYTES_PER_STEP)) as u64 + WIDTHS.1 as u64 * BYTES_PER_PARTICLE;
         // There is room to draw a parent meanwhile.
         let taken = phases.bytes() + draw::bytes(phases.graph().problem.area());
         budget.afford(taken + each_tile, "sweeping the tiles of this board")?;
         let at_once = ((budget.memory() - taken) / each_tile) as usize;
-        let mut tiled = Self {
-            phases,
-            tiling: TileGrid::new(phases.graph()),
-            kinds: Vec::new(),
-            base: base(phases),
-            at_once,
-            level,
-        };
+        let mut tiled =
+            Self { phases, tiling: TileGrid::new(phases.graph()), kinds: Vec::new(), base: base(phases), at_once };
         let keys = each(tiled.tiling.len(), usize::MAX, &mut Rng::with_seed(0), |tile, _| {
             budget.check().map(|()| tiled.key(tile))
         })?;
@@ -166,7 +158,7 @@ impl<'a> TileSweeps<'a> {
             (self.windows(tile, reach).map(|patch| self.tiling.order(&patch)), LogSum::default());
         // The total for the cells that both start with cancels, and so does its noise if it is never added.
         let prefix = orders[0].common_prefix(&orders[1]);
-        for (order, sign) in orders.iter().zip([1.0, -1.0]).filter(|(order, _)| order.len() > prefix) {
+        for (order, sign) in orders.iter().zip([1.0, -1.0]).filter(|(order, _)| order.sites.len() > prefix) {
             let Some(ratio) = self.total(order, prefix, tables, particles, random, budget)? else { return Ok(None) };
             correction = correction.plus(sign, LogSum::of(ratio));
         }
@@ -186,12 +178,12 @@ impl<'a> TileSweeps<'a> {
         if !order.fits_key() {
             return Ok(None);
         }
-        let (steps, is_tempered) = (order.plan(tables, |_| None, budget)?, self.phases.is_tight(order.sites()));
+        let (steps, is_tempered) =
+            (order.plan(tables, |_| None, budget)?, self.phases.is_tight(order.sites.iter().copied()));
         let mut width = (particles / SWEEPS.1).clamp(WIDTHS.0, WIDTHS.1);
         let mut sweeps = (particles / width).max(SWEEPS.0);
         loop {
-            let sweep =
-                BeamSweep { is_tempered, marks: &[prefix], ..BeamSweep::new(&steps, &tables.gains, width, self.level) };
+            let sweep = BeamSweep { is_tempered, marks: &[prefix], ..BeamSweep::new(&steps, tables, width) };
             let weights =
                 (0..sweeps).map(|_| sweep.run(random, None, budget).map(|sweep| [sweep.bits[0], sweep.bits[1]]));
             let ratio = Ratio::of(&weights.collect::<Result<Vec<_>>>()?).filter(|ratio| ratio.error <= MOST_ERROR);

@@ -5,14 +5,13 @@
 //! sweep weighted by the segment before alone, and the means are multiplied.
 
 use fastrand::Rng;
-use fearless_simd::Level;
 
 use super::beam::{BYTES_PER_PARTICLE, BeamSweep, traced_bytes};
 use super::factors::{BYTES_PER_BLOCK, GainTables, base};
 use super::history::Paths;
 use super::order::{BYTES_PER_STEP, Placement};
 use super::statistics::{Interval, LogSum, Ratio, each};
-use super::tiling::{NARROW, narrowest, whole_board};
+use super::tiling::{NARROW, TileGrid, narrowest, whole_board};
 use crate::backward::problem::Site;
 use crate::backward::solve::belief::Phases;
 use crate::{Budget, Result};
@@ -58,12 +57,11 @@ pub(super) struct WholeSweeps<'a> {
     base: f64,
     /// The memory left for sweeps.
     room: u64,
-    level: Level,
 }
 
 impl<'a> WholeSweeps<'a> {
     /// `None` if the board is too wide to sweep whole, or too long for the memory.
-    pub(super) fn new(phases: &'a Phases<'a>, level: Level, budget: &Budget) -> Result<Option<Self>> {
+    pub(super) fn new(phases: &'a Phases<'a>, budget: &Budget) -> Result<Option<Self>> {
         let (graph, free) = (phases.graph(), phases.graph().problem.free());
         let is_long = graph.open_sites().count() > SEGMENT;
         if is_long && free.width.min(free.height) > (THIN / 2).into() {
@@ -73,16 +71,19 @@ impl<'a> WholeSweeps<'a> {
             let taken = phases.bytes() + (blocks * BYTES_PER_BLOCK + steps * BYTES_PER_STEP) as u64;
             (taken, taken + WIDTHS.0 as u64 * traced_bytes(steps))
         };
-        if is_long && bytes(graph.problem.area(), graph.problem.area()).1 > budget.memory() {
-            return Ok(None);
+        let most = bytes(graph.problem.area(), graph.problem.area()).1;
+        if is_long && let Err(error) = budget.afford(most, "sweeping this board") {
+            // Tiles take less memory, but cannot serve a narrow tube.
+            return if TileGrid::new(graph).is_narrow_tube() { Err(error) } else { Ok(None) };
         }
         let order = narrowest(graph, &whole_board(phases));
         if !order.fits_key() || is_long && order.width() > THIN {
             return Ok(None);
         }
-        let (taken, least) = bytes(order.blocks(), order.len());
+        let (taken, least) = bytes(order.blocks.len(), order.sites.len());
         budget.afford(least, "sweeping this board")?;
-        let (is_tempered, base, mut guides) = (phases.is_tight(order.sites()), base(phases), phases.guides());
+        let (is_tempered, base, mut guides) =
+            (phases.is_tight(order.sites.iter().copied()), base(phases), phases.guides());
         let minority = phases.minorities().fold(0.0, f64::max);
         let mut share = if guides.len() > 1 { (minority.powf(0.25) * 0.6).clamp(LEAST_SHARE, 0.5) } else { 0.0 };
         if free.width.min(free.height) < NARROW || is_tempered && minority < SLIGHT_MINORITY {
@@ -90,7 +91,7 @@ impl<'a> WholeSweeps<'a> {
         }
         let mut tables = GainTables::new(guides);
         let steps = order.plan(&mut tables, |_| None, budget)?;
-        Ok(Some(Self { tables, steps, share, is_tempered, base, room: budget.memory() - taken, level }))
+        Ok(Some(Self { tables, steps, share, is_tempered, base, room: budget.memory() - taken }))
     }
 
     pub(super) fn sites(&self) -> impl Iterator<Item = Site> {
@@ -166,7 +167,7 @@ impl<'a> WholeSweeps<'a> {
         BeamSweep {
             share: self.share,
             is_tempered: self.is_tempered,
-            ..BeamSweep::new(&self.steps, &self.tables.gains, width, self.level)
+            ..BeamSweep::new(&self.steps, &self.tables, width)
         }
     }
 }

@@ -42,14 +42,14 @@ impl CellCounters {
         for (most, only_overlap) in [(population, false), (problem.max_overlap(), true)] {
             let Some(most) = most else { continue };
             let counts = |&site: &Site| !only_overlap || problem.overlaps(site);
-            let given = problem.sites().filter(|&site| problem.given(site) == Some(true)).filter(counts).count() as u64;
+            let given = problem.given_live().into_iter().filter(counts).count() as u64;
             let gains = leaders
                 .iter()
                 .map(|site| site.map_or(0, |site| in_order(problem.orbit(site).filter(counts)).len() as u8))
                 .collect();
             counters.push(CellCounter { shift: counters.iter().map(CellCounter::bits).sum(), given, most, gains });
         }
-        let has_limits = problem.max_population().or(problem.max_overlap()).is_some();
+        let has_limits = problem.question().has_bounds();
         Self { counters, by_population: job.by_population, has_limits }
     }
 

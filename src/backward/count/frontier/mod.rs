@@ -14,7 +14,6 @@ mod order;
 mod states;
 mod sweep;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::diagram::Diagram;
@@ -24,6 +23,7 @@ use self::sweep::{FrontierResult, SweepLimits};
 use super::answer::SavedCounts;
 use super::job::{CountJob, Counts, Probe};
 use crate::Result;
+use crate::backward::parallel;
 
 /// The name in a checkpoint of the parts still to count.
 pub(super) const PARTS: &str = "parts";
@@ -78,9 +78,7 @@ impl<'a> Frontier<'a> {
 
     /// The whole sweep, kept so that ancestors can be read from it, unless that seems to take more than `seconds`.
     pub(super) fn diagram(&self, seconds: f64) -> Result<Option<Diagram>> {
-        let problem = self.job.problem;
-        let given = problem.sites().filter(|&site| problem.given(site) == Some(true)).collect();
-        let mut diagram = Diagram { given, ..Diagram::default() };
+        let mut diagram = Diagram { given: self.job.problem.given_live(), ..Diagram::default() };
         let is_whole = self.order.is_blocked()
             || self.order.sweep(&[], self.limits(1, false, seconds), Some(&mut diagram))?.tally.is_some();
         Ok(is_whole.then_some(diagram))
@@ -142,9 +140,7 @@ impl<'a> Frontier<'a> {
             let done = 1.0 - progress.parts.iter().map(|fixed| 0.5f64.powi(fixed.len() as i32)).sum::<f64>();
             budget.progress("sweeping a frontier in parts", (done * WHOLE) as u64, Some(WHOLE as u64));
             let first = progress.parts.len().saturating_sub(8 * budget.threads());
-            let sweeps: Result<Vec<_>> =
-                progress.parts[first..].par_iter().map(|fixed| self.sweep(fixed, f64::INFINITY)).collect();
-            let sweeps = match sweeps {
+            let sweeps = match parallel::try_map(&progress.parts[first..], |fixed| self.sweep(fixed, f64::INFINITY)) {
                 Ok(sweeps) => sweeps,
                 Err(error) => return checkpoint.save(PARTS, &progress).and(Err(checkpoint.stopped(error, done))),
             };

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::backward::count::frontier_width;
 use crate::backward::count::job::{CountJob, is_torus};
 use crate::backward::count::strip::live_share;
-use crate::backward::problem::{Problem, Site, Want, in_order};
+use crate::backward::problem::{CellSet, Problem, Site, Want, decided_fate, in_order};
 
 /// These mark cells that no step chooses, since their states are known or do not matter.
 pub(super) const DEAD: u32 = u32::MAX;
@@ -79,17 +79,10 @@ impl<'a> EliminationOrder<'a> {
                 steps.chunks_mut(area).enumerate().rev().filter(|(_, steps)| steps[site as usize] == OPEN)
             {
                 let (at, question) = (problem.position(site), problem.question());
-                let is_linked = |&image: &Site| {
-                    question.leader(generation, problem.position(image)) == question.leader(generation, at)
-                };
                 let linked: Vec<Site> = match generation {
                     0 => problem.orbit(site).collect(),
-                    _ => question
-                        .closure(&problem.cells_of(&[site]))
-                        .cells()
-                        .filter_map(|(x, y)| problem.site(x, y))
-                        .filter(is_linked)
-                        .collect(),
+                    _ if question.is_symmetric_only_at_first() => vec![site],
+                    _ => problem.sites_of(&question.closure(&CellSet::from_iter([at]))),
                 };
                 for image in linked {
                     if steps[image as usize] == OPEN {
@@ -124,13 +117,8 @@ impl<'a> EliminationOrder<'a> {
         let child = match (self.steps.get((number + area) as usize), problem.want(site)) {
             (Some(&step), _) => Some(step).filter(|&step| step < LIVE)?,
             (None, Want::Any) => return None,
-            (None, want) => {
-                if want == Want::Live {
-                    LIVE
-                } else {
-                    DEAD
-                }
-            }
+            (None, Want::Live) => LIVE,
+            (None, Want::Dead) => DEAD,
         };
         let block = problem.block(site).map(|near| near.map_or(DEAD, |near| self.steps[(first + near) as usize]));
         Some(std::array::from_fn(|cell| block.get(cell).copied().unwrap_or(child)))
@@ -162,11 +150,8 @@ fn open_cells(job: &CountJob) -> Result<Vec<u32>> {
         job.budget.check()?;
         let block =
             problem.block(site).map(|near| near.map_or(DEAD, |near| cells[number - site as usize + near as usize]));
-        let [open, live] =
-            [OPEN, LIVE].map(|kind| block.iter().rfold(0, |bits, &cell| 2 * bits + usize::from(cell == kind)));
-        let mut subsets = std::iter::successors(Some(open), |&subset: &usize| Some(subset.checked_sub(1)? & open));
-        let is_decided = subsets.all(|subset| problem.fates()[live | subset] == problem.fates()[live]);
-        cells.push(if is_decided { state(problem.fates()[live]) } else { OPEN });
+        let known = block.map(|cell| (cell != OPEN).then_some(cell == LIVE));
+        cells.push(decided_fate(problem.fates(), known).map_or(OPEN, state));
     }
     // A cell between that no wanted cell comes from is left out.
     let mut needed: Vec<Site> = problem.constrained().collect();

@@ -18,6 +18,7 @@ use super::layout::{RowLayout, SIDE, place};
 use crate::backward::count::grading::Grading;
 use crate::backward::count::residues::{Multiplier, Scale, read_number};
 use crate::backward::count::strip::{ParentRow, Wanted};
+use crate::backward::parallel;
 use crate::simd::dispatch;
 use crate::{Budget, Result};
 
@@ -165,7 +166,7 @@ impl Matrix {
             let terms = tiles.map(|(tile, column)| term(number, column, self.encoding.decode(tile, &mut buffer)));
             budget.check().map(|()| terms.sum::<BigUint>() * self.layout.weight(number))
         };
-        self.tiles.par_chunks(self.layout.side()).enumerate().map(sum_band).sum()
+        Ok(parallel::try_map(self.tiles.chunks(self.layout.side()).enumerate(), sum_band)?.into_iter().sum())
     }
 
     /// Runs `work` on each band that is not all zeros, with its number.

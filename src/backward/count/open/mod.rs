@@ -20,7 +20,6 @@ mod plan;
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::pass::OpenPass;
@@ -28,6 +27,7 @@ use self::plan::WIDEST_SOLO;
 pub(super) use self::plan::{MAX_WIDTH, OpenPlan, widest};
 use super::job::{CountJob, Counts};
 use super::residues;
+use crate::backward::parallel;
 use crate::{Error, Limit, Result};
 
 /// The name of the finished passes in a checkpoint.
@@ -84,7 +84,7 @@ impl OpenPlan {
             if self.strip.width > WIDEST_SOLO {
                 job.checkpoint.save(STATE, progress)?;
             }
-            let finished = wave.par_iter().map(residue).collect::<Result<Vec<_>>>();
+            let finished: Result<_> = parallel::try_map(wave, residue);
             let outcome = finished.map(|finished| progress.residues.extend(finished));
             job.checkpoint.note(STATE, progress, outcome)?;
         }

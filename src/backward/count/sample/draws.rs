@@ -1,17 +1,16 @@
 //! Chooses how to draw parents, and draws them.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
 use serde::Serialize;
 
 use super::bounds::UpperBounds;
 use super::relaxation::Relaxation;
 use crate::backward::count::estimate::{Draw, Drawer, each};
+use crate::backward::count::job::unless_too_large;
+use crate::backward::count::listing::ancestors_up_to;
 use crate::backward::count::select;
 use crate::backward::problem::{Problem, Site};
 use crate::backward::solve::belief::{Graph, Phases};
-use crate::backward::solve::sat::for_each_ancestor;
 use crate::{Budget, Error, Limit, Result, simd};
 
 /// The seconds that one core is reckoned to take over a strip's tables: so few that nothing else is tried first, and
@@ -48,10 +47,7 @@ pub(crate) fn draw_each(
     found: &mut dyn FnMut(&[Site], Uniformity) -> Result<()>,
 ) -> Result<()> {
     // Tables and beliefs know only one generation, and no constraint but given cells.
-    if problem.generations() > 1
-        || problem.symmetry().is_some()
-        || problem.max_population().or(problem.max_overlap()).is_some()
-    {
+    if problem.generations() > 1 || problem.symmetry().is_some() || problem.question().has_bounds() {
         return select::draw_each(problem, count, &mut Rng::with_seed(seed), budget, &mut |live| {
             found(live, Uniformity::Exact)
         });
@@ -69,8 +65,8 @@ pub(crate) fn draw_each(
     if phases.kikuchi() < LISTED.1 && draws.try_list()? || draws.try_strip(strip)? {
         return Ok(());
     }
-    let drawer = Drawer::new(&phases, simd::best(), budget)?;
-    draws.hand_over(Uniformity::Approximate, drawer.at_once, |random| match drawer.draw(random, budget)? {
+    let drawer = Drawer::new(&phases, budget)?;
+    draws.hand_over(Uniformity::Approximate, drawer.at_once, &|random| match drawer.draw(random, budget)? {
         Draw::Parent(live) => Ok(Some(live)),
         Draw::Orphan => Ok(None),
         Draw::Stuck => Err(Error::gave_up(Limit::Reach, "random sweeps find no parent here; a search may find one")),
@@ -115,23 +111,15 @@ impl Draws<'_> {
                 }
             }
         };
-        self.hand_over(Uniformity::Exact, usize::MAX, draw).map(|()| true)
+        self.hand_over(Uniformity::Exact, usize::MAX, &draw).map(|()| true)
     }
 
     /// Returns whether the parents were few enough to list.
     fn try_list(&mut self) -> Result<bool> {
-        let (mut parents, mut bytes) = (Vec::new(), 0);
-        let flow = for_each_ancestor(self.problem, None, self.budget, |live| {
-            parents.push(live.to_vec());
-            bytes += (size_of_val(live) + size_of::<Vec<Site>>()) as u64;
-            let is_long = parents.len() > LISTED.0 || bytes > self.budget.memory() / 4;
-            if is_long { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        if flow.is_break() {
-            return Ok(false);
-        }
+        let parents = ancestors_up_to(self.problem, LISTED.0, self.budget);
+        let Some(mut parents) = unless_too_large(parents, self.budget)? else { return Ok(false) };
         parents.sort_unstable();
-        self.hand_over(Uniformity::Exact, usize::MAX, |random| Ok(random.choice(&parents).cloned())).map(|()| true)
+        self.hand_over(Uniformity::Exact, usize::MAX, &|random| Ok(random.choice(&parents).cloned())).map(|()| true)
     }
 
     /// `draw` gives `None` if there is no parent.
@@ -139,7 +127,7 @@ impl Draws<'_> {
         &mut self,
         uniformity: Uniformity,
         at_once: usize,
-        draw: impl Fn(&mut Rng) -> Result<Option<Vec<Site>>> + Sync,
+        draw: &(dyn Fn(&mut Rng) -> Result<Option<Vec<Site>>> + Sync),
     ) -> Result<()> {
         let (budget, mut batch) = (self.budget, 1);
         while self.done < self.count {

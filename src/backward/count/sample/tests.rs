@@ -26,11 +26,11 @@ fn child_of_soup(grid: &str, random: &mut Rng) -> Problem {
 
 fn listed(problem: &Problem) -> Vec<Vec<Site>> {
     let mut parents = Vec::new();
-    let keep = |live: &[Site]| {
+    let keep = &mut |live: &[Site]| {
         parents.push(live.to_vec());
-        std::ops::ControlFlow::<()>::Continue(())
+        Ok(true)
     };
-    assert!(for_each_ancestor(problem, None, &Budget::default(), keep).unwrap().is_continue());
+    assert!(for_each_ancestor(problem, None, &Budget::default(), keep).unwrap());
     parents
 }
 

@@ -7,14 +7,13 @@
 mod classes;
 mod kernel;
 
-use std::ops::ControlFlow;
-
 use rustc_hash::FxHashMap;
 
 use self::classes::{Classes, moved};
 use self::kernel::{LANE_BITS, Slice, SlicedStep};
 use super::job::{CountJob, Counts, ticks};
 use crate::backward::problem::{Site, Want, in_order};
+use crate::backward::solve::sat::Visit;
 use crate::pattern::set_bits;
 use crate::{Budget, Result, job};
 
@@ -94,7 +93,7 @@ impl<'a> Stepping<'a> {
             moves: classes.moves(),
             step: SlicedStep::new(problem, &images, job.level),
             image_of,
-            given: graded(problem.sites().filter(|&site| problem.given(site) == Some(true)).collect()),
+            given: graded(problem.given_live()),
             lane_cells: (0..lane_bits).map(|bit| Slice::of(|lane| lane >> bit & 1 == 1)).collect(),
             lane_degrees: occurring
                 .map(|degree| (degree, Slice::of(|lane| degrees.get(lane) == Some(&degree))))
@@ -128,11 +127,16 @@ impl<'a> Stepping<'a> {
         Ok(job.grading.add_up(state.1.into_iter().map(Into::into), job.no_parents()))
     }
 
-    /// Visits the live cells of every ancestor, until `visit` breaks.
-    pub(super) fn list(&self, visit: &mut dyn FnMut(&[Site]) -> ControlFlow<()>) -> Result<()> {
+    /// Visits every ancestor, until `visit` has had enough.
+    pub(super) fn list(&self, visit: Visit) -> Result<()> {
+        let mut each = |hit: Hit| {
+            self.ancestors_in(&hit)
+                .map(|one| visit(&self.cells_of(one)))
+                .find(|on| !matches!(on, Ok(true)))
+                .unwrap_or(Ok(true))
+        };
         for leader in self.leaders()? {
-            let mut each = |hit: Hit| self.ancestors_in(&hit).try_for_each(|ancestor| visit(&self.cells_of(ancestor)));
-            if self.scan(leader, self.job.budget, &mut each)?.is_break() {
+            if !self.scan(leader, self.job.budget, &mut each)? {
                 break;
             }
         }
@@ -149,13 +153,13 @@ impl<'a> Stepping<'a> {
         while let Some(&rank) = ranks.first() {
             let class = ends.partition_point(|&end| end <= rank) - 1;
             let mut passed = ends[class];
-            let _ = self.scan(leaders[class], self.job.budget, &mut |hit| {
+            self.scan(leaders[class], self.job.budget, &mut |hit| {
                 while let Some(&rank) = ranks.first().filter(|&&rank| rank < passed + hit.ancestors()) {
                     chosen.extend(self.ancestors_in(&hit).nth((rank - passed) as usize).map(|one| self.cells_of(one)));
                     ranks = &ranks[1..];
                 }
                 passed += hit.ancestors();
-                ControlFlow::Continue(())
+                Ok(true)
             })?;
         }
         Ok(chosen)
@@ -179,7 +183,7 @@ impl<'a> Stepping<'a> {
                 let mut counts = vec![0; self.job.grading.degrees()];
                 let mut add = |hit: Hit| {
                     counts[hit.degree] += hit.ancestors();
-                    ControlFlow::Continue(())
+                    Ok(true)
                 };
                 self.scan(leaders[class as usize], &budget, &mut add).map(|_| counts)
             }
@@ -187,13 +191,8 @@ impl<'a> Stepping<'a> {
         job::in_order(leaders.len() as u64, self.job.budget, start, |_, counts| take(counts))
     }
 
-    /// Steps every candidate whose outer cells are as in `leader`.
-    fn scan(
-        &self,
-        leader: u32,
-        budget: &Budget,
-        visit: &mut dyn FnMut(Hit) -> ControlFlow<()>,
-    ) -> Result<ControlFlow<()>> {
+    /// Steps every candidate whose outer cells are as in `leader`, unless `visit` has had enough first.
+    fn scan(&self, leader: u32, budget: &Budget, visit: &mut dyn FnMut(Hit) -> Result<bool>) -> Result<bool> {
         // One symmetry for each other state in the class, by the image that goes with it.
         let mut reached: Vec<_> = self.moves.iter().map(|moves| moved(leader, moves)).zip(0..).collect();
         reached.sort_unstable();
@@ -231,13 +230,13 @@ impl<'a> Stepping<'a> {
                         degree: least + degree,
                         symmetries: &by_image[*image],
                     };
-                    if visit(hit).is_break() {
-                        return Ok(ControlFlow::Break(()));
+                    if !visit(hit)? {
+                        return Ok(false);
                     }
                 }
             }
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(true)
     }
 
     /// Each ancestor of a hit, as a candidate and a symmetry.

@@ -1,5 +1,4 @@
-use std::ops::ControlFlow;
-
+use super::super::listing::ancestors_up_to;
 use super::*;
 use crate::backward::problem::Edges;
 use crate::backward::solve::sat::for_each_ancestor;
@@ -38,12 +37,8 @@ fn question(random: &mut Rng, size: (i64, i64), grid: Grid, kinds: u8) -> (Patte
 
 /// Every parent, with no constraints, unless there are many.
 fn all_parents(problem: &Problem) -> Option<Vec<Parent>> {
-    let mut parents = Vec::new();
-    let flow = for_each_ancestor(problem, None, &Budget::default(), |live| {
-        parents.push(live.iter().map(|&site| problem.position(site)).collect());
-        if parents.len() > 400 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    flow.unwrap().is_continue().then_some(parents)
+    let parents = ancestors_up_to(problem, 400, &Budget::default()).unwrap()?;
+    Some(parents.iter().map(|live| live.iter().map(|&site| problem.position(site)).collect()).collect())
 }
 
 fn meets(parent: &Parent, target: &Pattern, size: (i64, i64), constraints: &Constraints) -> bool {
@@ -160,8 +155,9 @@ fn variations_never_pass_the_count() {
         let grid = ["P6,22", "T26,3", "K3*,26"][round % 3].parse::<Grid>().unwrap();
         let (target, constraints) = question(&mut random, grid.size().unwrap(), grid, [0, 0, 2, 4][round % 4]);
         let problem = pose(&target, Scope::Auto, &constraints);
-        let found = for_each_ancestor(&problem, None, &budget, |live| ControlFlow::Break(live.to_vec()));
-        let Some(parent) = found.unwrap().break_value() else { continue };
+        let mut found = None;
+        for_each_ancestor(&problem, None, &budget, &mut |live| Ok(found.replace(live.to_vec()).is_some())).unwrap();
+        let Some(parent) = found else { continue };
         let bits = variations::bits(&problem, &parent, f64::INFINITY, &budget);
         assert!(BigUint::from(bits.exp2().round() as u128) <= by_frontier(&job_for(&problem, false, &budget))[0]);
         highest = highest.max(bits);

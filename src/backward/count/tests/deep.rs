@@ -1,7 +1,6 @@
 //! Counts, lists and draws several generations back, held to brute force.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use super::super::parents::ParentSum;
 use super::super::select::{select, select_by_parents};
@@ -27,7 +26,7 @@ fn listed(plan: &Stepping) -> Vec<Vec<Site>> {
     let mut ancestors = Vec::new();
     let mut keep = |live: &[Site]| {
         ancestors.push(live.to_vec());
-        ControlFlow::Continue(())
+        Ok(true)
     };
     plan.list(&mut keep).unwrap();
     sorted(ancestors)
@@ -183,4 +182,13 @@ fn a_deep_count_beyond_reach_gets_a_lower_bound() {
     let options = CountOptions { generations: 2, ..Default::default() };
     let error = count(&on_torus(empty(40, 40)), &options, &Budget::default()).unwrap_err();
     assert!(error.limit() == Some(Limit::Reach) && error.to_string().contains("at least"), "{error}");
+}
+
+#[test]
+fn parents_that_are_far_too_many_to_sum_are_not_listed() {
+    let (problem, budget) =
+        (posed(&on_torus(empty(20, 20)), 2, Scope::Auto, &Constraints::default()), Budget::default());
+    let budget = budget.with_work(u64::MAX);
+    assert!(ParentSum::new(&job_for(&problem, false, &budget), usize::MAX, f64::INFINITY).unwrap().is_none());
+    assert!(budget.work_done() < 500_000, "{}", budget.work_done());
 }

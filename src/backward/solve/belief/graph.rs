@@ -4,10 +4,10 @@
 //! across a twisted edge may be on any side and in reverse. Where a grid has no such pair, as at the poles of a
 //! sphere, there is no link, and beliefs are only a little less informed.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::states::{OVERLAPS, SIDES, overlaps};
+use crate::backward::parallel;
 use crate::backward::problem::{Problem, Site, Want};
 use crate::{Budget, Result};
 
@@ -17,7 +17,9 @@ pub(super) type AllowedStates = [u8; 64];
 /// A block's kind and links, and what is kept for each cell beside the messages.
 const BYTES_PER_BLOCK: usize = 4 + size_of::<[Option<Overlap>; 4]>() + 64;
 /// Blocks between two looks at the budget.
-const STRIDE: usize = 1 << 14;
+pub(super) const STRIDE: usize = 1 << 14;
+/// The fewest blocks that are worth a thread.
+pub(super) const BLOCKS_PER_THREAD: usize = 256;
 
 /// The block on one side of another.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,9 +121,10 @@ impl<'a> Graph<'a> {
         let mut kinds = FxHashMap::from_iter([(usual, 0)]);
         for first in (0..area).step_by(STRIDE) {
             budget.check()?;
-            let sites = (first as Site..area.min(first + STRIDE) as Site).into_par_iter();
-            graph.links.par_extend(sites.clone().map(|site| links(problem, site)));
-            for demands in sites.map(|site| BlockKind::of(problem, site)).collect::<Vec<_>>() {
+            let sites: Vec<Site> = (first as Site..area.min(first + STRIDE) as Site).collect();
+            let describe = |&site: &Site| (links(problem, site), BlockKind::of(problem, site));
+            for (links, demands) in parallel::map_chunks(&sites, BLOCKS_PER_THREAD, describe) {
+                graph.links.push(links);
                 graph.kinds.push(*kinds.entry(demands).or_insert_with(|| {
                     graph.allowed.push(demands.allowed(problem));
                     graph.allowed.len() as u32 - 1

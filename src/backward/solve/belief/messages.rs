@@ -7,11 +7,11 @@
 use std::array::from_fn;
 
 use fearless_simd::Level;
-use rayon::prelude::*;
 
 use super::block::{Belief, Exchange, Message, STEP};
-use super::graph::Graph;
+use super::graph::{BLOCKS_PER_THREAD, Graph};
 use super::states::OVERLAPS;
+use crate::backward::parallel;
 use crate::backward::problem::Site;
 use crate::simd::dispatch;
 use crate::{Budget, Result};
@@ -20,9 +20,8 @@ use crate::{Budget, Result};
 const AT_REST: f32 = 0.003;
 /// Messages that still move after this many sweeps are used as they are, which costs precision and nothing else.
 const MOST_SWEEPS: usize = 200;
-/// The blocks that are updated at once, and the fewest that are worth a thread.
+/// The blocks that are updated at once.
 const BATCH: usize = 4096;
-const BLOCKS_PER_THREAD: usize = 256;
 
 /// What a blurred guide divides the messages' logarithms by. What was ruled out by 10 bits is then 1 in 6.
 const BLUR: i16 = 4;
@@ -71,11 +70,9 @@ impl<'a> Messages<'a> {
                 budget.check()?;
                 budget.afford(self.bytes(), "weighing each block of this board")?;
                 let guide = self.guide(&slots);
-                let replies =
-                    batch.par_iter().with_min_len(BLOCKS_PER_THREAD).map(|&site| self.reply(&guide.exchange(site)));
-                let replies: Vec<_> = replies.collect();
+                let replies = parallel::map_chunks(batch, BLOCKS_PER_THREAD, |&site| self.reply(&guide.exchange(site)));
                 batch.iter().for_each(|&site| is_awake[site as usize] = false);
-                for (&site, (messages, residual)) in batch.iter().zip(&replies) {
+                for (&site, (messages, residual)) in batch.iter().zip(replies) {
                     if residual.iter().all(|&residual| residual < AT_REST) {
                         continue;
                     }
@@ -84,9 +81,9 @@ impl<'a> Messages<'a> {
                     match &mut slots[site as usize] {
                         slot if *slot == shared => {
                             *slot = self.stored.len() as MessageSlot;
-                            self.stored.push(*messages);
+                            self.stored.push(messages);
                         }
-                        slot => self.stored[*slot as usize] = *messages,
+                        slot => self.stored[*slot as usize] = messages,
                     }
                 }
             }
@@ -132,6 +129,10 @@ pub(crate) type GuideKey = [u32; 7];
 impl<'a> Guide<'a> {
     pub(crate) fn graph(self) -> &'a Graph<'a> {
         self.messages.graph
+    }
+
+    pub(crate) fn level(self) -> Level {
+        self.messages.level
     }
 
     /// The same beliefs, held far less firmly.

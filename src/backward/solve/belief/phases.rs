@@ -7,10 +7,10 @@
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use rayon::prelude::*;
 
-use super::graph::Graph;
+use super::graph::{BLOCKS_PER_THREAD, Graph, STRIDE};
 use super::messages::{Guide, MessageSlot, Messages};
+use crate::backward::parallel;
 use crate::backward::problem::Site;
 use crate::{Budget, Result};
 
@@ -22,8 +22,6 @@ const EDGE: f32 = 0.01;
 const CORE: f32 = 0.2;
 /// Cells with less entropy than this are tight, in bits for each. Empty space in Life has 0.81, ash about 0.55, and a busy board 0.3.
 const TIGHT: f64 = 0.65;
-/// Blocks between two looks at the budget.
-const STRIDE: usize = 1 << 16;
 
 /// What a guide says of one block.
 #[derive(Clone, Copy)]
@@ -129,8 +127,9 @@ impl<'a> Phases<'a> {
             summaries.clear();
             for first in (0..slots.len()).step_by(STRIDE) {
                 budget.check()?;
-                summaries.par_extend((first..slots.len().min(first + STRIDE)).into_par_iter().map(|site| {
-                    let (belief, entropy) = self.messages.guide(slots).belief(site as Site);
+                let sites: Vec<Site> = (first as Site..slots.len().min(first + STRIDE) as Site).collect();
+                summaries.extend(parallel::map_chunks(&sites, BLOCKS_PER_THREAD, |&site| {
+                    let (belief, entropy) = self.messages.guide(slots).belief(site);
                     BlockSummary { chance: belief.centre(), entropy }
                 }));
             }

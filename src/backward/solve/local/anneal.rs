@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::draft::Draft;
 use crate::Budget;
 use crate::backward::problem::{Site, in_order};
+use crate::backward::solve::draft::Draft;
 
 /// Temperatures, in mismatches.
 const HOT: f32 = 0.55;

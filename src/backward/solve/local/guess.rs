@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::draft::Draft;
 use crate::Budget;
 use crate::backward::problem::{Edges, Problem, Site, Want};
+use crate::backward::solve::draft::Draft;
 use crate::backward::solve::guess::{BYTES_PER_BLOCK, FURTHEST, Lattice, Network, Style};
 use crate::pattern::Rect;
 

@@ -5,18 +5,17 @@
 //! best parts are then mixed.
 
 mod anneal;
-mod draft;
 mod guess;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::anneal::anneal;
-use self::draft::{Draft, Readers};
 use self::guess::guess;
+use super::draft::{Draft, Readers};
 use super::guess::Style;
 use super::{Candidate, Outcome, Report, Technique};
+use crate::backward::parallel;
 use crate::backward::problem::{Problem, Question, Site, Want};
 use crate::pattern::Rect;
 use crate::{Budget, Error, Limit, Result};
@@ -104,7 +103,7 @@ impl Round<'_, '_> {
         if board.width.max(board.height) <= side {
             let tries = if self.level == 0 && problem.generations() == 1 { 1 } else { self.budget.threads() };
             self.share(&vec![board; tries], |draft, board, random, budget| {
-                let mut fresh = draft.blank();
+                let mut fresh = Draft::of(problem, draft.readers, &problem.given_live());
                 guess(&mut fresh, board, style, sweeps, random, budget);
                 anneal(&mut fresh, sweeps * STEPS_PER_SWEEP, random, budget);
                 draft.mix(&fresh);
@@ -173,12 +172,16 @@ impl Round<'_, '_> {
     fn share(&mut self, places: &[Rect], work: impl Fn(&mut Draft, Rect, &mut Rng, &Budget) + Sync) {
         let shares = places.chunks(places.len().div_ceil(self.budget.threads()).max(1));
         let ticks = self.budget.work_left() / shares.len().max(1) as u64;
-        let mut copies: Vec<_> = shares.map(|share| (share, self.draft.clone(), self.random.fork())).collect();
-        copies.par_iter_mut().for_each(|(share, draft, random)| {
+        let copies = shares.map(|share| (share, self.draft.clone(), self.random.fork()));
+        let copies = parallel::map(copies, |(share, mut draft, mut random)| {
             let budget = &self.budget.with_work(ticks);
-            share.iter().take_while(|_| !budget.is_spent()).for_each(|&place| work(draft, place, random, budget));
+            share
+                .iter()
+                .take_while(|_| !budget.is_spent())
+                .for_each(|&place| work(&mut draft, place, &mut random, budget));
+            draft
         });
-        copies.iter().for_each(|(_, draft, _)| self.draft.mix(draft));
+        copies.iter().for_each(|draft| self.draft.mix(draft));
         self.budget.spend(1);
         self.budget.progress("cells still wrong", self.draft.cost().mismatches as u64, None);
     }

@@ -72,51 +72,49 @@ impl<const N: usize> RowSearch<N> {
         let tables = is_narrow.then(|| Tables::new(&strip, budget)).transpose()?;
         Ok((Box::new(Self { strip, flags, tables }), bytes))
     }
-
-    fn walker_with<'a>(&'a self, lookahead: impl Lookahead + 'a) -> Box<dyn FnMut(&mut Walk) + 'a> {
-        let mut walker = Walker { strip: &self.strip, lookahead, rows: Vec::new(), candidates: Vec::new() };
-        Box::new(move |walk| {
-            // The empty rows ahead of the ship are as many as any lookahead reads.
-            walker.rows = vec![0; 5 * self.strip.period];
-            let flags = walk.branch.iter().fold(self.flags, |flags, &row| walker.add(row, flags));
-            if walker.lookahead.start(&walker.rows) {
-                walker.visit(walk, flags);
-            }
-        })
-    }
 }
 
 impl<const N: usize> Tree for RowSearch<N> {
     fn walker(&self) -> Box<dyn FnMut(&mut Walk) + '_> {
+        let (strip, flags) = (&self.strip, self.flags);
         match &self.tables {
-            Some(tables) => self.walker_with(Narrow::new(&self.strip, tables)),
-            None => self.walker_with(Wide::new(&self.strip)),
+            Some(tables) => walker(strip, flags, Box::new(Narrow::new(strip, tables))),
+            None => walker(strip, flags, Box::new(Wide::new(strip))),
         }
     }
 }
 
-struct Walker<'a, L> {
+fn walker<'a>(strip: &'a Strip, flags: u32, lookahead: Box<dyn Lookahead + 'a>) -> Box<dyn FnMut(&mut Walk) + 'a> {
+    let mut walker = Walker { strip, lookahead, rows: Vec::new(), candidates: Vec::new() };
+    Box::new(move |walk| {
+        // The empty rows ahead of the ship are as many as any lookahead reads.
+        walker.rows = vec![0; 5 * strip.period];
+        let flags = walk.branch.iter().fold(flags, |flags, &row| walker.add(row, flags));
+        if walker.lookahead.start(&walker.rows) {
+            walker.visit(walk, flags);
+        }
+    })
+}
+
+struct Walker<'a> {
     strip: &'a Strip,
-    lookahead: L,
+    lookahead: Box<dyn Lookahead + 'a>,
     rows: Vec<u32>,
     /// Those of each node on the way here.
     candidates: Vec<u32>,
 }
 
-impl<L: Lookahead> Walker<'_, L> {
+impl Walker<'_> {
     /// Adds a row, and returns the flags that still hold.
     #[inline]
     fn add(&mut self, row: u32, mut flags: u32) -> u32 {
         let (strip, index) = (self.strip, self.rows.len());
         self.rows.push(row);
         if flags != 0 {
-            flags &= !if strip.mirrored(row, true) == row { 0 } else { SYMMETRIC };
+            flags &= !(SYMMETRIC * u32::from(strip.mirrored(row, true) != row));
             for twin in &strip.slot(index).twins {
-                flags &= !if strip.mirrored(self.rows[index - twin.distance], twin.is_mirrored) == row {
-                    0
-                } else {
-                    twin.flag
-                };
+                flags &=
+                    !(twin.flag * u32::from(strip.mirrored(self.rows[index - twin.distance], twin.is_mirrored) != row));
             }
         }
         flags

@@ -150,7 +150,7 @@ impl<const N: usize> Tables<N> {
 
 /// A candidate for a row, a row that could then be below its parent, and the rows that could be below that.
 #[derive(Clone, Copy)]
-struct Prospect<const N: usize> {
+struct Continuation<const N: usize> {
     row: u32,
     first: u32,
     seconds: Set<N>,
@@ -160,8 +160,8 @@ pub(super) struct Narrow<'a, const N: usize> {
     strip: &'a Strip,
     tables: &'a Tables<N>,
     /// For each index, in the order of their rows. They are worked out as soon as the parent is chosen.
-    prospects: Vec<Vec<Prospect<N>>>,
-    /// For each index, the rows that earlier prospects have left possible there.
+    continuations: Vec<Vec<Continuation<N>>>,
+    /// For each index, the rows that earlier continuations have left possible there.
     possible: Vec<Set<N>>,
     /// Scratch space, with a set for each row. It is empty between calls.
     seconds: Vec<Set<N>>,
@@ -169,12 +169,18 @@ pub(super) struct Narrow<'a, const N: usize> {
 
 impl<'a, const N: usize> Narrow<'a, N> {
     pub fn new(strip: &'a Strip, tables: &'a Tables<N>) -> Self {
-        Self { strip, tables, prospects: Vec::new(), possible: Vec::new(), seconds: vec![Set::EMPTY; 1 << strip.bits] }
+        Self {
+            strip,
+            tables,
+            continuations: Vec::new(),
+            possible: Vec::new(),
+            seconds: vec![Set::EMPTY; 1 << strip.bits],
+        }
     }
 
     fn make_room(&mut self, rows: usize) {
-        if self.prospects.len() < rows + self.strip.period {
-            self.prospects.resize(2 * rows, Vec::new());
+        if self.continuations.len() < rows + self.strip.period {
+            self.continuations.resize(2 * rows, Vec::new());
             self.possible.resize(2 * rows, Set::EMPTY);
         }
     }
@@ -188,10 +194,11 @@ impl<const N: usize> Lookahead for Narrow<'_, N> {
         (start..rows.len()).all(|index| {
             let (row, parent) = (rows[index], index - strip.slot(index).previous as usize);
             if parent < start {
-                let (child, prospects) = (strip.mirrored(row, strip.slot(parent).turns), &mut self.prospects[index]);
-                prospects.clear();
+                let (child, continuations) =
+                    (strip.mirrored(row, strip.slot(parent).turns), &mut self.continuations[index]);
+                continuations.clear();
                 let firsts = self.tables.below([rows[parent - strip.period], rows[parent], child]);
-                firsts.for_each(|first| prospects.push(Prospect { row, first, seconds: all }));
+                firsts.for_each(|first| continuations.push(Continuation { row, first, seconds: all }));
             }
             self.note(rows, index)
         })
@@ -202,8 +209,8 @@ impl<const N: usize> Lookahead for Narrow<'_, N> {
         let (strip, tables) = (self.strip, self.tables);
         let (slot, row) = (strip.slot(index), rows[index]);
         let (parent, child) = (index - slot.previous as usize, index + slot.next as usize);
-        let (earlier, later) = self.prospects.split_at_mut(child);
-        let (own, prospects) = (&earlier[index], &mut later[0]);
+        let (earlier, later) = self.continuations.split_at_mut(child);
+        let (own, continuations) = (&earlier[index], &mut later[0]);
         let own = &own[own.iter().take_while(|each| each.row < row).count()..];
         let own = &own[..own.iter().take_while(|each| each.row == row).count()];
         let possible = &mut self.possible[parent + strip.period];
@@ -220,7 +227,7 @@ impl<const N: usize> Lookahead for Narrow<'_, N> {
         let (turned, parent) = (strip.slot(parent).turns, rows[parent]);
         let children =
             |top: u32, middle: u32| &tables.children[usize::from(turned)][(top << strip.bits | middle) as usize];
-        prospects.clear();
+        continuations.clear();
         candidates.for_each(|candidate| {
             let wanted = tables.below([rows[index - strip.period], row, strip.mirrored(candidate, slot.turns)]);
             let mut firsts = Set::<N>::EMPTY;
@@ -235,15 +242,15 @@ impl<const N: usize> Lookahead for Narrow<'_, N> {
             }
             firsts.for_each(|first| {
                 let seconds = std::mem::replace(&mut self.seconds[first as usize], Set::EMPTY);
-                prospects.push(Prospect { row: candidate, first, seconds });
+                continuations.push(Continuation { row: candidate, first, seconds });
             });
         });
-        !prospects.is_empty()
+        !continuations.is_empty()
     }
 
     fn candidates(&self, rows: &[u32], candidates: &mut Vec<u32>) {
         let allowed = self.tables.below(self.strip.above(rows, rows.len()));
-        let rows = self.prospects[rows.len()].chunk_by(|a, b| a.row == b.row).map(|alike| alike[0].row);
+        let rows = self.continuations[rows.len()].chunk_by(|a, b| a.row == b.row).map(|alike| alike[0].row);
         candidates.extend(rows.filter(|&row| allowed.contains(row)));
     }
 }

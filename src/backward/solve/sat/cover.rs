@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Rule;
-use crate::backward::problem::{Fates, fates_of};
+use crate::backward::problem::{Fates, fates_of, subsets};
 use crate::backward::solve::per_rule::PerRule;
 
 /// The blocks whose `known` cells are as in `live`.
@@ -15,9 +15,7 @@ pub(super) struct Cube {
 
 impl Cube {
     fn blocks(self) -> impl Iterator<Item = usize> {
-        let open = !self.known & 511;
-        let subsets = std::iter::successors(Some(open), move |&subset| Some(subset.checked_sub(1)? & open));
-        subsets.map(move |subset| subset | self.live)
+        subsets(!self.known & 511).map(move |subset| subset | self.live)
     }
 }
 
@@ -35,8 +33,7 @@ fn cubes(fates: &Fates, fate: bool) -> Vec<Cube> {
         let mut cells = (0..9).map(|cell| 1 << cell).filter(|cell| cube.known & cell != 0);
         fits(cube) && !cells.any(|cell| fits(Cube { live: cube.live ^ cell, ..cube }))
     };
-    let every_cube =
-        (0..512).flat_map(|known| Cube { known: !known, live: 0 }.blocks().map(move |live| Cube { known, live }));
+    let every_cube = (0..512).flat_map(|known| subsets(known).map(move |dead| Cube { known, live: known ^ dead }));
     let primes: Vec<Cube> = every_cube.filter(is_prime).collect();
     let mut missing = fates.map(|other| other == fate);
     let mut chosen = Vec::new();

@@ -4,8 +4,6 @@
 //! once a part of the search space has many, the part is split on one cell and they are retired;
 //! each half starts again with just the ancestors that lie in it.
 
-use std::ops::ControlFlow;
-
 use super::formula::Formula;
 use super::solver::{Lit, Solver};
 use crate::backward::problem::{Problem, Site};
@@ -23,14 +21,17 @@ struct Part {
     seen: Vec<Vec<Site>>,
 }
 
-/// Calls `visit` with the live cells of each ancestor, until it breaks, which is then returned.
+/// Is given the live cells of an ancestor, in order, and says whether the list should go on.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[Site]) -> Result<bool>;
+
+/// Visits each ancestor, and returns whether it came to the end.
 /// If one ancestor is `known`, with its cells in order, it is left out, and the search starts from it.
-pub(crate) fn for_each_ancestor<B>(
+pub(crate) fn for_each_ancestor(
     problem: &Problem,
     known: Option<&[Site]>,
     budget: &Budget,
-    mut visit: impl FnMut(&[Site]) -> ControlFlow<B>,
-) -> Result<ControlFlow<B>> {
+    visit: Visit,
+) -> Result<bool> {
     let mut formula = Formula::whole(problem.question(), Solver::new(), budget)?;
     let cells: Vec<(Site, Lit)> = problem.sites().map(|site| (site, formula.start(problem.position(site)))).collect();
     let unknowns: Vec<(Site, Lit)> = cells.iter().copied().filter(|&(site, _)| problem.is_unknown(site)).collect();
@@ -60,8 +61,8 @@ pub(crate) fn for_each_ancestor<B>(
         assumptions.extend(assumed.into_iter().chain([active]));
         while seen.len() < MOST_RULED_OUT && solver.decide(&assumptions, budget)? {
             let live: Vec<Site> = cells.iter().filter(|&&(_, lit)| solver.holds(lit)).map(|&(site, _)| site).collect();
-            if let stop @ ControlFlow::Break(_) = visit(&live) {
-                return Ok(stop);
+            if !visit(&live)? {
+                return Ok(false);
             }
             rule_out(solver, &live);
             seen.push(live.as_slice().to_vec());
@@ -78,5 +79,5 @@ pub(crate) fn for_each_ancestor<B>(
             parts.extend([(lit, live), (!lit, dead)].map(|(lit, seen)| Part { depth, assumed: Some(lit), seen }));
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(true)
 }

@@ -1,14 +1,12 @@
 //! Runs many attempts at once. Those that face the same cells share one answer.
 
-use std::sync::OnceLock;
-
 use fastrand::Rng;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::beam::{Attempt, Improvement};
 use super::past::Past;
 use super::repair::mismatches_in;
+use crate::backward::parallel;
 use crate::pattern::Rect;
 
 /// The most attempts between two looks at what they gained.
@@ -47,19 +45,16 @@ fn situation(attempt: Attempt, past: &Past) -> Option<(Attempt, [Vec<u64>; 2])> 
 }
 
 /// Gives `work` the first of each family, and returns the improvements of all.
-/// It stops early if `work` fills its last argument.
-pub(super) fn run<T: Send + Sync>(
+pub(super) fn run(
     families: &[Vec<Attempt>],
     random: &mut Rng,
-    work: impl Fn(Attempt, &mut Rng, &OnceLock<T>) -> Option<Improvement> + Sync,
-) -> (Vec<Improvement>, Option<T>) {
-    let (seeded, stop) = (Vec::from_iter(families.iter().map(|family| (family, random.fork()))), OnceLock::new());
-    let improvements = seeded.into_par_iter().with_max_len(1).flat_map_iter(|(family, mut random)| {
-        let (first, improvement) =
-            (family[0].core, stop.get().is_none().then(|| work(family[0], &mut random, &stop)).flatten());
-        family.iter().filter_map(move |Attempt { core, .. }| {
-            Some(improvement.as_ref()?.shifted((core.x - first.x, core.y - first.y)))
-        })
+    work: impl Fn(Attempt, &mut Rng) -> Option<Improvement> + Sync,
+) -> Vec<Improvement> {
+    let seeded = families.iter().map(|family| (family[0], random.fork()));
+    let improvements = parallel::map(seeded, |(first, mut random)| work(first, &mut random));
+    let shared = families.iter().zip(&improvements).flat_map(|(family, improvement)| {
+        let shift = |Attempt { core, .. }: &Attempt| (core.x - family[0].core.x, core.y - family[0].core.y);
+        family.iter().filter_map(move |attempt| Some(improvement.as_ref()?.shifted(shift(attempt))))
     });
-    (improvements.collect(), stop.into_inner())
+    shared.collect()
 }

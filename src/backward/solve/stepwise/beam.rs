@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
 use super::past::Past;
 use super::periods::Periods;
 use super::repair::{mend, mismatches_in, reduce, settle};
 use crate::Budget;
+use crate::backward::parallel;
 use crate::backward::problem::cell_set::{CellSet, Position};
 use crate::pattern::Rect;
 
@@ -112,7 +112,7 @@ impl Attempt {
                 return None;
             }
             if !self.is_first {
-                beam.par_iter_mut().for_each(|past| start_again(past, old.layer(later), self.core, periods, budget));
+                parallel::map(&mut beam, |past| start_again(past, old.layer(later), self.core, periods, budget));
             }
             let nothing = CellSet::default();
             beam = self.expand(beam, if later == 0 { &ignored } else { &nothing }, random, budget);
@@ -133,7 +133,7 @@ impl Attempt {
         for _ in (0..self.lookahead).take_while(|_| !budget.is_spent()) {
             beam.retain(|past| past.wrong.is_empty());
             // Whatever lies outside the area is taken to be ash, which is still or blinks.
-            beam.par_iter_mut().for_each(|past| start_again(past, &past.wanted().clone(), self.area, periods, budget));
+            parallel::map(&mut beam, |past| start_again(past, &past.wanted().clone(), self.area, periods, budget));
             beam = self.expand(beam, &CellSet::default(), random, budget);
             let Some(deeper) = beam.first().filter(|past| past.wrong.is_empty()) else { break };
             best = deeper.clone();
@@ -148,31 +148,27 @@ impl Attempt {
 
     /// Settles each of the beam's drafts several times over, and keeps the best results, in order.
     fn expand<'a>(&self, beam: Vec<Past<'a>>, ignored: &CellSet, random: &mut Rng, budget: &Budget) -> Vec<Past<'a>> {
-        let mut children: Vec<Past> = Vec::new();
-        let families: Vec<_> = beam
-            .iter()
-            .enumerate()
-            .map(|(rank, parent)| {
-                let size = if parent.wrong.is_empty() { 1 } else { (self.width + beam.len() - 1 - rank) / beam.len() };
-                (0..size).map(|_| (parent.clone(), random.fork())).collect::<Vec<_>>()
-            })
-            .collect();
-        children.par_extend(families.into_par_iter().flat_map_iter(|family| {
-            let settled = |(mut past, mut random): (Past<'a>, Rng)| {
-                settle(&mut past, ignored, self.level, &mut random, budget);
-                past
-            };
-            let mut family: Vec<Past> = family.into_par_iter().map(settled).collect();
+        let size = |rank: usize| {
+            if beam[rank].wrong.is_empty() { 1 } else { (self.width + beam.len() - 1 - rank) / beam.len() }
+        };
+        let drafts = (0..beam.len()).flat_map(|rank| std::iter::repeat_n(&beam[rank], size(rank)));
+        let settled = parallel::map(drafts.map(|parent| (parent.clone(), random.fork())), |(mut past, mut random)| {
+            settle(&mut past, ignored, self.level, &mut random, budget);
+            past
+        });
+        let (mut settled, mut children) = (settled.into_iter(), Vec::new());
+        for rank in 0..beam.len() {
+            let start = children.len();
+            children.extend(settled.by_ref().take(size(rank)));
             // The best parts of all, which matters most on a wide pattern.
-            if let [first, others @ ..] = &family[..]
+            if let [first, others @ ..] = &children[start..]
                 && !others.is_empty()
             {
-                let mut blend = first.clone();
+                let mut blend: Past = first.clone();
                 others.iter().for_each(|other| blend.mix(other.draft()));
-                family.push(blend);
+                children.push(blend);
             }
-            family
-        }));
+        }
         if children.len() > 1 {
             children.sort_by_cached_key(Past::cost);
             children.dedup_by(|one, other| one.draft() == other.draft());

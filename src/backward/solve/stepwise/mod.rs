@@ -28,4 +28,4 @@ mod window;
 pub(crate) use near_miss::NearMiss;
 pub(crate) use search::Stepwise;
 pub(crate) use thin::{Thinning, vary};
-pub(crate) use tiles::{Pass, TILE, Task, improve_tiles};
+pub(crate) use tiles::{TILE, Task, TreeFailure, improve_tiles};

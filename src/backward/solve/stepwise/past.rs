@@ -170,12 +170,12 @@ impl<'a> Past<'a> {
         changed.flip(&before);
         let (mut undone, mut mixed) = (CellSet::default(), Vec::new());
         for group in self.space().groups(flips) {
-            let (mut harm, mut growth) = ([0; 2], 0);
+            let (mut effects, mut harm, mut growth) = (Vec::new(), [0; 2], 0);
             for &cell in &group {
-                self.space()
-                    .take_near(&mut changed, cell, 1, &mut |near| harm[usize::from(self.wrong.contains(near))] += 1);
+                self.space().take_near(&mut changed, cell, 1, &mut effects);
                 growth += if self.draft().contains(cell) { 1 } else { -1 };
             }
+            effects.into_iter().for_each(|near| harm[usize::from(self.wrong.contains(near))] += 1);
             if (harm[1] - harm[0], growth) >= (0, 0) {
                 let group = CellSet::from_iter(group);
                 undone.flip(&group);

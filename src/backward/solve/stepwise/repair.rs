@@ -23,14 +23,10 @@ const REDUCING_CONFLICTS: u64 = 100;
 
 /// Rectangles that hold the cells, with near ones together.
 pub(super) fn patches(cells: &CellSet) -> Vec<Rect> {
-    let (mut left, mut patches) = (cells.clone(), Vec::new());
-    for first in cells.cells() {
-        let (mut cluster, mut done) = (Vec::new(), 0);
-        left.take(square(first, 0), |cell| cluster.push(cell));
-        while let Some(&cell) = cluster.get(done) {
-            left.take(square(cell, 2 * i64::from(RADIUS)), |near| cluster.push(near));
-            done += 1;
-        }
+    let mut patches = Vec::new();
+    for cluster in
+        cells.clone().groups(cells.cells(), |left, cell, group| left.take(square(cell, 2 * i64::from(RADIUS)), group))
+    {
         let whole = bounds(cluster.iter().copied());
         let part = |at: i64, length: i64| at * ((length + PATCH - 1) / PATCH) / length;
         let mut parts: FxHashMap<Position, Rect> = FxHashMap::default();

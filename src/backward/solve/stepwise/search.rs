@@ -3,7 +3,7 @@
 //! The whole pattern never backs up, so the depth only grows. A place that is stuck has its own last few generations
 //! redone, in rounds of growing effort, while a probe looks there for a proof that it cannot be done.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
@@ -89,9 +89,9 @@ impl<'a> Stepwise<'a> {
             && !budget.is_spent()
             && (self.refuted.is_none() || mismatches == Mismatches::Tolerated)
         {
-            let families = batch::take(&mut waiting, &self.past);
-            let (improvements, refuted) = batch::run(&families, &mut self.random, |attempt, random, refuted| {
-                budget.check().ok()?;
+            let (families, refuted) = (batch::take(&mut waiting, &self.past), OnceLock::new());
+            let improvements = batch::run(&families, &mut self.random, |attempt, random| {
+                budget.check().ok().filter(|()| refuted.get().is_none())?;
                 let improvement = attempt.run(&self.past, &self.periods, mismatches, random, share);
                 if self.refuted.is_none() {
                     let mut after = self.past.crop(attempt.area, 1);
@@ -100,7 +100,7 @@ impl<'a> Stepwise<'a> {
                 }
                 improvement
             });
-            self.refuted = self.refuted.take().or(refuted);
+            self.refuted = self.refuted.take().or(refuted.into_inner());
             improvements.into_iter().for_each(|improvement| self.apply(improvement));
             if self.past.question.generations == 1 {
                 budget.progress("cells still wrong", self.past.wrong.population(), None);

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::beam::Attempt;
 use super::past::Past;
 use super::repair::patches;
-use crate::backward::problem::cell_set::{BLOCK, CellSet, Position, bounds};
+use crate::backward::problem::cell_set::{CellSet, Position, area, bounds, square};
 use crate::pattern::Rect;
 
 /// The most layers that are kept, and so can be redone.
@@ -18,7 +18,7 @@ pub(super) const MOST_HEIGHT: usize = 48;
 /// How far around its core an attempt may change one layer.
 const BORDER: i64 = 9;
 /// Activity that fits in this many leaves, with none next to it, is searched as one.
-const ISOLATED_LEAVES: i64 = 90;
+const ISOLATED_LEAVES: u128 = 90;
 /// The widest first beam, and how often that can be doubled.
 const FIRST_WIDTH: usize = 6;
 const MOST_DOUBLINGS: usize = 9;
@@ -74,17 +74,9 @@ impl Strategy {
 
     /// The small, connected sets of busy leaves that have mismatches.
     fn isolated_areas(&self, past: &Past) -> Vec<Vec<Position>> {
-        let (mut seen, mut areas) = (FxHashSet::default(), Vec::new());
-        for (first, _) in past.wrong.leaves() {
-            let (mut area, mut done) = (Vec::from_iter(seen.insert(first).then_some(first)), 0);
-            while let Some(&(x, y)) = area.get(done) {
-                let near = BLOCK.map(|(dx, dy)| (x + dx, y + dy));
-                area.extend(near.into_iter().filter(|leaf| self.busy.contains_key(leaf) && seen.insert(*leaf)));
-                done += 1;
-            }
-            let span = bounds(area.iter().copied());
-            areas.extend((done > 0 && span.width * span.height <= ISOLATED_LEAVES).then_some(area));
-        }
+        let (busy, wrong) = (CellSet::from_iter(self.busy.keys().copied()), past.wrong.leaves().map(|(leaf, _)| leaf));
+        let mut areas = busy.groups(wrong, |left, leaf, group| left.take(square(leaf, 1), group));
+        areas.retain(|leaves| area(bounds(leaves.iter().copied())) <= ISOLATED_LEAVES);
         areas
     }
 }

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::beam::Mismatches;
@@ -15,11 +14,11 @@ use super::periods::Periods;
 use super::search::Stepwise;
 use super::thin::drop_spare_cells;
 use crate::Budget;
+use crate::backward::parallel;
 use crate::backward::problem::Question;
-use crate::backward::problem::cell_set::bounds;
-use crate::backward::problem::cell_set::{CellSet, Position};
+use crate::backward::problem::cell_set::{CellSet, Position, bounds};
 use crate::pattern::{Node, NodeId, Point, Rect, Tree, TreeBuilder};
-use crate::{Grid, Pattern, Result, Rule};
+use crate::{Error, Grid, Pattern, Result, Rule};
 
 const LEVEL: u32 = 7;
 pub(crate) const TILE: i64 = 1 << LEVEL;
@@ -36,16 +35,28 @@ pub(crate) enum Task {
     Thin,
 }
 
-pub(crate) enum Pass {
-    Draft(Tree),
+pub(crate) enum TreeFailure {
     /// A part of the target that has no parent.
     Orphan(Box<Pattern>),
+    GaveUp(Error),
+}
+
+impl From<Error> for TreeFailure {
+    fn from(error: Error) -> Self {
+        TreeFailure::GaveUp(error)
+    }
 }
 
 /// A square of the target and the same square of the draft, and the corner of one place where they lie.
 type Square = ([NodeId; 2], Point);
 
-pub(crate) fn improve_tiles(rule: Rule, target: &Tree, draft: &Tree, task: Task, budget: &Budget) -> Result<Pass> {
+pub(crate) fn improve_tiles(
+    rule: Rule,
+    target: &Tree,
+    draft: &Tree,
+    task: Task,
+    budget: &Budget,
+) -> Result<Tree, TreeFailure> {
     let top = target.level().max(draft.level()).max(LEVEL + 1);
     let trees = [target.grown(top.into())?, draft.grown(top.into())?];
     let mut squares: Vec<Square> = vec![([0, 1].map(|tree| trees[tree].root()), trees[0].corner())];
@@ -74,10 +85,7 @@ pub(crate) fn improve_tiles(rule: Rule, target: &Tree, draft: &Tree, task: Task,
     let share = budget.quiet().with_memory(budget.memory() / (2 * budget.threads() as u64));
     let work =
         |(ids, corner): &Square| improve(rule, [0, 1].map(|tree| read(&trees[tree], ids[tree])), corner, task, &share);
-    let tiles: Vec<Arc<CellSet>> = match squares.par_iter().with_max_len(1).map(work).collect() {
-        Ok(tiles) => tiles,
-        Err(orphan) => return Ok(Pass::Orphan(orphan)),
-    };
+    let tiles: Vec<Arc<CellSet>> = parallel::try_map(&squares, work).map_err(TreeFailure::Orphan)?;
     budget.check()?;
     let mut builder = TreeBuilder::default();
     let mut ids: Vec<NodeId> = tiles.iter().map(|tile| write(&mut builder, tile, (0, 0), LEVEL)).collect();
@@ -87,7 +95,7 @@ pub(crate) fn improve_tiles(rule: Rule, target: &Tree, draft: &Tree, task: Task,
             .map(|square| builder.add(Node::Branch { level, children: square.map(|at| ids[at]) }))
             .collect();
     }
-    Ok(Pass::Draft(builder.finish(ids[0], top)))
+    Ok(builder.finish(ids[0], top))
 }
 
 /// A tile's new draft, or an orphan in it.

@@ -10,16 +10,16 @@ use crate::{Budget, Result};
 const ADOPTION_BYTES: usize = 96;
 
 /// For each site, the sites that have it as a neighbour, and the bits of their blocks that it is.
-pub(super) struct Readers {
+pub(crate) struct Readers {
     starts: Vec<u32>,
     readers: Vec<(Site, u16)>,
     /// The memory that it and the drafts take.
-    pub(super) bytes: u64,
+    pub(crate) bytes: u64,
 }
 
 impl Readers {
     /// Also makes sure that there is room for each thread's drafts.
-    pub(super) fn new(problem: &Problem, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(problem: &Problem, budget: &Budget) -> Result<Self> {
         let drafts = (2 + 3 * budget.threads()) * problem.generations() * size_of::<u16>();
         let bytes = problem.area() * (9 * size_of::<(Site, u16)>() + size_of::<u32>() + drafts + ADOPTION_BYTES);
         budget.afford(bytes as u64, "searching a board of this size")?;
@@ -45,16 +45,16 @@ impl Readers {
     }
 
     #[inline]
-    pub(super) fn of(&self, site: Site) -> &[(Site, u16)] {
+    pub(crate) fn of(&self, site: Site) -> &[(Site, u16)] {
         &self.readers[self.starts[site as usize] as usize..self.starts[site as usize + 1] as usize]
     }
 }
 
 /// What a draft is judged by: first its mismatches, then its population.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Cost {
-    pub(super) mismatches: i64,
-    pub(super) population: i64,
+pub(crate) struct Cost {
+    pub(crate) mismatches: i64,
+    pub(crate) population: i64,
 }
 
 /// Marks a site whose child is live; the low nine bits are its block.
@@ -62,12 +62,11 @@ const CHILD: u16 = 1 << 9;
 const CENTRE: u16 = 1 << 4;
 
 #[derive(Clone)]
-pub(super) struct Draft<'a> {
-    pub(super) problem: &'a Problem,
-    readers: &'a Readers,
+pub(crate) struct Draft<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) readers: &'a Readers,
     /// For each generation but the last, every site's block and child.
     blocks: Vec<Vec<u16>>,
-    /// The cells of each generation that the last flip changed.
     changed: Vec<Vec<Site>>,
     cost: Cost,
     cost_before: Cost,
@@ -75,7 +74,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// The draft with the given cells live.
-    pub(super) fn of(problem: &'a Problem, readers: &'a Readers, live: &[Site]) -> Self {
+    pub(crate) fn of(problem: &'a Problem, readers: &'a Readers, live: &[Site]) -> Self {
         let wanted = problem.sites().filter(|&site| problem.want(site) == Want::Live);
         let cost = Cost { mismatches: wanted.count() as i64, population: 0 };
         let mut draft = Self {
@@ -90,41 +89,41 @@ impl<'a> Draft<'a> {
         draft
     }
 
-    /// The draft of the same problem that has only the given cells live.
-    pub(super) fn blank(&self) -> Self {
-        Self::of(self.problem, self.readers, &self.problem.sites_of(self.problem.question().given(true)))
-    }
-
-    pub(super) fn cost(&self) -> Cost {
+    pub(crate) fn cost(&self) -> Cost {
         self.cost
     }
 
-    pub(super) fn is_exact(&self) -> bool {
+    /// The cells of each generation that the last flip changed.
+    pub(crate) fn changed(&self) -> &[Vec<Site>] {
+        &self.changed
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
         self.cost.mismatches == 0
     }
 
     /// Generation 0 is the ancestor itself.
-    pub(super) fn is_live(&self, generation: usize, site: Site) -> bool {
+    pub(crate) fn is_live(&self, generation: usize, site: Site) -> bool {
         match generation {
             0 => self.blocks[0][site as usize] & CENTRE != 0,
             _ => self.blocks[generation - 1][site as usize] & CHILD != 0,
         }
     }
 
-    pub(super) fn is_wrong(&self, site: Site) -> bool {
+    pub(crate) fn is_wrong(&self, site: Site) -> bool {
         !self.problem.want(site).allows(self.is_live(self.blocks.len(), site))
     }
 
-    pub(super) fn live_sites(&self) -> Vec<Site> {
+    pub(crate) fn live_sites(&self) -> Vec<Site> {
         self.problem.sites().filter(|&site| self.is_live(0, site)).collect()
     }
 
-    pub(super) fn wrong_sites(&self) -> Vec<Site> {
+    pub(crate) fn wrong_sites(&self) -> Vec<Site> {
         self.problem.sites().filter(|&site| self.is_wrong(site)).collect()
     }
 
     /// Flips distinct cells of the ancestor.
-    pub(super) fn flip(&mut self, sites: &[Site]) {
+    pub(crate) fn flip(&mut self, sites: &[Site]) {
         self.cost_before = self.cost;
         for &site in sites {
             self.cost.population += if self.is_live(0, site) { -1 } else { 1 };
@@ -157,7 +156,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes back the last flip, in half the time of making it again.
-    pub(super) fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         for (generation, blocks) in self.blocks.iter_mut().enumerate() {
             toggle(self.readers, &self.changed[generation], blocks);
             for &child in &self.changed[generation + 1] {
@@ -176,7 +175,7 @@ impl<'a> Draft<'a> {
 
     /// Makes those of the flips, which are whole orbits, that do no harm. They fall into groups whose effects never meet in
     /// any block, so each group is judged alone: the result is the best mix of the two ancestors.
-    pub(super) fn adopt(&mut self, flips: &[Site]) {
+    pub(crate) fn adopt(&mut self, flips: &[Site]) {
         self.flip(flips);
         let mut groups = Groups::apart(flips.len());
         let mut causes: FxHashMap<Site, usize> = flips.iter().copied().zip(0..).collect();
@@ -206,12 +205,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes whatever is better about another draft of the same problem.
-    pub(super) fn mix(&mut self, other: &Draft) {
+    pub(crate) fn mix(&mut self, other: &Draft) {
         self.adopt_cells(self.problem.sites(), |site| other.is_live(0, site));
     }
 
     /// [`Self::adopt`] for the flips that give the sites these states. An orbit follows its leader.
-    pub(super) fn adopt_cells(&mut self, sites: impl Iterator<Item = Site>, is_live: impl Fn(Site) -> bool) {
+    pub(crate) fn adopt_cells(&mut self, sites: impl Iterator<Item = Site>, is_live: impl Fn(Site) -> bool) {
         let problem = self.problem;
         let flips = sites.filter(|&site| self.is_live(0, site) != is_live(site) && problem.is_unknown(site));
         self.adopt(&in_order(flips.flat_map(|site| problem.orbit(site))));
