@@ -33,6 +33,6 @@ pub fn estimate(call: &Call) -> Result<Answer> {
     let chances = estimate.chances.as_ref();
     Answer::partial(&estimate)?
         .with("covers", Region::of(target.grid(), options.scope).to_string())?
-        .with("region", chances.map(|chances| rectangle(chances.bounds().clone())))?
-        .with("chances", chances.map(|chances| Vec::from_iter(chances.values().iter().flat_map(|at| at.to_ne_bytes()))))
+        .with("region", chances.map(|chances| rectangle(chances.bounds.clone())))?
+        .with("chances", chances.map(|chances| Vec::from_iter(chances.values.iter().flat_map(|at| at.to_ne_bytes()))))
 }

@@ -57,7 +57,7 @@ pub fn back(call: &Call) -> Result<Answer> {
     let forced = ancestry
         .forced
         .take()
-        .map(|map| (map.to_string(), Wrapped(map.pattern().clone()), Wrapped(map.undecided().clone())));
+        .map(|map| (map.to_string(), Wrapped(map.pattern.clone()), Wrapped(map.undecided.clone())));
     let clues = ancestry.clues.take().map(Wrapped);
     let answer = Answer::partial(&ancestry)?.with("covers", ancestry.region.to_string())?;
     answer.with("ancestors", ancestors)?.with("deepest", deepest)?.with("forced", forced)?.with("clues", clues)

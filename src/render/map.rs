@@ -18,12 +18,12 @@ pub fn write_map(chances: &Chances, name: &Path, options: &PictureOptions, out: 
     let format = Drawing::Map.extension(name)?;
     options.check()?;
     let blend = |chance| options.colors.blend(chance);
-    let (width, height) = (chances.width(), chances.height());
-    if format != "csv" && chances.values().is_empty() {
+    let (width, height) = chances.size;
+    if format != "csv" && chances.values.is_empty() {
         return Err(Error::invalid("parents lie in a region with no cells, so there is no map to draw"));
     }
     let (rows, zoom) =
-        (chances.values().chunks(width.max(1)), (options.size as usize / width.max(height).max(1)).clamp(1, MOST_ZOOM));
+        (chances.values.chunks(width.max(1)), (options.size as usize / width.max(height).max(1)).clamp(1, MOST_ZOOM));
     match format {
         "csv" => {
             for row in rows {

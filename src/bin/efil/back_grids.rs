@@ -24,9 +24,9 @@ pub fn save_forced(forced: &Forced, path: &Path, mut options: PictureOptions, se
     if !Drawing::Still.suits(path) {
         return file::write(path, |out| Ok(out.write_all(in_symbols(&forced.to_string(), session).as_bytes())?));
     }
-    options.greyed = Some(forced.undecided().clone());
+    options.greyed = Some(forced.undecided.clone());
     // The search may have used up the session's time, and what it found is still wanted.
-    render::save(forced.pattern(), path, &options, &session.fresh_budget()).map(drop)
+    render::save(&forced.pattern, path, &options, &session.fresh_budget()).map(drop)
 }
 
 pub fn print_forced(forced: &Forced, session: &Session) -> Result<()> {

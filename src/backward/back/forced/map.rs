@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Write};
 
 use serde::{Serialize, Serializer};
 
+use crate::Pattern;
 use crate::backward::problem::{Problem, Target};
 use crate::pattern::Cells;
-use crate::{Bounds, Pattern};
 
 /// What is known of one cell, over all ancestors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,10 +27,13 @@ pub enum Certainty {
 /// It is printed and serialized as rows of `.`, `O`, `?` and `~`.
 #[derive(Clone, Debug)]
 pub struct Forced {
-    cells: Vec<Certainty>,
+    /// The region's cells, in reading order.
+    pub cells: Vec<Certainty>,
+    /// The region as a pattern, in which every cell that is not proved live or dead is `?`.
+    pub pattern: Pattern,
+    /// The region with the undecided cells live, for [`PictureOptions::greyed`](crate::render::PictureOptions::greyed).
+    pub undecided: Pattern,
     width: usize,
-    pattern: Pattern,
-    undecided: Pattern,
 }
 
 impl Forced {
@@ -45,26 +48,6 @@ impl Forced {
         let pattern = boxed(those(&[Certainty::Live]), unproved);
         let undecided = boxed(those(&[Certainty::Undecided]), Cells::default());
         Forced { cells, width: region.width as usize, pattern, undecided }
-    }
-
-    /// Where the region lies on the plane.
-    pub fn bounds(&self) -> &Bounds {
-        self.pattern.frame()
-    }
-
-    /// The region's cells, in reading order.
-    pub fn cells(&self) -> &[Certainty] {
-        &self.cells
-    }
-
-    /// The region as a pattern, in which every cell that is not proved live or dead is `?`.
-    pub fn pattern(&self) -> &Pattern {
-        &self.pattern
-    }
-
-    /// The region with the undecided cells live, for [`PictureOptions::greyed`](crate::render::PictureOptions::greyed).
-    pub fn undecided(&self) -> &Pattern {
-        &self.undecided
     }
 }
 

@@ -59,7 +59,7 @@ pub(super) fn forced(
     let region = problem.free();
     let cells = problem.sites_in(region).into_iter().map(|site| cells[problem.leader(site) as usize]).collect();
     let map = Forced::new(target, problem, cells);
-    let known = format!("{} cell(s), marked `~`, are undecided", map.undecided().population());
+    let known = format!("{} cell(s), marked `~`, are undecided", map.undecided.population());
     (map, stop.filter(|_| *undecided > 0).map(|error| error.knowing(known)))
 }
 

@@ -82,7 +82,7 @@ impl Trial {
         };
         let expected = (!self.wanted.is_empty()).then(|| self.case.free.cells().map(certainty).collect::<Vec<_>>());
         let forced = self.ask(|options| options.goal = Goal::Forced).0.forced;
-        assert_eq!(forced.map(|forced| forced.cells().to_vec()), expected, "{:?}", self.case);
+        assert_eq!(forced.map(|forced| forced.cells.clone()), expected, "{:?}", self.case);
     }
 
     fn check_clues(&self, seed: u64) {

@@ -12,10 +12,14 @@ const FEWEST_SWEEPS: f64 = 3.0;
 
 /// For each cell of the region in which parents lie, the estimated share of parents in which it is live.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Chances {
-    bounds: Bounds,
-    size: (usize, usize),
-    values: Vec<f32>,
+    /// Where the region lies on the plane.
+    pub bounds: Bounds,
+    /// Its columns and rows.
+    pub size: (usize, usize),
+    /// The chances, from 0 to 1, row after row from the top left.
+    pub values: Vec<f32>,
 }
 
 impl Chances {
@@ -26,26 +30,6 @@ impl Chances {
         let values = sites.map(|site| problem.given(site).map_or(chances[site as usize].clamp(0.0, 1.0), f32::from));
         let bounds = Bounds::new(&target.pattern().board_origin(), region);
         Self { bounds, size: (region.width as usize, region.height as usize), values: values.collect() }
-    }
-
-    /// Where the region lies on the plane.
-    pub fn bounds(&self) -> &Bounds {
-        &self.bounds
-    }
-
-    /// The number of columns.
-    pub fn width(&self) -> usize {
-        self.size.0
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.size.1
-    }
-
-    /// The chances, from 0 to 1, row after row from the top left.
-    pub fn values(&self) -> &[f32] {
-        &self.values
     }
 }
 

@@ -78,7 +78,7 @@ fn small_boards_of_every_kind_match_brute_force() {
         let exact = (parents.len() as f64).log10();
         assert!(found.low <= Some(exact) && found.high >= Some(exact), "{found} for {exact}: {case:?}");
         assert!((found.log10.unwrap() - exact).abs() < 1e-5, "{found} for {exact}: {case:?}");
-        for ((x, y), chance) in region.cells().zip(found.chances.unwrap().values()) {
+        for ((x, y), chance) in region.cells().zip(found.chances.unwrap().values) {
             let share = parents.iter().filter(|cells| cells.contains(x, y)).count() as f32 / parents.len() as f32;
             assert!((chance - share).abs() < 1e-4, "{chance} for {share} at {x}, {y}: {case:?}");
         }

@@ -268,13 +268,13 @@ pub fn forced(board: &Pattern, room: Room, budget: &Budget) -> Result<Answer> {
     let ancestry = backward::back(board, &options, budget)?;
     let value = match ancestry.forced {
         Some(forced) => {
-            let mut values = forced.cells().iter().map(|certainty| match certainty {
+            let mut values = forced.cells.iter().map(|certainty| match certainty {
                 Certainty::Varies => 0,
                 Certainty::Dead => FORCED_DEAD,
                 Certainty::Live => FORCED_LIVE,
                 _ => UNDECIDED,
             });
-            json!({ "map": cell_map(forced.bounds(), &mut values)?, "gave_up": ancestry.gave_up })
+            json!({ "map": cell_map(forced.pattern.frame(), &mut values)?, "gave_up": ancestry.gave_up })
         }
         None if ancestry.status == Status::None => Value::Null,
         None => return Err(undecided(&ancestry)),
@@ -288,7 +288,7 @@ pub fn chances(board: &Pattern, room: Room, budget: &Budget) -> Result<Answer> {
     let estimate = backward::estimate(board, &options, budget)?;
     let value = match estimate.chances {
         Some(chances) if estimate.status == EstimateStatus::Estimated => {
-            cell_map(chances.bounds(), &mut chances.values().iter().map(|chance| (chance * 255.0).round() as u8))?
+            cell_map(&chances.bounds, &mut chances.values.iter().map(|chance| (chance * 255.0).round() as u8))?
         }
         _ if estimate.status == EstimateStatus::None => Value::Null,
         _ => return Err(undecided(&estimate)),
