@@ -1,8 +1,8 @@
 //! Joining the shards of any job, from the JSON that the command prints.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -60,7 +60,7 @@ impl Merge {
         }
         let mut objects = serde_json::Deserializer::from_slice(text.as_bytes()).into_iter();
         while let (start, Some(keys)) = (objects.byte_offset(), objects.next()) {
-            let keys: BTreeMap<String, IgnoredAny> = keys.map_err(not_a_shard)?;
+            let keys: FxHashMap<String, IgnoredAny> = keys.map_err(not_a_shard)?;
             let shard = &text.as_bytes()[start..objects.byte_offset()];
             if keys.contains_key("survey") {
                 self.surveys.push(verified(parse(shard)?)?);

@@ -125,8 +125,11 @@ pub(super) fn near(mistake: &str) -> Vec<&'static str> {
     };
     let mut ranked: Vec<_> =
         names().map(|name| (likeness(name), name)).filter(|&(score, _)| score >= NEAR_ENOUGH).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().take(3).map(|(_, name)| name).collect()
+    let nearest = || {
+        let best = (0..ranked.len()).rev().max_by(|&a, &b| ranked[a].0.total_cmp(&ranked[b].0))?;
+        Some(ranked.remove(best).1)
+    };
+    std::iter::from_fn(nearest).take(3).collect()
 }
 
 fn normalised(name: &str) -> String {

@@ -1,11 +1,12 @@
 //! Numbered pieces of work done on several threads, and taken in order.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{panic, thread};
+
+use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::error::Result;
@@ -71,7 +72,7 @@ fn any_in_order<'a>(
             return (0..count).try_for_each(|piece| take(piece, budget.check().and_then(|()| work(piece))?));
         }
         let _end = EndOnDrop(&allowed);
-        let (mut early, mut wanted) = (BTreeMap::new(), 0);
+        let (mut early, mut wanted) = (FxHashMap::default(), 0);
         for (piece, result) in results {
             early.insert(piece, result.unwrap_or_else(|cause| panic::resume_unwind(cause)));
             while let Some(result) = early.remove(&wanted) {

@@ -51,5 +51,5 @@ pub(crate) fn check_parts<P: Part>(parts: &[P]) -> Result<()> {
             return Err(Error::invalid(format!("shards {first} and {other} are mismatched: they differ in {what}")));
         }
     }
-    Shard::check_complete(parts.iter().map(name))
+    Shard::check_complete(&Vec::from_iter(parts.iter().map(name)))
 }

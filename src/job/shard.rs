@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, quoted};
@@ -54,17 +55,15 @@ impl Shard {
     }
 
     /// Fails unless `shards` are all the parts of one split, once each.
-    pub(super) fn check_complete(shards: impl IntoIterator<Item = Shard>) -> Result<()> {
-        let mut shards: Vec<Shard> = shards.into_iter().collect();
-        shards.sort_by_key(|shard| shard.number);
+    pub(super) fn check_complete(shards: &[Shard]) -> Result<()> {
         let first = *shards.first().ok_or_else(|| Error::invalid("there are no shards to merge"))?;
+        let mut seen = FxHashSet::default();
         if let Some(other) = shards.iter().find(|shard| shard.count != first.count) {
             return Err(Error::invalid(format!("shards {first} and {other} are mismatched: the splits differ")));
+        } else if let Some(again) = shards.iter().find(|shard| !seen.insert(shard.number)) {
+            return Err(Error::invalid(format!("shard {again} is repeated")));
         }
-        if let Some(pair) = shards.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::invalid(format!("shard {} is repeated", pair[0])));
-        }
-        match (1..=first.count).find(|&n| shards.get(n as usize - 1).is_none_or(|shard| shard.number != n)) {
+        match (1..=first.count).find(|number| !seen.contains(number)) {
             Some(number) => Err(Error::invalid(format!("shard {number}/{} is missing", first.count))),
             None => Ok(()),
         }
@@ -108,7 +107,9 @@ mod tests {
 
     #[test]
     fn only_a_whole_split_is_complete() {
-        let check = |text: &str| Shard::check_complete(text.split_whitespace().map(|word| word.parse().unwrap()));
+        let check = |text: &str| {
+            Shard::check_complete(&Vec::from_iter(text.split_whitespace().map(|word| word.parse().unwrap())))
+        };
         assert!(check("2/3 1/3 3/3").is_ok());
         for (shards, fault) in [("1/3 3/3", "2/3 is missing"), ("1/2 1/2", "repeated"), ("1/2 2/3", "mismatched")] {
             assert!(check(shards).unwrap_err().to_string().contains(fault));

@@ -6,22 +6,18 @@ use crate::symmetry::Symmetry;
 impl Cells {
     /// The image about the cell (0, 0).
     pub fn transformed(&self, symmetry: Symmetry) -> Cells {
-        let mut words: Vec<(i64, i64, u64)> = self.words().collect();
-        for (x, y, word) in &mut words {
-            if symmetry.negate_x {
-                (*x, *word) = (-*x - 63, word.reverse_bits());
-            }
-            if symmetry.negate_y {
-                *y = -*y;
-            }
-        }
-        let mut image = CellsBuilder::default();
+        // Words are sorted by row or, for a transposed image, by column.
+        let mirrored = |(x, y, word): (i64, i64, u64)| {
+            let (x, word) = if symmetry.negate_x { (-x - 63, word.reverse_bits()) } else { (x, word) };
+            let (major, minor) = symmetry.reorder(if symmetry.negate_y { -y } else { y }, x);
+            (major, minor, word)
+        };
+        let (mut words, mut image) = (Vec::from_iter(self.words().map(mirrored)), CellsBuilder::default());
+        words.sort_unstable();
         if !symmetry.transpose {
-            words.sort_unstable_by_key(|&(x, y, _)| (y, x));
-            words.into_iter().for_each(|(x, y, word)| image.bits(x, y, word));
+            words.into_iter().for_each(|(y, x, word)| image.bits(x, y, word));
             return image.finish();
         }
-        words.sort_unstable();
         let mut columns = [0; 64];
         for square in words.chunk_by(|a, b| (a.0, a.1 >> 6) == (b.0, b.1 >> 6)) {
             let ((left, y, _), mut occupied) = (square[0], 0);

@@ -9,6 +9,7 @@ pub(super) const ACCENT: Colour = [0xc8, 0x3c, 0x1e];
 /// An indexed picture's palette starts with dead, outside, unspecified, a grid line and the mark in an unspecified cell.
 /// The densities follow.
 const FIXED: u8 = 5;
+pub(super) const COLOURS: usize = (FIXED + DENSITIES) as usize;
 pub(super) const GRID_LINE_INDEX: u8 = 3;
 pub(super) const UNSPECIFIED_MARK_INDEX: u8 = 4;
 

@@ -1,10 +1,10 @@
 //! Plots, as SVG or PNG. A plot is laid out once, as lines, dots and text, which either format then draws.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use rustc_hash::FxHashSet;
 
 use super::palette::{ACCENT, CURVE, Colors, Colour, GRID_LINE, LIVE, hex};
 use super::{Drawing, png, svg};
@@ -52,7 +52,8 @@ impl Plot {
         let share = 100.0 * atlas.gardens_of_eden as f64 / atlas.boards as f64;
         let title = format!("{share:.1}% have no parent: {}", atlas.setting());
         let mut plot = Plot::new(&title, ("parents", right), ("boards", top), "10^");
-        let dots: BTreeSet<Pixel> = points.map(|point| plot.pixel(point)).collect();
+        let mut drawn = FxHashSet::default();
+        let dots = Vec::from_iter(points.map(|point| plot.pixel(point)).filter(|&at| drawn.insert(at)));
         plot.marks.extend(dots.into_iter().map(|at| (Mark::Dot(at, 2), CURVE)));
         plot
     }

@@ -1,6 +1,5 @@
 //! A pattern as SVG: one path for each shade, with a stroke for each run of it.
 
-use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -15,7 +14,7 @@ const MOST_STROKES: usize = 1 << 16;
 /// What has been drawn and is not yet written.
 #[derive(Default)]
 struct Strokes {
-    by_shade: BTreeMap<u8, String>,
+    by_shade: [String; palette::COLOURS],
     marks: String,
     count: usize,
 }
@@ -25,7 +24,7 @@ impl Strokes {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] != Shade::Dead {
-                let _ = write!(self.by_shade.entry(palette::index(run[0])).or_default(), "M{x} {y}.5h{}", run.len());
+                let _ = write!(self.by_shade[usize::from(palette::index(run[0]))], "M{x} {y}.5h{}", run.len());
                 self.count += 1;
             }
             if run[0] == Shade::Unspecified && has_grid_lines {
@@ -38,9 +37,10 @@ impl Strokes {
 
     /// Writes all but the outside, which goes last to cover the lines between cells.
     fn flush(&mut self, colors: Colors, out: &mut dyn Write) -> io::Result<()> {
-        let colours = colors.palette();
-        for (index, strokes) in self.by_shade.extract_if(.., |&index, _| index != palette::index(Shade::Outside)) {
-            path(out, &strokes, colours[usize::from(index)], 1.0)?;
+        for ((strokes, colour), index) in self.by_shade.iter_mut().zip(colors.palette()).zip(0..) {
+            if index != palette::index(Shade::Outside) {
+                path(out, &std::mem::take(strokes), colour, 1.0)?;
+            }
         }
         self.count = 0;
         path(out, &std::mem::take(&mut self.marks), palette::UNSPECIFIED_MARK, 0.3)
@@ -76,7 +76,7 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene, pattern: &Pattern, budge
         path(out, &lines, scene.colors.grid_line(), pixel)?;
         writeln!(out, "</g>")?;
     }
-    strokes.by_shade.values().try_for_each(|outside| path(out, outside, palette::OUTSIDE, 1.0))?;
+    strokes.by_shade.iter().try_for_each(|outside| path(out, outside, palette::OUTSIDE, 1.0))?;
     Ok(writeln!(out, "</svg>")?)
 }
 

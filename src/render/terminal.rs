@@ -91,9 +91,8 @@ fn braille(shades: [Shade; 8]) -> char {
     if lit == 0 {
         return without_live_cells(&shades);
     }
-    let mut order: [usize; 8] = std::array::from_fn(|dot| dot);
-    order.sort_by_key(|&dot| std::cmp::Reverse(densities[dot]));
-    let bits: u32 = order[..lit].iter().map(|&dot| 1 << BRAILLE[dot].2).sum();
+    let rank = |dot: usize| (0..8).filter(|&other| (densities[other], dot) > (densities[dot], other)).count();
+    let bits: u32 = (0..8).filter(|&dot| rank(dot) < lit).map(|dot| 1 << BRAILLE[dot].2).sum();
     char::from_u32(0x2800 + bits).expect("every set of dots is a character")
 }
 
