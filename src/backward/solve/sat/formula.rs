@@ -1,10 +1,6 @@
 //! A circuit's cells as literals, and its transitions as clauses.
 //!
-//! Steps are encoded directly, with no variables but the cells. From three generations on, all but the last step of a
-//! B/S rule go through unary sums of three-cell columns, which neighbours share, and which take far fewer clauses.
-//! For two, the sums were measured to be slower.
-
-use rustc_hash::FxHashMap;
+//! Steps are encoded directly, with no variables but the cells.
 
 use super::cover::cover;
 use super::solver::{Lit, Solver};
@@ -12,7 +8,6 @@ use super::sum::Sum;
 use crate::backward::problem::{Cell, CellSet, Circuit, Position, Question, Transition};
 use crate::{Budget, Result};
 
-const CENTRE: usize = 4;
 /// What it takes to write a transition's clauses.
 const TRANSITION_TICKS: u64 = 10;
 
@@ -21,62 +16,18 @@ pub(crate) struct Formula {
     pub(crate) circuit: Circuit,
 }
 
-/// A B/S rule by the centre's state and the number of live cells in the block.
-struct Totals {
-    /// Each is a centre, a range of totals, and their fate.
-    runs: Vec<(bool, std::ops::Range<usize>, bool)>,
-    /// The greatest total that must be told from the one below.
-    cap: usize,
-}
-
-impl Totals {
-    fn of(question: &Question) -> Option<Self> {
-        question.space.rule.totalistic()?;
-        let mut runs = Vec::new();
-        for centre in [false, true] {
-            let fate_of = |neighbours: usize| {
-                let around = (1 << neighbours) - 1;
-                question.fates()[around & 15 | (around >> CENTRE) << (CENTRE + 1) | usize::from(centre) << CENTRE]
-            };
-            let changes = (1..=8).filter(|&neighbours| fate_of(neighbours) != fate_of(neighbours - 1));
-            let (mut start, mut fate) = (0, fate_of(0));
-            for end in changes.map(|neighbours| neighbours + usize::from(centre)).chain([usize::MAX]) {
-                runs.push((centre, start..end, fate));
-                (start, fate) = (end, !fate);
-            }
-        }
-        Some(Self { cap: runs.iter().map(|run| run.1.start).max()?, runs })
-    }
-}
-
 impl Formula {
     /// The solver's first variables are the circuit's, in order.
     pub(crate) fn new(question: &Question, circuit: Circuit, mut solver: Solver, budget: &Budget) -> Result<Self> {
         circuit.places.iter().skip(2).for_each(|_| _ = solver.variable());
-        let totals = Totals::of(question).filter(|_| question.generations > 2);
-        let (cover, mut sums) = (cover(question.space.rule), FxHashMap::default());
+        let cover = cover(question.space.rule);
         for &Transition { block, child, wanted } in &circuit.transitions {
-            let (x, _) = circuit.places[child.0 as usize].1;
             let (block, child) = (block.map(Lit::of), Lit::of(child));
-            if let Some(totals) = totals.as_ref().filter(|_| !child.is_constant() && wanted.is_none()) {
-                let mut columns = [0, 3, 6, 1, 4, 7, 2, 5, 8].map(|cell| block[cell]);
-                // Two cells side by side then both start with the sum of the same two columns.
-                columns.rotate_left(if x % 2 == 0 { 3 } else { 0 });
-                let total = shared_sum(&mut sums, &columns, totals.cap, &mut solver);
-                for (centre, range, fate) in &totals.runs {
-                    let outside = [!total.at_least(range.start), total.at_least(range.end)];
-                    solver.add(outside.into_iter().chain([block[CENTRE].is(!centre), child.is(*fate)]));
-                }
-            } else {
-                // A child that may be wrong needs only to be wrong when its block makes it so.
-                for fate in
-                    [false, true].into_iter().filter(|&fate| wanted != Some(fate) && child.is(fate) != Lit::TRUE)
-                {
-                    for cube in &cover[usize::from(fate)] {
-                        let known = (0..9).filter(|cell| cube.known >> cell & 1 == 1);
-                        solver
-                            .add(known.map(|cell| block[cell].is(cube.live >> cell & 1 == 0)).chain([child.is(fate)]));
-                    }
+            // A child that may be wrong needs only to be wrong when its block makes it so.
+            for fate in [false, true].into_iter().filter(|&fate| wanted != Some(fate) && child.is(fate) != Lit::TRUE) {
+                for cube in &cover[usize::from(fate)] {
+                    let known = (0..9).filter(|cell| cube.known >> cell & 1 == 1);
+                    solver.add(known.map(|cell| block[cell].is(cube.live >> cell & 1 == 0)).chain([child.is(fate)]));
                 }
             }
             budget.spend(TRANSITION_TICKS);
@@ -134,18 +85,4 @@ impl Formula {
     pub(crate) fn ancestor(&mut self) -> CellSet {
         self.circuit.ancestor(|cell| self.solver.holds(Lit::of(cell)))
     }
-}
-
-fn shared_sum(sums: &mut FxHashMap<Vec<Lit>, Sum>, terms: &[Lit], cap: usize, solver: &mut Solver) -> Sum {
-    if let &[term] = terms {
-        return Sum::single(term);
-    }
-    if let Some(sum) = sums.get(terms) {
-        return sum.clone();
-    }
-    let (most, last) = terms.split_at(terms.len() - if terms.len() > 3 { 3 } else { 1 });
-    let (most, last) = (shared_sum(sums, most, cap, solver), shared_sum(sums, last, cap, solver));
-    let sum = most.plus(&last, cap, solver);
-    sums.insert(terms.to_vec(), sum.clone());
-    sum
 }
