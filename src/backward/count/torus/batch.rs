@@ -301,19 +301,21 @@ impl RowStep<'_> {
     fn run<S: Simd>(&self, simd: S, slots: &mut Slots, mut next: &mut [CacheLine]) {
         for (number, block) in self.circuit.blocks.iter().enumerate() {
             self.gather(block, &mut slots[1..=block.inputs.len()]);
-            let mut coming = self.circuit.blocks.get(number + 1).map_or(&[][..], |block| &block.inputs).iter();
+            let coming = self.circuit.blocks.get(number + 1).map_or(&[][..], |block| &block.inputs);
             let outputs;
             (outputs, next) = next.split_at_mut(block.outputs.len());
-            // The compiler does not unroll this loop by itself.
+            // The compiler does not unroll this loop by itself. It leaves the memory idle, so the lines that will be
+            // needed next are fetched meanwhile.
             let (fours, rest) = block.sums.as_chunks::<4>();
-            for sums in fours {
+            for (at, sums) in fours.iter().enumerate() {
+                prefetch(self.ways, coming.get(at).map_or(0, |&place| place as usize));
+                prefetch(outputs, at);
                 add(simd, sums, slots);
             }
             add(simd, rest, slots);
             for (output, terms) in outputs.iter_mut().zip(&block.outputs) {
                 let [a, b, c, d] = terms.slots();
                 (sum(simd, slots, a, b) + sum(simd, slots, c, d)).store_slice(output);
-                coming.next().inspect(|&&place| prefetch(self.ways, place as usize));
             }
         }
     }
