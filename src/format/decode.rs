@@ -64,7 +64,7 @@ pub(super) fn text<'a>(bytes: Cow<'a, [u8]>, meter: &Meter) -> Result<Cow<'a, st
     let is_tidy = bytes.is_ascii() && memchr::memchr3(b'\r', 0x1a, 0, &bytes).is_none();
     if is_tidy {
         return Ok(match bytes {
-            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Borrowed(bytes) => str::from_utf8(bytes).expect("ASCII is UTF-8").into(),
             Cow::Owned(bytes) => String::from_utf8(bytes).expect("ASCII is UTF-8").into(),
         });
     }

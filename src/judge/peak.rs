@@ -48,7 +48,11 @@ pub fn peak(input: &[u8], generations: u64, output: &mut dyn Write, budget: &Bud
                     return Err(Error::gave_up(limit, "no answer yet"));
                 }
                 let generation = fate.peak_generation.expect("the peak is among the generations run");
-                writeln!(lines, "{generation} {} {}", fate.peak_population, fate.final_population)?;
+                for (number, end) in [(generation, b' '), (fate.peak_population, b' '), (fate.final_population, b'\n')]
+                {
+                    lines.extend(itoa::Buffer::new().format(number).as_bytes());
+                    lines.push(end);
+                }
             }
             Ok(lines)
         }
