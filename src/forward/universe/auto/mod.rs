@@ -22,12 +22,14 @@ const LEAST_HEAD_START: f64 = 0.05;
 const BACKOFF: f64 = 0.35;
 /// A soup is thinning if it loses this share of its cells while its generations double.
 const THINNING_LOSS: f64 = 1.0 / 12.0;
+/// A pattern that once had this many times its cells is what a soup has left.
+const BURNT: u64 = 4;
 /// A thinning soup soon needs this many times less work for a generation.
 const THINNING: f64 = 30.0;
 /// Less than this gives HashLife no time to catch up.
 const FEWEST_GENERATIONS: f64 = 500.0;
-/// The same for a thinning soup, which does not repeat itself until it has burnt out.
-const FEWEST_WHILE_THINNING: f64 = 20_000.0;
+/// The same for a soup, which does not repeat itself until it has burnt out, and by then mostly sleeps on tiles.
+const FEWEST_FOR_A_SOUP: f64 = 20_000.0;
 /// The same for chaos, which can only repeat itself in time. That is slower to show.
 const FEWEST_IN_CHAOS: f64 = 4000.0;
 /// Chaos has more variety than this. So have machines, but they are not this dense, and never were a thinning soup.
@@ -154,6 +156,7 @@ pub(super) struct Policy {
     reviewed: (u64, u64),
     was_thinning: bool,
     has_thinned: bool,
+    greatest_population: u64,
     /// The generations that tiles ran before they last took over, if those still count.
     carried: u64,
 }
@@ -186,7 +189,9 @@ impl Policy {
         let (_, before) = std::mem::replace(&mut self.reviewed, (generations.saturating_add(self.carried), population));
         let thinning = (population as f64) < before as f64 * (1.0 - THINNING_LOSS);
         (self.was_thinning, self.has_thinned) = (thinning, self.has_thinned || thinning);
-        let fewest = if thinning { FEWEST_WHILE_THINNING } else { FEWEST_GENERATIONS };
+        self.greatest_population = self.greatest_population.max(before);
+        let is_soup = thinning || population < self.greatest_population / BURNT;
+        let fewest = if is_soup { FEWEST_FOR_A_SOUP } else { FEWEST_GENERATIONS };
         let least = SHORTEST_TRIAL.max(shortest_stay(tiles.bytes / BYTES_A_TILE));
         let (expected, ahead) = (horizon.expected(), tiles.pace * horizon.expected());
         if expected < fewest || ahead < least || tiles.awake == 0 || now < self.backoff_until {

@@ -37,6 +37,22 @@ fn short_runs_thinning_soups_and_sleepers_stay_on_tiles() {
 }
 
 #[test]
+fn hashlife_starts_on_both_cores_if_tiles_would_take_long() {
+    assert!(matches!(review(1000, LARGE, ahead(1e6), TWO_CORES), FromTiles::Try(_)));
+}
+
+#[test]
+fn a_soups_ash_needs_a_longer_run_than_a_machine_does() {
+    let is_tried = |first_population, remaining| {
+        let mut policy = Policy::default();
+        policy.start_tiles(0, first_population);
+        policy.review(0.1, (2048, 1000), || REGULAR, LARGE, ahead(0.0), TWO_CORES);
+        policy.review(0.2, (4096, 1000), || REGULAR, LARGE, ahead(remaining), TWO_CORES) != FromTiles::Stay
+    };
+    assert!(!is_tried(15_000, 6000.0) && is_tried(15_000, 30_000.0) && is_tried(1000, 6000.0));
+}
+
+#[test]
 fn a_soup_is_still_seen_to_thin_after_a_failed_trial() {
     let mut policy = Policy::default();
     policy.start_tiles(256, 1000);
