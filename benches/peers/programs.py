@@ -83,7 +83,8 @@ class Programs:
         program = shutil.which("rlifesrc")
         if program is None:
             raise MissingError("rlifesrc is not installed (cargo install rlifesrc --no-default-features)")
-        return Job([program, *search], lambda out: "found" if "x =" in out else "none")
+        # Every search here finds nothing, for which rlifesrc exits with 1.
+        return Job([program, *search], lambda out: "found" if "x =" in out else "none", success=1)
 
     def cadical(self, target: Board, name: str) -> Job:
         program = installed("cadical", "cadical")
